@@ -1,0 +1,81 @@
+export type { Duration } from "./checks/duration.js";
+export { type ErrorCode, EvenkeelError } from "./errors.js";
+export type { Assignment, AttemptRef, AttemptUsage, Outcome } from "./jobs/attempt.js";
+export type { AttemptEnd, JobEvent } from "./jobs/event.js";
+export type { BulkOptions, BulkResult, JobFilter, JobPage, JobQuery, Page } from "./jobs/filter.js";
+export type { Backoff, JobRules, NewJob, SubmitResult, TraceContext } from "./jobs/new-job.js";
+export type {
+  ConcurrencyOptions,
+  JobOptions,
+  KeyScope,
+  LockOptions,
+  QueueingLockOptions,
+} from "./jobs/options.js";
+export type { NewSchedule, Schedule, ScheduleJobOptions, ScheduleTiming } from "./jobs/schedule.js";
+export type {
+  AttemptError,
+  ErrorKind,
+  JobState,
+  JobStatus,
+  Reason,
+  ReasonCode,
+  Size,
+} from "./jobs/status.js";
+export { limits } from "./limits.js";
+export type { Logger } from "./logger.js";
+export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";
+export type { Consumer, Governor } from "./ports/governor.js";
+export type { Finding, InsightStore, LaneShares, LaneStatus, ShareStatus } from "./ports/insight.js";
+export type {
+  Credit,
+  Meter,
+  Report,
+  Resume,
+  RoundRequest,
+  RoundResult,
+  RoundStore,
+  Verdict,
+} from "./ports/rounds.js";
+export type { EventOptions, EventStream, JobRequest, ScheduleRequest, Service } from "./ports/service.js";
+export type { Sink } from "./ports/sink.js";
+export type {
+  JobChangeStore,
+  JobReadStore,
+  OutboxStore,
+  ProcessIdentity,
+  ProcessStatus,
+  ProcessStore,
+  QueueStore,
+  RetentionMs,
+  ScheduleStore,
+  SinkPosition,
+  SinkStatus,
+  SinkStore,
+  Store,
+  StorePage,
+  SubmitStore,
+  TenantStore,
+  TierStore,
+  Transaction,
+  UpkeepStore,
+} from "./ports/store.js";
+export type { Tracing } from "./ports/tracing.js";
+export type {
+  ConsumeOptions,
+  Message,
+  MessageConsumer,
+  MessageHandler,
+  PublishOptions,
+  Transport,
+} from "./ports/transport.js";
+export type { WakeTopic, Wakeups } from "./ports/wakeups.js";
+export type {
+  DownFrame,
+  DownMessage,
+  Hello,
+  StreamEnd,
+  UpFrame,
+  UpMessage,
+  WorkerEndpoint,
+} from "./ports/worker-link.js";
+export type { Queue, Tenant, TenantLimits, TenantSettings, Tier, TierSettings } from "./tenants/tenant.js";

@@ -1,0 +1,46 @@
+import type { TraceContext } from "./new-job.js";
+import type { ErrorKind, Size } from "./status.js";
+
+/** One run of one job. `attempt` is the fencing token. */
+export interface AttemptRef {
+  jobId: string;
+  attempt: number;
+}
+
+/** All that a worker needs to run an attempt. */
+export interface Assignment extends AttemptRef {
+  name: string;
+  tenant: string;
+  queue: string;
+  size: Size;
+  /** JSON text. */
+  input?: string;
+  failures: number;
+  maxAttempts: number;
+  timeoutMs: number;
+  /** The run time first asked for, or a schedule's tick, since the epoch. Shown to the handler; it decides nothing. */
+  scheduledForMs: number;
+  trace?: TraceContext;
+}
+
+/** How a worker says that an attempt ended. */
+export type Outcome =
+  /** `output` is JSON text. */
+  | { type: "succeeded"; output?: string }
+  | { type: "failed"; kind: ErrorKind; name: string; message: string; stack?: string }
+  | { type: "discarded"; message: string }
+  | { type: "snoozed"; delayMs: number }
+  /** It stopped because of a cancel request. */
+  | { type: "cancelled" }
+  /** Handed back with no failure: the worker is shutting down, or never started it. */
+  | { type: "returned" }
+  | { type: "unknown_handler" };
+
+/** Both times count from the start of the attempt. */
+export interface AttemptUsage extends AttemptRef {
+  slotMs: number;
+  /** Absent when slots share a process. */
+  cpuMs?: number;
+  /** JSON text. Absent when it has not changed. */
+  progress?: string;
+}

@@ -1,0 +1,27 @@
+import type { ErrorKind, JobState, Reason, Size } from "./status.js";
+
+/** One change of a job's state. It holds no input and no output. */
+export interface JobEvent {
+  /** The event's place among all events: pass it as `after` to resume. */
+  id: string;
+  /** Counts one job's events from 1, with no gap. */
+  seq: number;
+  at: Date;
+  jobId: string;
+  tenant: string;
+  name: string;
+  queue: string;
+  size: Size;
+  state: JobState;
+  reason: Reason | null;
+  attempt: number;
+  /** Present when the change ends an attempt. */
+  ended?: AttemptEnd;
+}
+
+export interface AttemptEnd {
+  outcome: ErrorKind | "succeeded" | "discarded" | "snoozed" | "cancelled" | "returned" | "unknown_handler";
+  slotMs: number;
+  /** Null when the job shared its process with others. */
+  cpuMs: number | null;
+}

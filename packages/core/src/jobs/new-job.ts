@@ -1,0 +1,53 @@
+import type { ConcurrencyOptions, LockOptions } from "./options.js";
+import type { Size } from "./status.js";
+
+/** A job that has passed every check, with its defaults filled in: what a store takes. */
+export interface NewJob extends JobRules {
+  name: string;
+  tenant: string;
+  queue: string;
+  size: Size;
+  priority: number;
+  /** JSON text. */
+  input?: string;
+  delayMs?: number;
+  /** Since the epoch. */
+  runAtMs?: number;
+  maxAttempts: number;
+  timeoutMs: number;
+  idempotencyKey?: string;
+}
+
+/** The options that most jobs leave out. */
+export interface JobRules {
+  estCostMs?: number;
+  backoff?: Backoff;
+  queueingLock?: { key: string; onConflict: "keep" | "replace"; maxWaitMs?: number };
+  lock?: Required<LockOptions>;
+  concurrency?: Required<ConcurrencyOptions>;
+  trace?: TraceContext;
+}
+
+export interface Backoff {
+  initialMs: number;
+  factor: number;
+  maxMs: number;
+}
+
+/** Propagation headers, such as `traceparent`, carried from submit to handler. */
+export type TraceContext = Record<string, string>;
+
+export const jobDefaults = Object.freeze({
+  queue: "default",
+  size: "sm",
+  priority: 0,
+  maxAttempts: 5,
+  timeoutMs: 3_600_000,
+  backoff: Object.freeze<Backoff>({ initialMs: 1_000, factor: 2, maxMs: 3_600_000 }),
+});
+
+export interface SubmitResult<Id extends string = string> {
+  /** For "duplicate" and "replaced", the id of the job that was already there. */
+  id: Id;
+  outcome: "created" | "duplicate" | "replaced";
+}

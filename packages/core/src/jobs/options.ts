@@ -1,0 +1,47 @@
+import type { Duration } from "../checks/duration.js";
+import type { Size } from "./status.js";
+
+/** Whether an execution key is the tenant's own, or shared by all tenants. */
+export type KeyScope = "tenant" | "global";
+
+export interface QueueingLockOptions {
+  key: string;
+  /** "keep" (default) leaves the waiting job as it is; "replace" gives it this input and the later run time. */
+  onConflict?: "keep" | "replace";
+  /** How long after its first submit replacements may put the job off. */
+  maxWait?: Duration;
+}
+
+export interface LockOptions {
+  key: string;
+  scope?: KeyScope;
+  /** "ordered" (default) also keeps the jobs in order; "mutex" only keeps them apart. */
+  mode?: "ordered" | "mutex";
+}
+
+export interface ConcurrencyOptions {
+  key: string;
+  limit: number;
+  scope?: KeyScope;
+  onConflict?: "block" | "discard";
+}
+
+export interface JobOptions {
+  queue?: string;
+  size?: Size;
+  /** A lower number runs first, within the tenant. Default: 0. */
+  priority?: number;
+  /** The expected running time. Default: learned from the tenant's recent jobs. */
+  estCost?: Duration;
+  delay?: Duration;
+  /** A `Date`, or RFC 3339 text with an offset. */
+  runAt?: Date | string;
+  maxAttempts?: number;
+  backoff?: { initial?: Duration; factor?: number; max?: Duration };
+  /** For each attempt. Default: 1 hour. */
+  timeout?: Duration;
+  idempotencyKey?: string;
+  queueingLock?: string | QueueingLockOptions;
+  lock?: string | LockOptions;
+  concurrency?: ConcurrencyOptions;
+}

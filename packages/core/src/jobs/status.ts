@@ -1,0 +1,88 @@
+export const sizes = ["sm", "md", "lg"] as const;
+export type Size = (typeof sizes)[number];
+
+export const jobStates = [
+  "scheduled",
+  "ready",
+  "blocked",
+  "running",
+  "succeeded",
+  "failed",
+  "cancelled",
+] as const;
+export type JobState = (typeof jobStates)[number];
+
+export function isFinal(state: JobState): boolean {
+  return state === "succeeded" || state === "failed" || state === "cancelled";
+}
+
+/** An open set: later releases may add codes. */
+export type ReasonCode =
+  | "waiting_turn"
+  | "no_worker"
+  | "tenant_cap"
+  | "tenant_rate"
+  | "tenant_paused"
+  | "queue_paused"
+  | "lock_held"
+  | "unknown_handler"
+  | "attempts_exhausted"
+  | "discarded"
+  | "superseded"
+  | "requested"
+  | "delayed"
+  | "backoff"
+  | "snoozed"
+  | (string & {});
+
+/** Why a job waits, or why it ended. */
+export interface Reason {
+  code: ReasonCode;
+  message: string;
+  jobId?: string;
+  key?: string;
+  until?: Date;
+}
+
+export const errorKinds = ["error", "timeout", "lost", "oom"] as const;
+export type ErrorKind = (typeof errorKinds)[number];
+
+/** What one failed attempt left behind. */
+export interface AttemptError {
+  attempt: number;
+  at: Date;
+  kind: ErrorKind;
+  name: string;
+  message: string;
+  stack?: string;
+  workerId: string;
+}
+
+export interface JobStatus<Output = unknown> {
+  id: string;
+  name: string;
+  tenant: string;
+  queue: string;
+  size: Size;
+  priority: number;
+  state: JobState;
+  reason: Reason | null;
+  /** Rises on every dispatch. */
+  attempt: number;
+  /** Rises on an error, a timeout or an expired lease. */
+  failures: number;
+  maxAttempts: number;
+  /** `undefined` when the job was submitted without one. */
+  input: unknown;
+  /** Null until the job succeeds, and when its handler returned nothing. */
+  output: Output | null;
+  errors: AttemptError[];
+  progress: unknown;
+  createdAt: Date;
+  runAt: Date;
+  startedAt: Date | null;
+  finishedAt: Date | null;
+  /** Totals over all attempts. */
+  costMs: number;
+  cpuMs: number;
+}

@@ -1,0 +1,22 @@
+// Building blocks for Evenkeel's packages and for adapters. Applications import the package's root.
+export { type Loop, type LoopOptions, type Pass, startLoop } from "./background/loop.js";
+export { formatDuration, parseDuration } from "./checks/duration.js";
+export { checkOptions, suggest } from "./checks/options.js";
+export {
+  asConfig,
+  checkBoolean,
+  checkChoice,
+  checkInteger,
+  checkName,
+  checkNumber,
+  invalid,
+  show,
+} from "./checks/values.js";
+export { errorCodes, hasCode, messageOf } from "./errors.js";
+export { jobDefaults } from "./jobs/new-job.js";
+export { isRequestId, newRequestId } from "./jobs/request-id.js";
+export { errorKinds, isFinal, jobStates, sizes } from "./jobs/status.js";
+export { defaultLogger, silentLogger } from "./logger.js";
+export { roles } from "./ports/access.js";
+export { wakeTopics } from "./ports/wakeups.js";
+export { leaseTimings } from "./ports/worker-link.js";

@@ -1,0 +1,40 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const dayMs = 86_400_000;
+
+/** Every fixed limit. docs/limits.md explains them. */
+export const limits = Object.freeze({
+  inputBytes: MiB,
+  outputBytes: MiB,
+  progressBytes: 4 * KiB,
+  nestingDepth: 64,
+  /** Of tenants, queues, tiers, job names, keys and worker ids. */
+  nameBytes: 255,
+  batchJobs: 10_000,
+  batchBytes: 32 * MiB,
+  pageSize: 1_000,
+  errorsKept: 20,
+  errorMessageBytes: 2 * KiB,
+  errorStackBytes: 8 * KiB,
+  traceBytes: 8 * KiB,
+  /** Either side of zero. */
+  priority: 2_147_483_647,
+  /** Of attempts, caps, permits, rates and backlogs. */
+  count: 1_000_000_000,
+  /** Of tier weights and multipliers. */
+  minWeight: 0.001,
+  maxWeight: 1_000_000,
+  durationMs: 36_500 * dayMs,
+  estCostMs: 7 * dayMs,
+  /** How long a job waits for a worker that knows its name. */
+  unknownHandlerMs: dayMs,
+  creditsPerWorker: 10_000,
+  queuesPerWorker: 100,
+  /** Worker and event streams, each, on one dispatcher. */
+  streams: 10_000,
+  helloMs: 10_000,
+  /** Senders split frames here, under gRPC's 4 MiB. */
+  frameBytes: 3 * MiB,
+  /** Unsent events that one stream's reader may fall behind by. */
+  eventBufferBytes: 4 * MiB,
+});

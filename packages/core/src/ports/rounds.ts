@@ -1,0 +1,66 @@
+import type { Assignment, AttemptRef, AttemptUsage, Outcome } from "../jobs/attempt.js";
+import type { Size } from "../jobs/status.js";
+
+/** Dispatch. `run` and `reap` are each one transaction under the scheduler lock. */
+export interface RoundStore {
+  /**
+   * Applies the reports in order, takes in arrivals and due jobs, and spends the credits in order.
+   * Rejects with `unavailable` when nothing was committed, and `outcome_unknown` when it cannot tell.
+   */
+  run(request: RoundRequest): Promise<RoundResult>;
+  /** Ends a batch of expired leases. */
+  reap(options?: { meter?: Meter }): Promise<{ reaped: number; more: boolean }>;
+  /** These workers' running attempts that have a cancel request. */
+  cancelRequests(workerIds: readonly string[]): Promise<(AttemptRef & { workerId: string })[]>;
+}
+
+/** What a job is charged: its time in a slot, or its CPU time where it reports one. */
+export type Meter = "slot" | "cpu";
+
+export interface RoundRequest {
+  leaseMs: number;
+  meter?: Meter;
+  resumes?: readonly Resume[];
+  reports?: readonly Report[];
+  credits?: readonly Credit[];
+}
+
+/** A Hello: attempts leased to the worker in an earlier session, and not `held`, go back with no failure. */
+export interface Resume {
+  workerId: string;
+  session: number;
+  held: readonly AttemptRef[];
+}
+
+/** A Finished when it has an outcome, and else a Heartbeat. The store makes odd text and times harmless. */
+export interface Report extends AttemptUsage {
+  workerId: string;
+  outcome?: Outcome;
+}
+
+export interface Credit {
+  workerId: string;
+  session: number;
+  size: Size;
+  queues: readonly string[];
+  count: number;
+}
+
+/**
+ * "stale": job, attempt and worker did not match, and nothing changed. "cancelled": renewed, but asked to
+ * stop. "timeout": past its deadline, so not renewed.
+ */
+export type Verdict = "applied" | "stale" | "cancelled" | "timeout";
+
+export interface RoundResult {
+  /** One for each report. */
+  verdicts: Verdict[];
+  /** In the order of planning. `waitedMs` is the job's time in `ready`. */
+  assignments: { workerId: string; job: Assignment; tier: string; waitedMs: number }[];
+  /** The attempts that this round ended, for metrics. */
+  ended: { tier: string; queue: string; size: Size; outcome: string; slotMs: number }[];
+  /** A bound cut the round short, so another should follow at once. */
+  more: boolean;
+  /** The time until a delay, a back-off or a rate limit next runs out. */
+  nextDueMs: number | null;
+}

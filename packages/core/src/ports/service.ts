@@ -1,0 +1,90 @@
+import type { Duration } from "../checks/duration.js";
+import type { JobEvent } from "../jobs/event.js";
+import type { BulkOptions, BulkResult, JobFilter, JobPage, Page } from "../jobs/filter.js";
+import type { SubmitResult, TraceContext } from "../jobs/new-job.js";
+import type { JobOptions } from "../jobs/options.js";
+import type { Schedule, ScheduleJobOptions, ScheduleTiming } from "../jobs/schedule.js";
+import type { JobStatus } from "../jobs/status.js";
+import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
+import type { ProcessStatus, SinkStatus, Transaction } from "./store.js";
+
+/**
+ * What an application can ask of Evenkeel, by any route: direct, gRPC or HTTP. The service over a store checks
+ * every argument, whatever its type says. Something that is missing is `not_found`.
+ */
+export interface Service {
+  submit(
+    jobs: readonly JobRequest[],
+    options?: { tx?: Transaction; requestId?: string },
+  ): Promise<SubmitResult[]>;
+  status(id: string): Promise<JobStatus>;
+  cancel(id: string): Promise<JobStatus>;
+  retry(id: string): Promise<JobStatus>;
+  delete(id: string): Promise<void>;
+  /** The job's status once it is final. */
+  settled(id: string, options?: { timeout?: Duration; signal?: AbortSignal }): Promise<JobStatus>;
+  /** Resolves once the stream is placed: no later event is missed. */
+  events(options?: EventOptions): Promise<EventStream>;
+  jobs: {
+    list(filter?: JobFilter & JobPage): Promise<{ jobs: JobStatus[]; next: string | null }>;
+    count(filter?: JobFilter): Promise<number>;
+    cancel(filter: JobFilter, options?: BulkOptions): Promise<BulkResult>;
+    retry(filter: JobFilter, options?: BulkOptions): Promise<BulkResult>;
+    delete(filter: JobFilter, options?: BulkOptions): Promise<BulkResult>;
+  };
+  tenants: {
+    get(id: string): Promise<Tenant>;
+    list(page?: Page & { prefix?: string }): Promise<{ tenants: Tenant[]; next: string | null }>;
+    set(id: string, settings: Partial<TenantSettings<Duration>>): Promise<Tenant>;
+    delete(id: string): Promise<void>;
+  };
+  tiers: {
+    list(): Promise<Tier[]>;
+    set(name: string, settings: Partial<TierSettings<Duration>>): Promise<Tier>;
+  };
+  queues: {
+    list(): Promise<Queue[]>;
+    pause(name: string): Promise<Queue>;
+    resume(name: string): Promise<Queue>;
+  };
+  schedules: {
+    set(schedule: ScheduleRequest, options?: { from?: Date | string }): Promise<Schedule>;
+    get(tenant: string, key: string, options?: { from?: Date | string }): Promise<Schedule>;
+    list(page?: Page & { tenant?: string }): Promise<{ schedules: Schedule[]; next: string | null }>;
+    delete(tenant: string, key: string): Promise<void>;
+  };
+  processes: { list(): Promise<ProcessStatus[]> };
+  sinks: { list(): Promise<SinkStatus[]> };
+}
+
+export interface JobRequest extends JobOptions {
+  name: string;
+  tenant: string;
+  /** JSON text. */
+  inputJson?: string;
+  trace?: TraceContext;
+}
+
+export interface ScheduleRequest extends ScheduleJobOptions, Partial<ScheduleTiming> {
+  tenant: string;
+  key: string;
+  name: string;
+  /** JSON text. */
+  inputJson?: string;
+  cron: string;
+}
+
+export interface EventOptions {
+  tenant?: string;
+  jobId?: string;
+  /** An event's id, or "0" for all that ever were. Default: from now on. */
+  after?: string;
+  /** Ends the stream without an error. */
+  signal?: AbortSignal;
+}
+
+/** Batches of matching events. A batch may be empty: its cursor still moves, so that a resume does not expire. */
+export interface EventStream extends AsyncIterable<{ events: JobEvent[]; cursor: string }> {
+  /** The cursor that the stream starts after. */
+  readonly start: string;
+}

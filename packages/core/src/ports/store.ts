@@ -1,0 +1,199 @@
+import type { JobEvent } from "../jobs/event.js";
+import type { JobQuery } from "../jobs/filter.js";
+import type { NewJob, SubmitResult } from "../jobs/new-job.js";
+import type { NewSchedule, Schedule } from "../jobs/schedule.js";
+import type { JobStatus, Size } from "../jobs/status.js";
+import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
+import type { InsightStore } from "./insight.js";
+import type { RoundStore } from "./rounds.js";
+import type { Wakeups } from "./wakeups.js";
+
+/** The only truth, cut by role. Arguments have passed their checks; every rejection is an `EvenkeelError`. */
+export interface Store {
+  /** Brings the schema up to date, and names the migrations that this call applied. */
+  migrate(): Promise<{ applied: string[] }>;
+  /**
+   * Rejects with `unavailable`, with `schema_mismatch`, or with `invalid_config` when the pool cannot hold
+   * what the store reserves and `connections` more.
+   */
+  check(needs?: { connections?: number }): Promise<void>;
+  close(): Promise<void>;
+  readonly submits: SubmitStore;
+  readonly rounds: RoundStore;
+  readonly jobs: JobReadStore;
+  readonly changes: JobChangeStore;
+  readonly tenants: TenantStore;
+  readonly tiers: TierStore;
+  readonly queues: QueueStore;
+  readonly schedules: ScheduleStore;
+  readonly processes: ProcessStore;
+  readonly outbox: OutboxStore;
+  readonly sinks: SinkStore;
+  readonly upkeep: UpkeepStore;
+  readonly insight: InsightStore;
+  readonly wakeups: Wakeups;
+}
+
+/** The caller's open transaction: a `pg` client, or one of the store's adapters. */
+export interface Transaction {
+  query(text: string, values: unknown[]): Promise<{ rows: unknown[] }>;
+}
+
+export interface SubmitStore {
+  /**
+   * All or nothing, with results in input order. A repeat with the same `requestId` (see `newRequestId`) adds
+   * no job. Refuses with `backlog_full`, or with `conflict` for a deleted tenant, and leaves `tx` usable.
+   */
+  submit(
+    jobs: readonly NewJob[],
+    options?: { tx?: Transaction; requestId?: string },
+  ): Promise<SubmitResult[]>;
+}
+
+export interface StorePage {
+  after?: string;
+  limit: number;
+}
+
+export interface JobReadStore {
+  /** Null for any text that is not the id of a retained job. */
+  get(id: string): Promise<JobStatus | null>;
+  /** A page may be short of `limit`, to bound its bytes. Only a null `next` is the end. */
+  list(
+    query: JobQuery,
+    page: StorePage & { order: "oldest" | "newest" },
+  ): Promise<{ jobs: JobStatus[]; next: string | null }>;
+  /** Like `list`, oldest first, with ids alone. */
+  ids(query: JobQuery, page: StorePage): Promise<{ ids: string[]; next: string | null }>;
+  count(query: JobQuery): Promise<number>;
+}
+
+/** Each takes up to `limits.pageSize` ids, skips those it does not apply to, and returns those it changed. */
+export interface JobChangeStore {
+  /** Ends waiting jobs, and asks running ones to stop. */
+  cancel(ids: readonly string[]): Promise<string[]>;
+  /** Reopens failed and cancelled jobs. */
+  retry(ids: readonly string[]): Promise<string[]>;
+  /** Removes finished jobs, with their keys. */
+  delete(ids: readonly string[]): Promise<string[]>;
+}
+
+export interface TenantStore {
+  get(id: string): Promise<Tenant | null>;
+  /** By id. `prefix` and `ids` narrow the list. */
+  list(
+    page: StorePage & { prefix?: string; ids?: readonly string[] },
+  ): Promise<{ tenants: Tenant[]; next: string | null }>;
+  /** Creates the tenant, or changes the fields given. An unknown tier is `invalid_input`. */
+  set(id: string, settings: Partial<TenantSettings>): Promise<Tenant>;
+  /** Refuses the tenant's submits and starts none of its jobs from now on. `upkeep.purge` does the rest. */
+  delete(id: string): Promise<boolean>;
+}
+
+export interface TierStore {
+  list(): Promise<Tier[]>;
+  /** Changes the fields given. A new tier needs a weight. */
+  set(name: string, settings: Partial<TierSettings>): Promise<Tier>;
+}
+
+export interface QueueStore {
+  list(): Promise<Queue[]>;
+  setPaused(name: string, paused: boolean): Promise<Queue>;
+}
+
+export interface ScheduleStore {
+  /** A bad `cron` or `timeZone` is `invalid_input`. `fromMs` is where the reply's `nextRuns` start. */
+  set(schedule: NewSchedule, options?: { fromMs?: number }): Promise<Schedule>;
+  get(tenant: string, key: string, options?: { fromMs?: number }): Promise<Schedule | null>;
+  list(
+    page: StorePage & { tenants?: readonly string[] },
+  ): Promise<{ schedules: Schedule[]; next: string | null }>;
+  delete(tenant: string, key: string): Promise<boolean>;
+  /** Submits a batch of due ticks, each once however many replicas call this. */
+  fire(): Promise<{ fired: number; more: boolean; nextDueMs: number | null }>;
+}
+
+export interface ProcessIdentity {
+  id: string;
+  kind: "dispatcher" | "worker";
+  host: string;
+  pid: number;
+  /** Null, empty and 0 for a dispatcher. */
+  size: Size | null;
+  queues: string[];
+  slots: number;
+}
+
+export interface ProcessStatus extends ProcessIdentity {
+  startedAt: Date;
+  seenAt: Date;
+  running: number;
+  /** The ids of its running jobs, up to 100. */
+  jobs: string[];
+}
+
+export interface ProcessStore {
+  /** Registers the processes, or keeps them alive, for `ttlMs`. */
+  beat(processes: readonly ProcessIdentity[], ttlMs: number): Promise<void>;
+  remove(ids: readonly string[]): Promise<void>;
+  /** The living. */
+  list(): Promise<ProcessStatus[]>;
+  /** Removes the dead, and counts them. */
+  prune(): Promise<number>;
+}
+
+/** A cursor is an event's id, or "0" for the time before the first. Cursors are decimal and rise by one. */
+export interface OutboxStore {
+  /** `oldest` is the earliest cursor that `read` still takes, and `latest` the newest event's. */
+  bounds(): Promise<{ oldest: string; latest: string }>;
+  /**
+   * Up to `limit` events after a cursor, in commit order. `cursor` is where to go on: it also passes the
+   * events of deleted tenants. Rejects with `cursor_expired`, or `invalid_input` for what is no cursor.
+   */
+  read(after: string, limit: number): Promise<{ events: JobEvent[]; cursor: string; more: boolean }>;
+}
+
+export interface SinkStatus {
+  name: string;
+  cursor: string;
+  /** The replica that serves it now. */
+  owner: string | null;
+  lagEvents: number;
+  /** The age of its oldest undelivered event. */
+  lagMs: number;
+  lastError: string | null;
+}
+
+/** What the relay keeps for one sink. `memo` is the sink's own note, stored with its cursor. */
+export interface SinkPosition {
+  cursor: string;
+  memo: string | null;
+}
+
+export interface SinkStore {
+  /** Takes or renews the right to serve a sink; null when another owner has it. A new sink starts at the oldest event. */
+  claim(name: string, owner: string, ttlMs: number): Promise<SinkPosition | null>;
+  /** Stores the fields given. The cursor may move back. False, with no change, when `owner` has lost the sink. */
+  save(
+    name: string,
+    owner: string,
+    update: Partial<SinkPosition> & { lastError?: string | null },
+  ): Promise<boolean>;
+  release(name: string, owner: string): Promise<void>;
+  list(): Promise<SinkStatus[]>;
+}
+
+export interface RetentionMs {
+  succeeded: number;
+  cancelled: number;
+  failed: number;
+  events: number;
+}
+
+/** Each call does one bounded batch. */
+export interface UpkeepStore {
+  /** Removes old finished jobs, their keys, and old events that no sink in use still needs. */
+  retain(retention: RetentionMs): Promise<{ jobs: number; events: number; more: boolean }>;
+  /** Cancels and removes what deleted tenants left: jobs, schedules and events. */
+  purge(): Promise<{ more: boolean }>;
+}

@@ -1,0 +1,68 @@
+import type { EvenkeelError } from "../errors.js";
+import type { Assignment, AttemptRef, AttemptUsage, Outcome } from "../jobs/attempt.js";
+import type { Size } from "../jobs/status.js";
+
+/** A dispatcher as a worker sees it, in the same process or over gRPC. */
+export interface WorkerEndpoint {
+  /** Opens one stream. The peer is never called before this returns. */
+  connect(peer: StreamEnd<DownFrame>): StreamEnd<UpFrame>;
+}
+
+/** The far end of a stream. After either side's `close`, nothing more is delivered. */
+export interface StreamEnd<Frame> {
+  send(frame: Frame): void;
+  close(error?: EvenkeelError): void;
+}
+
+/** Numbered from 1 on each stream. A frame with no messages is an idle worker's heartbeat. */
+export interface UpFrame {
+  number: number;
+  messages: UpMessage[];
+}
+
+export interface DownFrame {
+  number: number;
+  messages: DownMessage[];
+}
+
+export type UpMessage =
+  | Hello
+  /** Adds credits. A negative count withdraws those that are unspent; an Assign may still cross it. */
+  | { type: "ready"; credits: number }
+  | ({ type: "started" } & AttemptRef)
+  | ({ type: "heartbeat" } & AttemptUsage)
+  | ({ type: "finished"; outcome: Outcome } & AttemptUsage);
+
+export interface Hello {
+  type: "hello";
+  /** Unique to this start of the worker. */
+  workerId: string;
+  /** Counts the worker's streams from 1, so that a late Hello cannot take back a newer stream's attempts. */
+  session: number;
+  size: Size;
+  queues: string[];
+  /** Attempts that still run, or whose Finished is not yet acknowledged. */
+  held: AttemptRef[];
+  slots: number;
+  host: string;
+  pid: number;
+}
+
+export type DownMessage =
+  | { type: "welcome"; heartbeatMs: number; selfKillMs: number; leaseMs: number }
+  /** The lease began after the worker sent `frame`. */
+  | { type: "assign"; frame: number; leaseMs: number; job: Assignment }
+  /** After "timeout" the lease is no longer renewed, whatever later Acks say. */
+  | ({ type: "cancel"; reason: "cancelled" | "timeout" } & AttemptRef)
+  /** With `stale`, that attempt is not the worker's any more. Without, the stream is refused and closes. */
+  | { type: "reject"; message: string; stale?: AttemptRef }
+  /**
+   * Every frame up to `frame` is committed: its Finished messages may be forgotten, and the attempts that its
+   * Heartbeats name are leased for `leaseMs` from its sending. Its Rejects and Cancels come before this.
+   */
+  | { type: "ack"; frame: number; leaseMs: number };
+
+/** The heartbeat and the self-kill scale with the lease: 5 s and 25 s of 30 s. */
+export function leaseTimings(leaseMs: number): { heartbeatMs: number; selfKillMs: number; leaseMs: number } {
+  return { heartbeatMs: Math.floor(leaseMs / 6), selfKillMs: Math.floor((leaseMs * 5) / 6), leaseMs };
+}

@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+  - apps/*
+
+verifyDepsBeforeRun: install
+
+onlyBuiltDependencies:
+  - "@bufbuild/buf"
+  - esbuild
