@@ -1,4 +1,6 @@
 export type { Duration } from "./checks/duration.js";
+export { defineJob, type JobDefaults, type JobDefinition } from "./definitions/define-job.js";
+export type { StandardSchema } from "./definitions/schema.js";
 export { type ErrorCode, EvenkeelError } from "./errors.js";
 export type { Assignment, AttemptRef, AttemptUsage, Outcome } from "./jobs/attempt.js";
 export type { AttemptEnd, JobEvent } from "./jobs/event.js";

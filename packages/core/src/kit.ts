@@ -1,6 +1,9 @@
 // Building blocks for Evenkeel's packages and for adapters. Applications import the package's root.
 export { type Loop, type LoopOptions, type Pass, startLoop } from "./background/loop.js";
 export { formatDuration, parseDuration } from "./checks/duration.js";
+export { parseInstant } from "./checks/instant.js";
+export { toJson } from "./checks/json.js";
+export { checkJsonText } from "./checks/json-text.js";
 export { checkOptions, suggest } from "./checks/options.js";
 export {
   asConfig,
@@ -12,6 +15,8 @@ export {
   invalid,
   show,
 } from "./checks/values.js";
+export { defaultsFor } from "./definitions/define-job.js";
+export { validate } from "./definitions/schema.js";
 export { errorCodes, hasCode, messageOf } from "./errors.js";
 export { jobDefaults } from "./jobs/new-job.js";
 export { isRequestId, newRequestId } from "./jobs/request-id.js";

@@ -1,0 +1,70 @@
+import { checkJobOptions, jobOptionNames } from "../checks/job-options.js";
+import { checkOptions } from "../checks/options.js";
+import { checkName } from "../checks/values.js";
+import type { JobOptions } from "../jobs/options.js";
+import { checkSchema, type StandardSchema } from "./schema.js";
+
+/**
+ * Names a kind of job, with the schemas of its input and output and defaults for its options.
+ * It holds no handler and no connection, so the application and the worker can both import it.
+ */
+export function defineJob<Input = unknown, Parsed = Input, Output = unknown>(
+  name: string,
+  options: JobSchemas<Input, Parsed, Output> & JobDefaults<NoInfer<Parsed>> = {},
+): JobDefinition<Input, Parsed, Output> {
+  checkName(name, "name");
+  checkOptions(options, "the job's definition", ["input", "output", ...jobOptionNames]);
+  const { input, output, ...defaults } = options;
+  if (input !== undefined) checkSchema(input, "input");
+  if (output !== undefined) checkSchema(output, "output");
+  // What a function returns is checked at each submit. All that stands beside it is checked now.
+  checkJobOptions(resolveKeys(defaults, (_, isKey) => (isKey ? "key" : undefined)));
+  return Object.freeze({ name, input, output, defaults: Object.freeze(defaults) });
+}
+
+/** `Input` is what a submit takes, `Parsed` what the handler gets, and `Output` what it returns. */
+export interface JobDefinition<Input = unknown, Parsed = Input, Output = unknown>
+  extends Readonly<JobSchemas<Input, Parsed, Output>> {
+  readonly name: string;
+  readonly defaults: Readonly<JobDefaults<never>>;
+}
+
+interface JobSchemas<Input, Parsed, Output> {
+  input?: StandardSchema<Input, Parsed>;
+  output?: StandardSchema<unknown, Output>;
+}
+
+/** Job options. A keyed option, or its `key` alone, may be a function of the parsed input. */
+export type JobDefaults<Parsed = unknown> = Omit<JobOptions, KeyedOption> & {
+  [Name in KeyedOption]?: WithDerivedKey<JobOptions[Name], Parsed> | ((input: Parsed) => JobOptions[Name]);
+};
+
+type WithDerivedKey<Option, Parsed> = Option extends { key: string }
+  ? Omit<Option, "key"> & { key: string | ((input: Parsed) => string) }
+  : Option;
+
+const keyedOptions = ["idempotencyKey", "queueingLock", "lock", "concurrency"] as const;
+type KeyedOption = (typeof keyedOptions)[number];
+
+/** A definition's defaults for one parsed input, with every key derived. */
+export function defaultsFor(job: JobDefinition, parsed: unknown): JobOptions {
+  return resolveKeys(job.defaults, (derive) => derive(parsed));
+}
+
+type Derive = (input: unknown) => unknown;
+
+function resolveKeys(
+  defaults: JobDefaults<never>,
+  call: (derive: Derive, isKey: boolean) => unknown,
+): JobOptions {
+  const options: Record<string, unknown> = { ...defaults };
+  for (const name of keyedOptions) {
+    const option = defaults[name];
+    if (typeof option === "function") {
+      options[name] = call(option as Derive, false);
+    } else if (typeof option === "object" && typeof option?.key === "function") {
+      options[name] = { ...option, key: call(option.key as Derive, true) };
+    }
+  }
+  return options;
+}
