@@ -39,7 +39,7 @@ export type {
   Verdict,
 } from "./ports/rounds.js";
 export type { EventOptions, EventStream, JobRequest, ScheduleRequest, Service } from "./ports/service.js";
-export type { Sink } from "./ports/sink.js";
+export type { Sink, SinkSpan } from "./ports/sink.js";
 export type {
   JobChangeStore,
   JobReadStore,
