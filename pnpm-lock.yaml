@@ -158,7 +158,7 @@ importers:
   packages/protocol:
     dependencies:
       '@bufbuild/protobuf':
-        specifier: ^2.10.0
+        specifier: ^2.17.0
         version: 2.17.0
       '@evenkeel/core':
         specifier: workspace:^

@@ -1,0 +1,88 @@
+import type { DownFrame, DownMessage } from "@evenkeel/core";
+import * as wire from "../generated/evenkeel/v1/worker.js";
+import { bytesOf, readFrame, sizeOf, split, wireSizes, writeFrame } from "./framing.js";
+
+/** The gRPC messages that carry a frame. Nothing refers to these numbers, so each part takes the next one. */
+export function encodeDownFrame({ number, messages }: DownFrame): Buffer[] {
+  return split(messages, textBytes).map((run, index) => {
+    const frame = { number: number + index, messages: run.map(toWire) };
+    return writeFrame((writer) => wire.DownFrame.encode(frame, writer));
+  });
+}
+
+export function decodeDownFrame(bytes: Buffer): DownFrame {
+  const { number, messages } = readFrame(bytes, (reader) => wire.DownFrame.decode(reader));
+  return { number, messages: messages.map(fromWire).filter((message) => message !== undefined) };
+}
+
+function textBytes(message: DownMessage): number {
+  if (message.type === "cancel") return bytesOf(message.jobId);
+  if (message.type === "reject") return bytesOf(message.message) + bytesOf(message.stale?.jobId);
+  if (message.type !== "assign") return 0;
+  const { jobId, name, tenant, queue, input, trace } = message.job;
+  const traceBytes = trace ? 2 * bytesOf(JSON.stringify(trace)) : 0;
+  return bytesOf(jobId) + bytesOf(name) + bytesOf(tenant) + bytesOf(queue) + bytesOf(input) + traceBytes;
+}
+
+const noTrace = {};
+
+function toWire(message: DownMessage): wire.DownMessage {
+  switch (message.type) {
+    case "assign": {
+      // Field by field: a spread here would cost more than the rest of the encoding.
+      const { frame, leaseMs, job } = message;
+      const assign: wire.Assign = {
+        frame,
+        leaseMs,
+        jobId: job.jobId,
+        attempt: job.attempt,
+        name: job.name,
+        tenant: job.tenant,
+        queue: job.queue,
+        size: wireSizes[job.size],
+        inputJson: job.input,
+        failures: job.failures,
+        maxAttempts: job.maxAttempts,
+        timeoutMs: job.timeoutMs,
+        scheduledForMs: job.scheduledForMs,
+        trace: job.trace ?? noTrace,
+      };
+      return { assign };
+    }
+    case "ack":
+      return { ack: message };
+    case "cancel":
+      return { cancel: { ...message, timedOut: message.reason === "timeout" } };
+    case "reject":
+      return { reject: { message: message.message, stale: message.stale } };
+    case "welcome":
+      return { welcome: message };
+  }
+}
+
+function fromWire({ assign, ack, cancel, reject, welcome }: wire.DownMessage): DownMessage | undefined {
+  if (assign) {
+    const job = {
+      jobId: assign.jobId,
+      attempt: assign.attempt,
+      name: assign.name,
+      tenant: assign.tenant,
+      queue: assign.queue,
+      size: sizeOf(assign.size),
+      input: assign.inputJson,
+      failures: assign.failures,
+      maxAttempts: assign.maxAttempts,
+      timeoutMs: assign.timeoutMs,
+      scheduledForMs: assign.scheduledForMs,
+      trace: Object.keys(assign.trace).length > 0 ? assign.trace : undefined,
+    };
+    return { type: "assign", frame: assign.frame, leaseMs: assign.leaseMs, job };
+  }
+  if (ack) return { type: "ack", frame: ack.frame, leaseMs: ack.leaseMs };
+  if (cancel) {
+    const { jobId, attempt, timedOut } = cancel;
+    return { type: "cancel", jobId, attempt, reason: timedOut ? "timeout" : "cancelled" };
+  }
+  if (reject) return { type: "reject", ...reject };
+  return welcome && { type: "welcome", ...welcome };
+}

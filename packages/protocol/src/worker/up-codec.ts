@@ -1,0 +1,122 @@
+import {
+  type AttemptUsage,
+  type ErrorKind,
+  EvenkeelError,
+  type Outcome,
+  type UpFrame,
+  type UpMessage,
+} from "@evenkeel/core";
+import { errorKinds } from "@evenkeel/core/kit";
+import * as wire from "../generated/evenkeel/v1/worker.js";
+import { bytesOf, readFrame, sizeOf, split, wireSizes, writeFrame } from "./framing.js";
+
+/** The gRPC messages that carry a frame. All have its number, so the sender never learns of a split. */
+export function encodeUpFrame({ number, messages }: UpFrame): Buffer[] {
+  return split(messages, textBytes).map((run, index, runs) => {
+    const frame = { number, messages: run.map(toWire), continued: index < runs.length - 1 };
+    return writeFrame((writer) => wire.UpFrame.encode(frame, writer));
+  });
+}
+
+/**
+ * Reads one gRPC message. A part that is not its frame's last comes out under the number before, so that it can
+ * be applied at once, unbuffered, while an Ack still names only frames that have arrived in full.
+ */
+export function decodeUpFrame(bytes: Buffer): UpFrame {
+  const frame = readFrame(bytes, (reader) => wire.UpFrame.decode(reader));
+  const messages = frame.messages.map(fromWire).filter((message) => message !== undefined);
+  return { number: frame.continued ? frame.number - 1 : frame.number, messages };
+}
+
+function textBytes(message: UpMessage): number {
+  // A Hello leads its stream and cannot be split. What follows it goes in the next part if it is large.
+  if (message.type === "hello") return 32 * 1024 + message.held.length * 64;
+  if (message.type === "ready") return 0;
+  if (message.type === "started") return bytesOf(message.jobId);
+  const usageBytes = bytesOf(message.jobId) + bytesOf(message.progress);
+  if (message.type === "heartbeat") return usageBytes;
+  const { outcome } = message;
+  if (outcome.type === "succeeded") return usageBytes + bytesOf(outcome.output);
+  if (outcome.type === "discarded") return usageBytes + bytesOf(outcome.message);
+  if (outcome.type !== "failed") return usageBytes;
+  return usageBytes + bytesOf(outcome.name) + bytesOf(outcome.message) + bytesOf(outcome.stack);
+}
+
+function toWire(message: UpMessage): wire.UpMessage {
+  switch (message.type) {
+    case "hello":
+      return { hello: { ...message, size: wireSizes[message.size] } };
+    case "ready":
+      return { ready: message };
+    case "started":
+      return { started: message };
+    case "heartbeat":
+      return { heartbeat: usageToWire(message) };
+    case "finished":
+      return { finished: finishedToWire(usageToWire(message), message.outcome) };
+  }
+}
+
+function usageToWire({ jobId, attempt, slotMs, cpuMs, progress }: AttemptUsage): wire.AttemptUsage {
+  return { jobId, attempt, slotMs, cpuMs, progressJson: progress };
+}
+
+const wireKinds: Record<ErrorKind, wire.FailureKind> = {
+  error: wire.FailureKind.ERROR,
+  timeout: wire.FailureKind.TIMEOUT,
+  lost: wire.FailureKind.LOST,
+  oom: wire.FailureKind.OOM,
+};
+
+function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome): wire.Finished {
+  switch (outcome.type) {
+    case "succeeded":
+      return { usage, succeeded: { outputJson: outcome.output } };
+    case "failed":
+      return { usage, failed: { ...outcome, kind: wireKinds[outcome.kind] } };
+    case "discarded":
+      return { usage, discarded: outcome };
+    case "snoozed":
+      return { usage, snoozed: outcome };
+    case "cancelled":
+      return { usage, cancelled: {} };
+    case "returned":
+      return { usage, returned: {} };
+    case "unknown_handler":
+      return { usage, unknownHandler: {} };
+  }
+}
+
+function fromWire({ hello, ready, started, heartbeat, finished }: wire.UpMessage): UpMessage | undefined {
+  if (finished) {
+    if (!finished.usage) throw missing("usage");
+    const { jobId, attempt, slotMs, cpuMs, progressJson: progress } = finished.usage;
+    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, outcome: outcomeOf(finished) };
+  }
+  if (heartbeat) {
+    const { jobId, attempt, slotMs, cpuMs, progressJson: progress } = heartbeat;
+    return { type: "heartbeat", jobId, attempt, slotMs, cpuMs, progress };
+  }
+  if (started) return { type: "started", jobId: started.jobId, attempt: started.attempt };
+  if (ready) return { type: "ready", credits: ready.credits };
+  return hello && { type: "hello", ...hello, size: sizeOf(hello.size) };
+}
+
+function outcomeOf(finished: wire.Finished): Outcome {
+  const { succeeded, failed, discarded, snoozed } = finished;
+  if (succeeded) return { type: "succeeded", output: succeeded.outputJson };
+  if (failed) {
+    const kind = errorKinds.find((candidate) => wireKinds[candidate] === failed.kind) ?? "error";
+    return { type: "failed", ...failed, kind };
+  }
+  if (discarded) return { type: "discarded", message: discarded.message };
+  if (snoozed) return { type: "snoozed", delayMs: snoozed.delayMs };
+  if (finished.cancelled) return { type: "cancelled" };
+  if (finished.returned) return { type: "returned" };
+  if (finished.unknownHandler) return { type: "unknown_handler" };
+  throw missing("outcome");
+}
+
+function missing(field: string): EvenkeelError {
+  return new EvenkeelError("invalid_input", `A Finished must have its ${field}.`, { field });
+}
