@@ -1,0 +1,37 @@
+import type { Reason } from "../../jobs/status.js";
+
+/** A reason as it is stored: without its wording, so that the wording can improve. */
+export interface Cause {
+  code: keyof typeof wording;
+  /** Replaces the usual message. */
+  message?: string;
+  jobId?: string;
+  key?: string;
+  untilMs?: number;
+}
+
+const wording = {
+  waiting_turn: "It is ready, and starts when a slot is free and its turn comes.",
+  no_worker: "No live worker takes its queue and size. Start one.",
+  tenant_cap: "Its tenant runs as many jobs as its cap allows.",
+  tenant_rate: "Its tenant has started as many jobs as its rate allows.",
+  tenant_paused: "Its tenant is paused.",
+  queue_paused: "Its queue is paused.",
+  lock_held: "Another job holds its key, or is ahead of it in line.",
+  unknown_handler: "The worker that took it has no handler for its name.",
+  attempts_exhausted: "It failed as often as maxAttempts allows.",
+  discarded: "It was discarded.",
+  superseded: "A job with the same queueing lock waits in its place.",
+  requested: "It was asked to cancel.",
+  delayed: "Its run time has not come.",
+  backoff: "It failed, and waits to be retried.",
+  snoozed: "Its handler snoozed it.",
+};
+
+export function reasonFor({ code, message, jobId, key, untilMs }: Cause): Reason {
+  const reason: Reason = { code, message: message ?? wording[code] };
+  if (jobId !== undefined) reason.jobId = jobId;
+  if (key !== undefined) reason.key = key;
+  if (untilMs !== undefined) reason.until = new Date(untilMs);
+  return reason;
+}
