@@ -16,6 +16,8 @@ export default defineConfig({
   test: {
     include: ["{packages,apps,tools,tests}/**/*.test.ts"],
     exclude: ["**/node_modules/**", "**/*.peer.test.ts"],
+    globalSetup: ["tools/test-support/global-setup.ts"],
+    setupFiles: ["tools/test-support/file-setup.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

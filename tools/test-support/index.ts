@@ -1,0 +1,21 @@
+export { atTestEnd } from "./cleanup.js";
+export { openStore, type TestStore } from "./open-store.js";
+export { spawnTs, startProxy } from "./scoped.js";
+export {
+  findOrFetch,
+  freePort,
+  type PostgresOptions,
+  type PostgresServer,
+  postgresUrl,
+  type RedisOptions,
+  type RedisServer,
+  redisUrl,
+  repositoryRoot,
+  startPostgres,
+  startRedis,
+  type TcpProxy,
+  type Tool,
+  type TsProcess,
+  uniqueName,
+  until,
+} from "./servers.js";
