@@ -1,0 +1,165 @@
+import { errorCodes, errorKinds } from "@evenkeel/core/kit";
+import { z } from "zod";
+import { Instant, JobState, ScheduleRequest, Size } from "./request-schemas.js";
+
+const text = z.string();
+const ms = z.number().describe("Milliseconds.");
+const backlog = { scheduled: z.int(), ready: z.int(), blocked: z.int(), running: z.int() };
+
+export const next = text.nullable().describe("Pass it as `after`. Only null is the end.");
+
+export const Problem = z.object({
+  title: text,
+  status: z.int(),
+  code: z.enum([...errorCodes, "internal"]),
+  detail: text,
+  field: text.optional(),
+});
+
+export const SubmitResult = z.object({ id: text, outcome: z.enum(["created", "duplicate", "replaced"]) });
+
+export const BulkResult = z.object({ count: z.int(), dryRun: z.boolean() });
+
+export const Reason = z
+  .object({
+    code: text,
+    message: text,
+    jobId: text.optional(),
+    key: text.optional(),
+    until: Instant.optional(),
+  })
+  .describe("Why a job waits, or why it ended. The codes are an open set.");
+
+export const AttemptError = z.object({
+  attempt: z.int(),
+  at: Instant,
+  kind: z.enum(errorKinds),
+  name: text,
+  message: text,
+  stack: text.optional(),
+  workerId: text,
+});
+
+const job = {
+  name: text,
+  tenant: text,
+  queue: text,
+  size: Size,
+  state: JobState,
+  reason: Reason.nullable(),
+  attempt: z.int(),
+};
+
+export const JobStatus = z.object({
+  id: text,
+  ...job,
+  priority: z.int(),
+  failures: z.int(),
+  maxAttempts: z.int(),
+  input: z.unknown().optional(),
+  output: z.unknown(),
+  errors: z.array(AttemptError),
+  progress: z.unknown(),
+  createdAt: Instant,
+  runAt: Instant,
+  startedAt: Instant.nullable(),
+  finishedAt: Instant.nullable(),
+  costMs: ms,
+  cpuMs: ms,
+});
+
+export const JobEvent = z.object({
+  id: text,
+  seq: z.int(),
+  at: Instant,
+  jobId: text,
+  ...job,
+  ended: z.object({ outcome: text, slotMs: ms, cpuMs: ms.nullable() }).optional(),
+});
+
+export const TenantLimits = z.object({
+  cap: z.int().nullable(),
+  rate: z.object({ limit: z.int(), per: ms }).nullable(),
+  maxBacklog: z.int().nullable(),
+  usageAllowance: ms.nullable(),
+});
+
+export const Tenant = TenantLimits.extend({
+  id: text,
+  tier: text,
+  multiplier: z.number(),
+  paused: z.boolean(),
+  effective: TenantLimits,
+  weight: z.number(),
+  running: z.int(),
+  backlog: z.int(),
+  recentUsageMs: ms,
+});
+
+export const Tier = TenantLimits.extend({ name: text, weight: z.number() });
+
+export const Queue = z.object({ name: text, paused: z.boolean(), ...backlog });
+
+export const Schedule = z.object({
+  tenant: text,
+  key: text,
+  ...ScheduleRequest.shape,
+  nextRuns: z.array(Instant),
+  lastRunAt: Instant.nullable(),
+  lastJobId: text.nullable(),
+});
+
+export const Process = z.object({
+  id: text,
+  kind: z.enum(["dispatcher", "worker"]),
+  host: text,
+  pid: z.int(),
+  size: Size.nullable(),
+  queues: z.array(text),
+  slots: z.int(),
+  startedAt: Instant,
+  seenAt: Instant,
+  running: z.int(),
+  jobs: z.array(text),
+});
+
+export const Sink = z.object({
+  name: text,
+  cursor: text,
+  owner: text.nullable(),
+  lagEvents: z.int(),
+  lagMs: ms,
+  lastError: text.nullable(),
+});
+
+export const Lane = z.object({
+  queue: text,
+  size: Size,
+  paused: z.boolean(),
+  ...backlog,
+  runnable: z.int(),
+  workers: z.int(),
+  slots: z.int(),
+});
+
+export const Share = z.object({
+  tenant: text,
+  tier: text,
+  weight: z.number(),
+  servedMs: ms,
+  ready: z.int(),
+  running: z.int(),
+  backlog: z.int(),
+  waitMs: ms,
+  limitedBy: z.enum(["tenant_cap", "tenant_rate", "tenant_paused"]).nullable(),
+});
+
+export const LaneShares = z.object({
+  at: Instant,
+  servedMs: ms,
+  totalWeight: z.number(),
+  activeTenants: z.int(),
+  shares: z.array(Share),
+});
+
+export const Health = z.object({ status: z.literal("ok") });

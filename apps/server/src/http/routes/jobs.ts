@@ -1,0 +1,129 @@
+import { EvenkeelError, limits } from "@evenkeel/core";
+import { invalid } from "@evenkeel/core/kit";
+import { z } from "zod";
+import { toJobRequest } from "../../json/job-request.js";
+import { bodyLimits } from "../body.js";
+import { BulkResult, JobStatus, next, SubmitResult } from "../reply-schemas.js";
+import { BulkRequest, Duration, JobFilter, JobRequest, page } from "../request-schemas.js";
+import { route } from "../route.js";
+
+export const jobRoutes = [
+  route({
+    id: "submitJob",
+    summary: "Submit a job",
+    method: "POST",
+    path: "/v1/jobs",
+    access: "client",
+    body: JobRequest,
+    maxBodyBytes: bodyLimits.job,
+    replies: [
+      [201, SubmitResult],
+      [200, SubmitResult, "A duplicate, or a replacement of a waiting job's input"],
+    ],
+    async handle({ service, body, reply }) {
+      const [result] = await service.submit([toJobRequest(body, "the request body")]);
+      if (result?.outcome === "created")
+        reply.header("location", `/v1/jobs/${encodeURIComponent(result.id)}`);
+      else reply.code(200);
+      return result;
+    },
+  }),
+  route({
+    id: "submitJobs",
+    summary: "Submit a batch of jobs, all or nothing",
+    method: "POST",
+    path: "/v1/jobs/batch",
+    access: "client",
+    body: z.strictObject({ jobs: z.array(JobRequest).max(limits.batchJobs) }),
+    maxBodyBytes: bodyLimits.batch,
+    replies: [[200, z.object({ results: z.array(SubmitResult) })]],
+    async handle({ service, body: { jobs } }) {
+      if (!Array.isArray(jobs)) throw invalid("jobs", "an array", jobs);
+      if (jobs.length > limits.batchJobs) {
+        const message = `jobs holds ${jobs.length} jobs, but a batch takes at most ${limits.batchJobs}. Split it.`;
+        throw new EvenkeelError("too_large", message, { field: "jobs" });
+      }
+      const requests = jobs.map((job, index) => toJobRequest(job, `jobs[${index}]`, `jobs[${index}].`));
+      return { results: await service.submit(requests) };
+    },
+  }),
+  route({
+    id: "listJobs",
+    summary: "List jobs",
+    method: "GET",
+    path: "/v1/jobs",
+    access: "client",
+    query: JobFilter.extend({ ...page, order: z.enum(["oldest", "newest"]).optional() }),
+    replies: [[200, z.object({ jobs: z.array(JobStatus), next })]],
+    handle: ({ service, query }) => service.jobs.list(query),
+  }),
+  route({
+    id: "countJobs",
+    summary: "Count jobs",
+    method: "GET",
+    path: "/v1/jobs/count",
+    access: "client",
+    query: JobFilter,
+    replies: [[200, z.object({ count: z.int() })]],
+    handle: async ({ service, query }) => ({ count: await service.jobs.count(query) }),
+  }),
+  ...(["cancel", "retry", "delete"] as const).map((action) =>
+    route({
+      id: `${action}Jobs`,
+      summary: `${{ cancel: "Cancel", retry: "Retry", delete: "Delete" }[action]} the jobs that match a filter`,
+      method: "POST",
+      path: `/v1/jobs/${action}`,
+      access: "client",
+      body: BulkRequest,
+      replies: [[200, BulkResult]],
+      handle: ({ service, body: { filter = {}, ...options } }) => service.jobs[action](filter, options),
+    }),
+  ),
+  route({
+    id: "getJob",
+    summary: "Get a job's status",
+    method: "GET",
+    path: "/v1/jobs/{id}",
+    access: "client",
+    replies: [[200, JobStatus]],
+    handle: ({ service, params }) => service.status(params.id),
+  }),
+  route({
+    id: "getJobResult",
+    summary: "Wait until a job has succeeded, failed or been cancelled (30 s by default)",
+    method: "GET",
+    path: "/v1/jobs/{id}/result",
+    access: "client",
+    query: z.strictObject({ timeout: Duration.optional() }),
+    replies: [[200, JobStatus]],
+    handle: ({ service, params, query: { timeout = "30s" }, signal }) =>
+      service.settled(params.id, { timeout, signal: signal() }),
+  }),
+  route({
+    id: "cancelJob",
+    summary: "Cancel a job",
+    method: "POST",
+    path: "/v1/jobs/{id}/cancel",
+    access: "client",
+    replies: [[200, JobStatus]],
+    handle: ({ service, params }) => service.cancel(params.id),
+  }),
+  route({
+    id: "retryJob",
+    summary: "Reopen a failed or cancelled job",
+    method: "POST",
+    path: "/v1/jobs/{id}/retry",
+    access: "client",
+    replies: [[200, JobStatus]],
+    handle: ({ service, params }) => service.retry(params.id),
+  }),
+  route({
+    id: "deleteJob",
+    summary: "Delete a finished job",
+    method: "DELETE",
+    path: "/v1/jobs/{id}",
+    access: "client",
+    replies: [[204, null]],
+    handle: ({ service, params }) => service.delete(params.id),
+  }),
+];

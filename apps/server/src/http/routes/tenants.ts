@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { next, Tenant, Tier } from "../reply-schemas.js";
+import { page, TenantSettings, TierSettings } from "../request-schemas.js";
+import { route } from "../route.js";
+
+export const tenantRoutes = [
+  route({
+    id: "listTenants",
+    summary: "List tenants",
+    method: "GET",
+    path: "/v1/tenants",
+    access: "client",
+    query: z.strictObject({ prefix: z.string().optional(), ...page }),
+    replies: [[200, z.object({ tenants: z.array(Tenant), next })]],
+    handle: ({ service, query }) => service.tenants.list(query),
+  }),
+  route({
+    id: "getTenant",
+    summary: "Get a tenant",
+    method: "GET",
+    path: "/v1/tenants/{id}",
+    access: "client",
+    replies: [[200, Tenant]],
+    handle: ({ service, params }) => service.tenants.get(params.id),
+  }),
+  route({
+    id: "setTenant",
+    summary: "Create a tenant, or change the settings given",
+    method: "PATCH",
+    path: "/v1/tenants/{id}",
+    access: "client",
+    body: TenantSettings,
+    replies: [[200, Tenant]],
+    handle: ({ service, params, body }) => service.tenants.set(params.id, body),
+  }),
+  route({
+    id: "deleteTenant",
+    summary: "Delete a tenant with its jobs, events and schedules",
+    method: "DELETE",
+    path: "/v1/tenants/{id}",
+    access: "client",
+    replies: [[204, null]],
+    handle: ({ service, params }) => service.tenants.delete(params.id),
+  }),
+  route({
+    id: "listTiers",
+    summary: "List tiers",
+    method: "GET",
+    path: "/v1/tiers",
+    access: "client",
+    replies: [[200, z.object({ tiers: z.array(Tier) })]],
+    handle: async ({ service }) => ({ tiers: await service.tiers.list() }),
+  }),
+  route({
+    id: "setTier",
+    summary: "Create a tier, or change the settings given",
+    method: "PUT",
+    path: "/v1/tiers/{name}",
+    access: "client",
+    body: TierSettings,
+    replies: [[200, Tier]],
+    handle: ({ service, params, body }) => service.tiers.set(params.name, body),
+  }),
+];

@@ -1,0 +1,120 @@
+import { EvenkeelError, limits } from "@evenkeel/core";
+import { show } from "@evenkeel/core/kit";
+
+/** Room for the objects around a job's input, whose own depth the service checks. */
+const maxDepth = limits.nestingDepth + 8;
+
+/**
+ * Parses JSON, and refuses what `JSON.parse` would change in silence: a number that it rounds, and a key that
+ * appears twice. No message quotes a value, which may be a job's input.
+ */
+export function parseExactJson(text: string, what: string): unknown {
+  const loss = findLoss(text, what);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const position = / at position (\d+)/.exec((error as Error).message)?.[1];
+    const where = position === undefined ? "" : ` at character ${Number(position) + 1}`;
+    throw new EvenkeelError("invalid_input", `${what} is not valid JSON${where}.`);
+  }
+  if (loss) throw loss;
+  return value;
+}
+
+/** Decodes UTF-8 without its byte order mark. Other bytes are refused, not replaced. */
+export function decodeUtf8(bytes: Uint8Array, what: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new EvenkeelError("invalid_input", `${what} is not valid UTF-8.`);
+  }
+}
+
+/** An open array with its index, or an open object with the keys so far. */
+type Level = { at: number } | { at: string; keys: Set<string>; wantsKey: boolean };
+
+// Runs before JSON.parse so that deep nesting costs no memory, and so has to survive malformed text.
+function findLoss(text: string, what: string): EvenkeelError | undefined {
+  const levels: Level[] = [];
+  const tokens = /["{}[\],]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+  const refusal = (problem: string, path = levels) => {
+    const field = pathOf(path);
+    return new EvenkeelError("invalid_input", `${field ?? what} ${problem}`, { field });
+  };
+  let loss: EvenkeelError | undefined;
+
+  for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
+    const [token] = match;
+    const level = levels.at(-1);
+    if (token === '"') {
+      tokens.lastIndex = endOfString(text, match.index);
+      if (!level || !("keys" in level) || !level.wantsKey) continue;
+      level.at = unquote(text.slice(match.index, tokens.lastIndex));
+      level.wantsKey = false;
+      if (level.keys.has(level.at)) loss ??= refusal("appears twice. Give each key once.");
+      level.keys.add(level.at);
+    } else if (token === "{" || token === "[") {
+      if (levels.length === maxDepth) {
+        throw refusal(`is nested more than ${limits.nestingDepth} levels deep.`, upToInput(levels));
+      }
+      levels.push(token === "[" ? { at: 0 } : { at: "", keys: new Set(), wantsKey: true });
+    } else if (token === "}" || token === "]") {
+      levels.pop();
+    } else if (token === ",") {
+      if (level && "keys" in level) level.wantsKey = true;
+      else if (level) level.at += 1;
+    } else if (!survives(token)) {
+      loss ??= refusal("is a number that JavaScript cannot hold exactly. Send it as a string.");
+    }
+  }
+  return loss;
+}
+
+function endOfString(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote !== -1; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === "\\") backslashes += 1;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return text.length;
+}
+
+function unquote(literal: string): string {
+  if (!literal.includes("\\")) return literal.slice(1, -1);
+  try {
+    return JSON.parse(literal);
+  } catch {
+    return literal;
+  }
+}
+
+/** Whether a number is written back with the same value: `1.50` is, `9007199254740993` and `-0` are not. */
+function survives(literal: string): boolean {
+  const value = Number(literal);
+  const written = String(value);
+  return written === literal || (Number.isFinite(value) && canonical(written) === canonical(literal));
+}
+
+function canonical(literal: string): string {
+  const [, sign, whole = "", fraction = "", exponent = "0"] =
+    /^(-?)(\d+)(?:\.(\d+))?(?:[eE](.+))?$/.exec(literal) ?? [];
+  const digits = whole + fraction;
+  const first = digits.search(/[1-9]/);
+  if (first === -1) return `${sign}0`;
+  let end = digits.length;
+  while (digits[end - 1] === "0") end -= 1;
+  return `${sign}0.${digits.slice(first, end)}e${Number(exponent) + whole.length - first}`;
+}
+
+function upToInput(levels: Level[]): Level[] {
+  return levels.slice(0, levels.findIndex(({ at }) => at === "input") + 1);
+}
+
+function pathOf(levels: Level[]): string | undefined {
+  const steps = levels.map(({ at }) => {
+    if (typeof at === "number") return `[${at}]`;
+    return /^\w{1,60}$/.test(at) ? `.${at}` : `[${show(at)}]`;
+  });
+  return steps.join("").replace(/^\./, "") || undefined;
+}
