@@ -26,7 +26,7 @@ export type {
 export { limits } from "./limits.js";
 export type { Logger } from "./logger.js";
 export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";
-export type { Consumer, Governor } from "./ports/governor.js";
+export type { Consumer, Governor, Reservation } from "./ports/governor.js";
 export type { Finding, InsightStore, LaneShares, LaneStatus, ShareStatus } from "./ports/insight.js";
 export type {
   Credit,

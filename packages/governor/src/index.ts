@@ -1,0 +1,11 @@
+export type { Consumer, Governor, Reservation } from "@evenkeel/core";
+export { EvenkeelError } from "@evenkeel/core";
+export type { ManagedGovernor } from "./budget/managed-governor.js";
+export type { RateLimits } from "./budget/rate-limits.js";
+export { createFixedGovernor, type FixedGovernorOptions } from "./fixed-governor.js";
+export { createGovernor } from "./governor.js";
+export type { GovernorOptions } from "./governor-options.js";
+export { type AutoscaledPool, createAutoscaledPool } from "./pool/autoscaled-pool.js";
+export type { AutoscaledPoolOptions } from "./pool/pool-options.js";
+export type { LoadSignal } from "./signals/load-signal.js";
+export type { SystemLimits } from "./signals/system-signals.js";
