@@ -1,10 +1,24 @@
 // Building blocks for Evenkeel's packages and for adapters. Applications import the package's root.
+
+export { withDeadline } from "./background/deadline.js";
 export { type Loop, type LoopOptions, type Pass, startLoop } from "./background/loop.js";
+export { isOutage, retryDelayMs } from "./background/retry.js";
 export { formatDuration, parseDuration } from "./checks/duration.js";
+export { checkBulk, checkFilter, checkNames, checkPage } from "./checks/filter.js";
 export { parseInstant } from "./checks/instant.js";
+export { jobOptionNames } from "./checks/job-options.js";
 export { toJson } from "./checks/json.js";
 export { checkJsonText } from "./checks/json-text.js";
 export { checkOptions, suggest } from "./checks/options.js";
+export {
+  atIndex,
+  batchMeter,
+  checkBatch,
+  checkJobRequests,
+  checkScheduleRequest,
+  oneOffOptions,
+} from "./checks/requests.js";
+export { checkTenantSettings, checkTierSettings } from "./checks/settings.js";
 export {
   asConfig,
   checkBoolean,
@@ -15,6 +29,7 @@ export {
   invalid,
   show,
 } from "./checks/values.js";
+export { checkEventOptions, checkWaitOptions } from "./checks/waits.js";
 export { defaultsFor } from "./definitions/define-job.js";
 export { validate } from "./definitions/schema.js";
 export { errorCodes, hasCode, messageOf } from "./errors.js";
@@ -25,3 +40,4 @@ export { defaultLogger, silentLogger } from "./logger.js";
 export { roles } from "./ports/access.js";
 export { wakeTopics } from "./ports/wakeups.js";
 export { leaseTimings } from "./ports/worker-link.js";
+export { notSettled } from "./service/events/settled.js";

@@ -2,7 +2,8 @@ import type { JobState } from "./status.js";
 
 /** Jobs that match every field given. */
 export interface JobFilter {
-  tenant?: string;
+  /** One tenant, or any of several. */
+  tenant?: string | readonly string[];
   name?: string;
   queue?: string;
   state?: JobState | readonly JobState[];

@@ -34,7 +34,9 @@ export interface Service {
   };
   tenants: {
     get(id: string): Promise<Tenant>;
-    list(page?: Page & { prefix?: string }): Promise<{ tenants: Tenant[]; next: string | null }>;
+    list(
+      page?: Page & { prefix?: string; ids?: readonly string[] },
+    ): Promise<{ tenants: Tenant[]; next: string | null }>;
     set(id: string, settings: Partial<TenantSettings<Duration>>): Promise<Tenant>;
     delete(id: string): Promise<void>;
   };
@@ -50,7 +52,9 @@ export interface Service {
   schedules: {
     set(schedule: ScheduleRequest, options?: { from?: Date | string }): Promise<Schedule>;
     get(tenant: string, key: string, options?: { from?: Date | string }): Promise<Schedule>;
-    list(page?: Page & { tenant?: string }): Promise<{ schedules: Schedule[]; next: string | null }>;
+    list(
+      page?: Page & { tenant?: string | readonly string[] },
+    ): Promise<{ schedules: Schedule[]; next: string | null }>;
     delete(tenant: string, key: string): Promise<void>;
   };
   processes: { list(): Promise<ProcessStatus[]> };
@@ -75,7 +79,7 @@ export interface ScheduleRequest extends ScheduleJobOptions, Partial<ScheduleTim
 }
 
 export interface EventOptions {
-  tenant?: string;
+  tenant?: string | readonly string[];
   jobId?: string;
   /** An event's id, or "0" for all that ever were. Default: from now on. */
   after?: string;

@@ -1,0 +1,56 @@
+import { EvenkeelError } from "../../errors.js";
+import type { Grant, Role } from "../../ports/access.js";
+import type { Service } from "../../ports/service.js";
+import { bindToTenants } from "./tenant-binding.js";
+
+/** The service as one caller may use it. Every method is listed, so a new one does not compile until it has a rule. */
+export function restrictService(service: Service, grant: Grant): Service {
+  if (grant.role === "admin" && grant.tenants === undefined) return service;
+  const own = grant.tenants === undefined ? service : bindToTenants(service, grant.tenants);
+
+  const refuse = (action: string, needed: Role) => async (): Promise<never> => {
+    const message = `A ${grant.role} token may not ${action}. Use a token with the role "${needed}".`;
+    throw new EvenkeelError("forbidden", message);
+  };
+  const adminOnly = (action: string) => refuse(action, "admin");
+  const isClient = grant.role === "client" || grant.role === "admin";
+  const forClients = <Method>(action: string, method: Method) =>
+    isClient ? method : refuse(action, "client");
+
+  return {
+    submit: forClients("submit jobs", own.submit.bind(own)),
+    status: forClients("read jobs", own.status.bind(own)),
+    cancel: forClients("cancel jobs", own.cancel.bind(own)),
+    retry: forClients("retry jobs", own.retry.bind(own)),
+    delete: adminOnly("delete jobs"),
+    settled: forClients("read jobs", own.settled.bind(own)),
+    events: forClients("read events", own.events.bind(own)),
+    jobs: {
+      list: forClients("read jobs", own.jobs.list.bind(own.jobs)),
+      count: forClients("read jobs", own.jobs.count.bind(own.jobs)),
+      cancel: forClients("cancel jobs", own.jobs.cancel.bind(own.jobs)),
+      retry: forClients("retry jobs", own.jobs.retry.bind(own.jobs)),
+      delete: adminOnly("delete jobs"),
+    },
+    tenants: {
+      get: forClients("read tenants", own.tenants.get.bind(own.tenants)),
+      list: forClients("read tenants", own.tenants.list.bind(own.tenants)),
+      set: adminOnly("change tenants"),
+      delete: adminOnly("delete tenants"),
+    },
+    tiers: { list: adminOnly("list tiers"), set: adminOnly("change tiers") },
+    queues: {
+      list: adminOnly("list queues"),
+      pause: adminOnly("pause queues"),
+      resume: adminOnly("resume queues"),
+    },
+    schedules: {
+      set: forClients("set schedules", own.schedules.set.bind(own.schedules)),
+      get: forClients("read schedules", own.schedules.get.bind(own.schedules)),
+      list: forClients("read schedules", own.schedules.list.bind(own.schedules)),
+      delete: forClients("delete schedules", own.schedules.delete.bind(own.schedules)),
+    },
+    processes: { list: adminOnly("list processes") },
+    sinks: { list: adminOnly("list sinks") },
+  };
+}

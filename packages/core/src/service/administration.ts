@@ -1,0 +1,44 @@
+import { checkNames, checkPage } from "../checks/filter.js";
+import { checkOptions } from "../checks/options.js";
+import { checkTenantSettings, checkTierSettings } from "../checks/settings.js";
+import { checkName } from "../checks/values.js";
+import type { Service } from "../ports/service.js";
+import type { Store } from "../ports/store.js";
+import { noSuchTenant } from "./not-found.js";
+
+export function administration(
+  store: Store,
+): Pick<Service, "tenants" | "tiers" | "queues" | "processes" | "sinks"> {
+  return {
+    tenants: {
+      async get(id) {
+        const tenant = await store.tenants.get(checkName(id, "id"));
+        if (!tenant) throw noSuchTenant(id);
+        return tenant;
+      },
+      async list(page = {}) {
+        const { prefix = "", ids } = checkOptions(page, "page", ["after", "limit", "prefix", "ids"]);
+        return store.tenants.list({
+          ...checkPage(page),
+          prefix: prefix === "" ? undefined : checkName(prefix, "prefix"),
+          ids: ids === undefined ? undefined : checkNames(ids, "ids"),
+        });
+      },
+      set: async (id, settings) => store.tenants.set(checkName(id, "id"), checkTenantSettings(settings)),
+      async delete(id) {
+        if (!(await store.tenants.delete(checkName(id, "id")))) throw noSuchTenant(id);
+      },
+    },
+    tiers: {
+      list: () => store.tiers.list(),
+      set: async (name, settings) => store.tiers.set(checkName(name, "name"), checkTierSettings(settings)),
+    },
+    queues: {
+      list: () => store.queues.list(),
+      pause: async (name) => store.queues.setPaused(checkName(name, "name"), true),
+      resume: async (name) => store.queues.setPaused(checkName(name, "name"), false),
+    },
+    processes: { list: () => store.processes.list() },
+    sinks: { list: () => store.sinks.list() },
+  };
+}

@@ -1,0 +1,53 @@
+import { checkOptions } from "../checks/options.js";
+import { checkJobRequests } from "../checks/requests.js";
+import { asConfig, checkName, invalid } from "../checks/values.js";
+import { checkEventOptions, checkWaitOptions } from "../checks/waits.js";
+import { isRequestId } from "../jobs/request-id.js";
+import { defaultLogger, type Logger } from "../logger.js";
+import type { Service } from "../ports/service.js";
+import type { Store } from "../ports/store.js";
+import { administration } from "./administration.js";
+import { waitUntilSettled } from "./events/settled.js";
+import { openEventStream } from "./events/stream.js";
+import { OutboxTail } from "./events/tail.js";
+import { jobsByFilter } from "./jobs-by-filter.js";
+import { jobsById } from "./jobs-by-id.js";
+import { schedules } from "./schedules.js";
+
+/** The service over a store. `close` ends its streams and waits with `unavailable`, and leaves the store open. */
+export function createService(
+  store: Store,
+  options: { logger?: Logger } = {},
+): Service & { close(): Promise<void> } {
+  asConfig(() => {
+    checkOptions(options, "the service's options", ["logger"]);
+    if (typeof store?.submits?.submit !== "function") throw invalid("store", "an Evenkeel store", store);
+  });
+  const tail = new OutboxTail(store, options.logger ?? defaultLogger);
+
+  return {
+    async submit(requests, submitOptions = {}) {
+      checkOptions(submitOptions, "options", ["tx", "requestId"]);
+      const { tx, requestId } = submitOptions;
+      if (tx !== undefined && typeof tx?.query !== "function") {
+        throw invalid("tx", "an open transaction with query(text, values), such as a pg client", tx);
+      }
+      if (requestId !== undefined && !isRequestId(requestId)) {
+        throw invalid(
+          "requestId",
+          "13 hex digits of time, a dash, and 16 to 64 random characters",
+          requestId,
+        );
+      }
+      const jobs = checkJobRequests(requests);
+      return jobs.length === 0 ? [] : store.submits.submit(jobs, { tx, requestId });
+    },
+    ...jobsById(store),
+    settled: async (id, wait) => waitUntilSettled(store, tail, checkName(id, "id"), checkWaitOptions(wait)),
+    events: async (eventOptions) => openEventStream(store, tail, checkEventOptions(eventOptions)),
+    jobs: jobsByFilter(store),
+    schedules: schedules(store),
+    ...administration(store),
+    close: () => tail.close(),
+  };
+}

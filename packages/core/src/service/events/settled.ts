@@ -1,0 +1,82 @@
+import { withDeadline } from "../../background/deadline.js";
+import { isOutage, retryDelayMs } from "../../background/retry.js";
+import { formatDuration } from "../../checks/duration.js";
+import { show } from "../../checks/values.js";
+import { EvenkeelError } from "../../errors.js";
+import { isFinal, type JobStatus } from "../../jobs/status.js";
+import type { Store } from "../../ports/store.js";
+import { noSuchJob } from "../not-found.js";
+import { Bell } from "./bell.js";
+import type { OutboxTail, TailListener } from "./tail.js";
+
+/** Reads the job once, and again only when the outbox gives cause. */
+export function waitUntilSettled(
+  store: Store,
+  tail: OutboxTail,
+  id: string,
+  { timeoutMs, signal }: { timeoutMs?: number; signal?: AbortSignal },
+): Promise<JobStatus> {
+  const onTimeout = () => notSettled(id, timeoutMs ?? 0);
+  return withDeadline({ timeoutMs, signal, onTimeout }, (stop) => watch(store, tail, id, stop));
+}
+
+export function notSettled(id: string, timeoutMs: number): EvenkeelError {
+  const message = `Job ${show(id)} did not finish within ${formatDuration(timeoutMs)}. It has not been cancelled.`;
+  return new EvenkeelError("timeout", message);
+}
+
+// Deleting a large tenant leaves gap after gap, and each would make every waiter read its job.
+const gapDelayMs = 1_000;
+
+async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSignal): Promise<JobStatus> {
+  const bell = new Bell();
+  let isJoined = false;
+  let gapTimer: NodeJS.Timeout | undefined;
+  const listener: TailListener = {
+    jobId: id,
+    onEvent: (event) => isFinal(event.state) && bell.ring(),
+    onGap() {
+      gapTimer ??= setTimeout(() => {
+        gapTimer = undefined;
+        bell.ring();
+      }, gapDelayMs);
+    },
+    onDismissed() {
+      isJoined = false;
+      bell.ring();
+    },
+  };
+
+  // Listening comes before reading, so a finish is either in the read or among the events that follow.
+  async function look(): Promise<JobStatus> {
+    if (!isJoined) {
+      tail.join(listener, tail.isRunning ? tail.cursor : (await store.outbox.bounds()).latest);
+      isJoined = true;
+    }
+    const job = await store.jobs.get(id);
+    if (!job) throw noSuchJob(id);
+    return job;
+  }
+
+  signal.addEventListener("abort", bell.ring);
+  try {
+    let job = await look();
+    let failures = 0;
+    while (!isFinal(job.state)) {
+      await bell.wait(failures > 0 ? retryDelayMs(failures) : undefined);
+      signal.throwIfAborted();
+      tail.throwIfClosed();
+      try {
+        job = await look();
+        failures = 0;
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+        failures += 1;
+      }
+    }
+    return job;
+  } finally {
+    clearTimeout(gapTimer);
+    tail.leave(listener);
+  }
+}

@@ -1,0 +1,49 @@
+import { checkBulk, checkFilter, checkPage } from "../checks/filter.js";
+import { checkChoice } from "../checks/values.js";
+import { isFinal, type JobState, jobStates } from "../jobs/status.js";
+import type { Service } from "../ports/service.js";
+import type { JobChangeStore, Store } from "../ports/store.js";
+
+export function jobsByFilter(store: Store): Service["jobs"] {
+  return {
+    async list(filter = {}) {
+      const query = checkFilter(filter, ["after", "limit", "order"]);
+      const { order = "oldest" } = filter;
+      const page = { ...checkPage(filter), order: checkChoice(order, "order", ["oldest", "newest"]) };
+      return store.jobs.list(query, page);
+    },
+    count: async (filter = {}) => store.jobs.count(checkFilter(filter)),
+    cancel: bulkChange(store, "cancel"),
+    retry: bulkChange(store, "retry"),
+    delete: bulkChange(store, "delete"),
+  };
+}
+
+// Each batch holds the scheduler lock, and rounds get their turn between two of them.
+const batchSize = 500;
+
+const appliesTo: Record<keyof JobChangeStore, readonly JobState[]> = {
+  cancel: jobStates.filter((state) => !isFinal(state)),
+  retry: ["failed", "cancelled"],
+  delete: jobStates.filter(isFinal),
+};
+
+function bulkChange(store: Store, change: keyof JobChangeStore): Service["jobs"]["cancel"] {
+  return async (filter, options) => {
+    const { query: asked, dryRun } = checkBulk(filter, options);
+    const states = appliesTo[change].filter((state) => asked.states?.includes(state) ?? true);
+    if (states.length === 0) return { count: 0, dryRun };
+    const query = { ...asked, states };
+    if (dryRun) return { count: await store.jobs.count(query), dryRun };
+
+    // The cursor only moves on, so a job that is retried and fails again meanwhile is not retried twice.
+    let count = 0;
+    let after: string | undefined;
+    do {
+      const { ids, next } = await store.jobs.ids(query, { after, limit: batchSize });
+      if (ids.length > 0) count += (await store.changes[change](ids)).length;
+      after = next ?? undefined;
+    } while (after !== undefined);
+    return { count, dryRun };
+  };
+}

@@ -1,0 +1,34 @@
+import { checkNames, checkPage } from "../checks/filter.js";
+import { parseInstant } from "../checks/instant.js";
+import { checkOptions } from "../checks/options.js";
+import { checkScheduleRequest } from "../checks/requests.js";
+import { checkName } from "../checks/values.js";
+import type { Service } from "../ports/service.js";
+import type { Store } from "../ports/store.js";
+import { noSuchSchedule } from "./not-found.js";
+
+export function schedules(store: Store): Service["schedules"] {
+  return {
+    set: async (request, options) => store.schedules.set(checkScheduleRequest(request), checkFrom(options)),
+    async get(tenant, key, options) {
+      checkName(tenant, "tenant");
+      const schedule = await store.schedules.get(tenant, checkName(key, "key"), checkFrom(options));
+      if (!schedule) throw noSuchSchedule(tenant, key);
+      return schedule;
+    },
+    async list(page = {}) {
+      const { tenant } = checkOptions(page, "page", ["after", "limit", "tenant"]);
+      const tenants = tenant === undefined ? undefined : checkNames(tenant, "tenant");
+      return store.schedules.list({ ...checkPage(page), tenants });
+    },
+    async delete(tenant, key) {
+      const isDeleted = await store.schedules.delete(checkName(tenant, "tenant"), checkName(key, "key"));
+      if (!isDeleted) throw noSuchSchedule(tenant, key);
+    },
+  };
+}
+
+function checkFrom(options: unknown = {}): { fromMs?: number } {
+  const { from } = checkOptions(options, "options", ["from"]);
+  return from === undefined ? {} : { fromMs: parseInstant(from, "from") };
+}
