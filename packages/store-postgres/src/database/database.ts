@@ -1,12 +1,14 @@
 /** One whole SQL statement. `evenkeel.` in its text stands for the store's schema. */
 export interface Statement<Row> {
   readonly text: string;
+  /** How long the server may stay silent over it, where the usual few seconds are too few. */
+  readonly patienceMs?: number;
   /** Never set: it only carries the type. */
   readonly row?: Row;
 }
 
-export function statement<Row = never>(text: string): Statement<Row> {
-  return { text };
+export function statement<Row = never>(text: string, patienceMs?: number): Statement<Row> {
+  return { text, patienceMs };
 }
 
 /** Arrays travel as literals (see `arrayOf`), so that every driver sends them alike. */
@@ -32,7 +34,10 @@ export interface OpenTransaction extends Session {
  * cause: `outcome_unknown` when a commit may have happened, else `unavailable` or `schema_mismatch`.
  */
 export interface Database extends Session {
-  /** At READ COMMITTED. `reserved` runs on the one connection that is kept for rounds, one caller at a time. */
+  /**
+   * At READ COMMITTED. `reserved` runs on the one connection that is kept for rounds, one caller at a time.
+   * `work` runs again, after a rollback, when a pooler turns out to lose prepared statements.
+   */
   transaction<T>(work: (tx: OpenTransaction) => Promise<T>, options?: { reserved?: boolean }): Promise<T>;
 }
 

@@ -1,0 +1,134 @@
+import type { Logger } from "@evenkeel/core";
+import type { OpenTransaction, Statement, Value } from "./database.js";
+import type { Driver } from "./driver.js";
+import { databaseError, stateOf } from "./failures.js";
+import type { PgConnection } from "./pg-connection.js";
+import type { PgPools } from "./pg-pools.js";
+import { reserveConnection } from "./pg-reserved.js";
+import type { Schema } from "./schema.js";
+
+const patienceMs = 15_000;
+
+/** PostgreSQL through `pg`. It keeps no session state but prepared statements, and can do without those. */
+export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): Driver {
+  const reserved = reserveConnection(pools);
+  let prepares = true;
+
+  function run<Row>(
+    connection: PgConnection,
+    statement: Statement<Row>,
+    values: readonly Value[],
+    usualMs: number,
+  ) {
+    const { text, name } = schema.render(statement);
+    return connection.run<Row>(text, prepares ? name : undefined, values, statement.patienceMs ?? usualMs);
+  }
+
+  // A pooler in transaction mode hands out sessions that lack our statements, or that have them already.
+  function fallsBack(error: unknown): boolean {
+    const code = stateOf(error);
+    if (code !== "26000" && code !== "42P05") return false;
+    if (prepares)
+      logger.info({}, "A connection pooler loses prepared statements, so the store does without them");
+    prepares = false;
+    return true;
+  }
+
+  async function transact<T>(
+    connection: PgConnection,
+    work: (tx: OpenTransaction) => Promise<T>,
+    usualMs: number,
+  ): Promise<T> {
+    const prepared = prepares;
+    // What follows a failed statement fails too, and says less.
+    let failure: { cause: unknown } | undefined;
+    let open = true;
+    let ending = "commit";
+    const note = (cause: unknown) => {
+      failure ??= { cause };
+    };
+    const queue = <Row>(statement: Statement<Row>, values: readonly Value[] = []) => {
+      if (!open) return Promise.reject(new Error("its transaction has ended"));
+      connection.cork();
+      return run(connection, statement, values, usualMs);
+    };
+    const end = (text: string) => {
+      open = false;
+      return connection.run(text, undefined, [], usualMs).catch(note);
+    };
+
+    connection.cork();
+    connection.run("begin isolation level read committed", undefined, [], usualMs).catch(note);
+    let committing = false;
+    try {
+      const result = await work({
+        query: (statement, values) =>
+          queue(statement, values).catch((cause) => {
+            note(cause);
+            throw databaseError(failure?.cause, schema.name);
+          }),
+        send: (statement, values) => void queue(statement, values).catch(note),
+        discard() {
+          ending = "rollback";
+        },
+      });
+      committing = ending === "commit" && !failure && !connection.broken;
+      await end(ending);
+      if (failure) throw databaseError(failure.cause, schema.name, committing);
+      return result;
+    } catch (error) {
+      if (open && !connection.broken) await end("rollback");
+      open = false;
+      if (prepared && fallsBack(failure?.cause)) return transact(connection, work, usualMs);
+      throw error;
+    }
+  }
+
+  return {
+    poolSize: pools.size,
+    async query(statement, values = []) {
+      const connection = await pools.acquire("statements");
+      try {
+        for (let tries = 1; ; tries++) {
+          try {
+            return await run(connection, statement, values, patienceMs);
+          } catch (error) {
+            // Outside a transaction, a statement gets the database's default isolation level, however strict.
+            if (tries < 5 && (fallsBack(error) || stateOf(error)?.startsWith("40"))) continue;
+            throw databaseError(error, schema.name, schema.render(statement).writes);
+          }
+        }
+      } finally {
+        pools.release(connection);
+      }
+    },
+    async transaction(work, options) {
+      if (options?.reserved)
+        return reserved.use((connection, usualMs) => transact(connection, work, usualMs));
+      const connection = await pools.acquire("statements");
+      try {
+        return await transact(connection, work, patienceMs);
+      } finally {
+        pools.release(connection);
+      }
+    },
+    async listen(channel, { hear, lose }) {
+      if (pools.shared && pools.size < 3) return null;
+      const connection = await pools.acquire("listening");
+      connection.client.on("notification", ({ payload }) => hear(payload ?? "")).on("error", lose);
+      // It is closed, never handed on with a LISTEN in force.
+      connection.broken = true;
+      try {
+        await connection.run(`listen ${channel}`, undefined, [], patienceMs);
+      } catch (error) {
+        pools.release(connection);
+        throw databaseError(error, schema.name);
+      }
+      return { stop: async () => pools.release(connection) };
+    },
+    async close() {
+      await reserved.close();
+      await pools.close();
+    },
+  };
+}
