@@ -1,6 +1,6 @@
 export { atTestEnd } from "./cleanup.js";
 export { openStore, type TestStore } from "./open-store.js";
-export { spawnTs, startProxy } from "./scoped.js";
+export { spawnTs, startProxy, temporaryFolder } from "./scoped.js";
 export {
   findOrFetch,
   freePort,

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { atTestEnd } from "./cleanup.js";
 import * as servers from "./servers.js";
 
@@ -14,3 +17,10 @@ export const startProxy: typeof servers.startProxy = async (port) => {
   atTestEnd(() => proxy.stop());
   return proxy;
 };
+
+/** An empty folder outside the checkout, removed when the test ends. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "evenkeel-"));
+  atTestEnd(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}

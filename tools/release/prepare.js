@@ -1,0 +1,40 @@
+// Makes the repository's root an installable package, for `npm install git+<this repository>`.
+// npm cannot read `workspace:` ranges, so pnpm builds, and dist gets the server with all that it needs.
+import { execSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+
+const byNpm = process.env.npm_config_user_agent?.startsWith("npm/");
+// npm runs this twice in its clone: after installing there, with this variable set, and again before packing.
+const isFirstRun = "_PACOTE_NO_PREPARE_" in process.env;
+if (byNpm && !isFirstRun) assemble();
+
+function assemble() {
+  const { packageManager } = readJson("package.json");
+  // The outer install's options, such as --global and --omit=dev, are not meant for this one.
+  const outer = /^(NODE_ENV|npm_config_(global|location|prefix|local_prefix|omit|production|user_agent))$/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !outer.test(name)));
+  const pnpm = (args) => execSync(`npx --yes ${packageManager} ${args}`, { env, stdio: ["ignore", 2, 2] });
+
+  if (!existsSync("node_modules/.modules.yaml")) remove("node_modules");
+  pnpm("install --frozen-lockfile");
+  pnpm("run build");
+  remove("dist");
+  pnpm("run bundle dist/server");
+  renameSync("dist/server/node_modules", "dist/node_modules");
+  renameSync("dist/server", "dist/node_modules/@evenkeel/server");
+
+  // A project that installed this way imports "evenkeel/worker" in place of "@evenkeel/worker".
+  for (const name of readdirSync("dist/node_modules/@evenkeel")) {
+    if (!readJson(`dist/node_modules/@evenkeel/${name}/package.json`).exports?.["."]) continue;
+    for (const end of ["js", "d.ts"])
+      writeFileSync(`dist/${name}.${end}`, `export * from "@evenkeel/${name}";\n`);
+  }
+}
+
+function readJson(file) {
+  return JSON.parse(readFileSync(file, "utf8"));
+}
+
+function remove(folder) {
+  rmSync(folder, { recursive: true, force: true });
+}
