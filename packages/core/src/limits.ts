@@ -33,6 +33,9 @@ export const limits = Object.freeze({
   /** Worker and event streams, each, on one dispatcher. */
   streams: 10_000,
   helloMs: 10_000,
+  /** Submits that one dispatcher works on at once. Past either, a submit gets `unavailable`. */
+  submitsInFlight: 5_000,
+  submitBytesInFlight: 128 * MiB,
   /** Senders split frames here, under gRPC's 4 MiB. */
   frameBytes: 3 * MiB,
   /** Unsent events that one stream's reader may fall behind by. */
