@@ -55,7 +55,7 @@ export type Verdict = "applied" | "stale" | "cancelled" | "timeout";
 export interface RoundResult {
   /** One for each report. */
   verdicts: Verdict[];
-  /** In the order of planning. `waitedMs` is the job's time in `ready`. */
+  /** In the order of planning. `waitedMs` is how long the job had been due. */
   assignments: { workerId: string; job: Assignment; tier: string; waitedMs: number }[];
   /** The attempts that this round ended, for metrics. */
   ended: { tier: string; queue: string; size: Size; outcome: string; slotMs: number }[];

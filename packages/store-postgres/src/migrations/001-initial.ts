@@ -130,7 +130,7 @@ create table evenkeel.paused_queues (
   name text collate "C" primary key
 );
 
--- Tags count nanoseconds of service per unit of weight. They are whole numbers, so they never lose precision.
+-- Tags count picoseconds of service per unit of weight. They are whole numbers, so they never lose precision.
 create table evenkeel.lanes (
   queue text collate "C" not null,
   size text not null,
@@ -203,7 +203,7 @@ create table evenkeel.job_states (
   finished_at float8,
   worker_id text collate "C",
   lease_expires_at float8,
-  -- The rest of a running attempt: [session, weight at dispatch, estimate, cost charged, slot time, CPU time].
+  -- The rest of a running attempt: [session, weight at dispatch, estimate, cost charged, slot time, CPU time, overdue].
   lease text,
   -- Since when workers have not known the job's name.
   unknown_since float8,

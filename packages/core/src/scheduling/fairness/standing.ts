@@ -1,0 +1,83 @@
+import type { Ledger } from "../ledger/ledger.js";
+import type { Account, Share, TierRecord } from "../ledger/records.js";
+import { rateResumesAtMs, withStart } from "./rate.js";
+import { catchUp } from "./tags.js";
+import { decayedUsageMs, weightOf } from "./weight.js";
+
+/**
+ * Brings a tenant's shares in line with its settings and counts. A share that cannot run is parked: it leaves
+ * its lane's order, and costs rounds nothing until this is called again, at the latest at `wakeAtMs`.
+ */
+export function reviewStanding(ledger: Ledger, account: Account): void {
+  const tier = tierOf(ledger, account);
+  const rate = account.rate ?? tier.rate;
+  const resumesAtMs = rate && rateResumesAtMs(account.starts, rate, ledger.nowMs);
+  const mayStart =
+    !account.paused && !account.deleted && resumesAtMs === null && capRoom(ledger, account) > 0;
+  const weight = weightNow(ledger, account);
+  let hasReady = false;
+  for (const share of account.shares) {
+    hasReady ||= share.ready > 0;
+    const runnable = mayStart && share.ready > 0;
+    const counted = runnable || share.running > 0 ? weight : 0;
+    const reranked = runnable && share.tierWeight !== tier.weight;
+    if (runnable === share.runnable && counted === share.weight && !reranked) continue;
+    if (runnable && !share.runnable) catchUp(share);
+    share.runnable = runnable;
+    share.tierWeight = tier.weight;
+    countWeight(share, counted);
+    ledger.touch(share);
+  }
+  setWake(
+    ledger,
+    account,
+    Math.min(account.dueAtMs ?? Infinity, (hasReady ? resumesAtMs : null) ?? Infinity),
+  );
+}
+
+export function weightNow(ledger: Ledger, account: Account): number {
+  const tier = tierOf(ledger, account);
+  const allowanceMs = account.usageAllowance ?? tier.usageAllowance;
+  const usageMs =
+    allowanceMs === null ? 0 : decayedUsageMs(account.usageMs, account.usageUpdatedAtMs, ledger.nowMs);
+  return weightOf(tier.weight, account.multiplier, usageMs, allowanceMs);
+}
+
+/** How many more jobs the tenant's cap lets it run. */
+export function capRoom(ledger: Ledger, account: Account): number {
+  return (account.cap ?? tierOf(ledger, account).cap ?? Infinity) - account.running;
+}
+
+export function countStart(ledger: Ledger, account: Account): void {
+  const rate = account.rate ?? tierOf(ledger, account).rate;
+  if (rate) account.starts = withStart(account.starts, rate, ledger.nowMs);
+}
+
+export function addUsage(ledger: Ledger, account: Account, costMs: number): void {
+  account.usageMs = decayedUsageMs(account.usageMs, account.usageUpdatedAtMs, ledger.nowMs) + costMs;
+  account.usageUpdatedAtMs = Math.max(account.usageUpdatedAtMs, ledger.nowMs);
+}
+
+const plainTier: TierRecord = { weight: 1, cap: null, rate: null, maxBacklog: null, usageAllowance: null };
+
+function tierOf(ledger: Ledger, account: Account): TierRecord {
+  return ledger.tiers.get(account.tier) ?? plainTier;
+}
+
+function countWeight(share: Share, weight: number): void {
+  const { lane } = share;
+  lane.activeShares += Math.sign(weight) - Math.sign(share.weight);
+  // An empty lane sheds the rounding errors of this running sum.
+  lane.totalWeight = lane.activeShares === 0 ? 0 : lane.totalWeight + weight - share.weight;
+  share.weight = weight;
+}
+
+function setWake(ledger: Ledger, account: Account, atMs: number): void {
+  // Overdue tenants are served in the order of wakeAtMs: one that is in that line keeps its place, and one that
+  // has just been served joins its end.
+  const overdueAtMs = Math.min(account.wakeAtMs ?? Infinity, ledger.nowMs);
+  const wakeAtMs = atMs === Infinity ? null : atMs > ledger.nowMs ? atMs : overdueAtMs;
+  if (wakeAtMs === account.wakeAtMs) return;
+  account.wakeAtMs = wakeAtMs;
+  ledger.dirty.accounts.add(account);
+}

@@ -1,0 +1,62 @@
+import type { JobRules } from "../../jobs/new-job.js";
+import type { Job } from "../ledger/records.js";
+import { executionKey, orderedLine, queueingKey } from "./key-names.js";
+
+/** A permit that a job needs in order to start. */
+export interface Demand {
+  key: string;
+  /** The key as the user wrote it. */
+  label: string;
+  limit: number;
+  whenTaken: "queue in order" | "queue" | "discard";
+}
+
+const none: readonly Demand[] = [];
+
+/** The lock comes first. */
+export function demandsOf(tenant: string, rules: JobRules | null): readonly Demand[] {
+  if (!rules?.lock && !rules?.concurrency) return none;
+  const { lock, concurrency } = rules;
+  const demands: Demand[] = [];
+  if (lock) {
+    const whenTaken = lock.mode === "ordered" ? "queue in order" : "queue";
+    demands.push({ key: executionKey("lock", tenant, lock), label: lock.key, limit: 1, whenTaken });
+  }
+  if (concurrency) {
+    const { key: label, limit, onConflict } = concurrency;
+    const whenTaken = onConflict === "discard" ? "discard" : "queue";
+    demands.push({ key: executionKey("limit", tenant, concurrency), label, limit, whenTaken });
+  }
+  return demands;
+}
+
+export function twinKey(job: Job): string | null {
+  const lock = job.rules?.queueingLock;
+  return lock ? queueingKey(job.share.account.id, job.name, lock.key) : null;
+}
+
+/** A job's place in one key's line. */
+export interface Place {
+  key: string;
+  line: string;
+  ordered: boolean;
+  limit: number;
+}
+
+/**
+ * A job is in an ordered lock's line from when it is first due until it ends, except while it runs, so a retry
+ * keeps its place. It is in any other line only while it is blocked on that key or woken by it.
+ */
+export function placesOf(job: Job): Place[] {
+  const due = job.state === "ready" || job.state === "blocked";
+  const keepsPlace = job.state === "scheduled" && (job.attempt > 0 || job.cause?.code === "lock_held");
+  const tenant = job.share.account.id;
+  return demandsOf(tenant, job.rules).flatMap(({ key, limit, whenTaken }): Place[] => {
+    if (whenTaken === "queue in order") {
+      return due || keepsPlace ? [{ key, line: orderedLine(tenant), ordered: true, limit }] : [];
+    }
+    return due && job.waitKey === key
+      ? [{ key, line: `share:${job.share.id}:${limit}`, ordered: false, limit }]
+      : [];
+  });
+}

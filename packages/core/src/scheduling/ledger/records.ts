@@ -1,0 +1,170 @@
+import type { AttemptEnd } from "../../jobs/event.js";
+import type { JobRules } from "../../jobs/new-job.js";
+import type { ErrorKind, JobState, Size } from "../../jobs/status.js";
+import type { TenantLimits, TenantSettings } from "../../tenants/tenant.js";
+import type { Starts } from "../fairness/rate.js";
+import type { Cause } from "../lifecycle/cause.js";
+import type { Cursor, Position } from "./cursors.js";
+
+// A `…Record` is what a store keeps. The type that extends it adds what lasts for one transaction.
+
+export interface JobRecord {
+  id: string;
+  name: string;
+  priority: number;
+  createdAtMs: number;
+  scheduledForMs: number;
+  maxAttempts: number;
+  timeoutMs: number;
+  rules: JobRules | null;
+  inputBytes: number;
+  /** Null until intake. */
+  state: JobState | null;
+  intakeSeq: number;
+  enqueueSeq: number;
+  eventSeq: number;
+  attempt: number;
+  failures: number;
+  runAtMs: number;
+  startedAtMs: number | null;
+  finishedAtMs: number | null;
+  lease: Lease | null;
+  cancelRequested: boolean;
+  holdsKey: boolean;
+  unknownSinceMs: number | null;
+  waitKey: string | null;
+  cause: Cause | null;
+  costMs: number;
+  cpuMs: number;
+}
+
+export interface Job extends JobRecord {
+  share: Share;
+  /** What the store found out about its keys, once the planner has asked. */
+  clearance?: { front: boolean; pinned: boolean };
+  /** To be added to what is stored. */
+  newError?: {
+    attempt: number;
+    atMs: number;
+    kind: ErrorKind;
+    name: string;
+    message: string;
+    stack?: string;
+    workerId: string;
+  };
+  newProgress?: string;
+  newOutput?: string;
+}
+
+export interface Lease {
+  workerId: string;
+  session: number;
+  expiresAtMs: number;
+  weight: number;
+  estimateMs: number;
+  /** This attempt's, so far. */
+  chargedMs: number;
+  slotMs: number;
+  cpuMs: number | null;
+  /** A heartbeat came after the deadline, so the lease is being left to run out. */
+  overdue: boolean;
+}
+
+export interface TierRecord extends TenantLimits {
+  weight: number;
+}
+
+export interface AccountRecord extends TenantSettings {
+  id: string;
+  running: number;
+  backlog: number;
+  usageMs: number;
+  usageUpdatedAtMs: number;
+  starts: Starts;
+  /** None of its scheduled jobs is due before this. */
+  dueAtMs: number | null;
+  /** When a round must next look at it. */
+  wakeAtMs: number | null;
+  deleted: boolean;
+  deletedAtMs: number | null;
+  purgeThrough: number | null;
+}
+
+/** A tenant, always with all its shares: a cap or a pause parks them together. */
+export interface Account extends AccountRecord {
+  shares: Share[];
+}
+
+/** A share's place in its lane. */
+export interface Rank {
+  /** The finish tag: settled service, plus `provisional`. */
+  tag: bigint;
+  tierWeight: number;
+  headSeq: number;
+}
+
+export interface ShareRecord extends Rank {
+  id: number;
+  provisional: bigint;
+  runnable: boolean;
+  /** What it adds to its lane's total weight. */
+  weight: number;
+  cursors: readonly Cursor[];
+  ready: number;
+  running: number;
+  backlog: number;
+  averageCostMs: number | null;
+  averageWaitMs: number;
+  servedMs: number;
+}
+
+export interface Share extends ShareRecord {
+  account: Account;
+  lane: Lane;
+  /** Its ready jobs that are in the ledger, in their order. */
+  window: Job[];
+  /** No ready job up to this position is missing from the window. */
+  loadedTo: Position | null;
+}
+
+export interface LaneRecord {
+  id: number;
+  queue: string;
+  size: Size;
+  virtualNow: bigint;
+  lowestTag: bigint;
+  totalWeight: number;
+  activeShares: number;
+  scheduled: number;
+  ready: number;
+  blocked: number;
+  running: number;
+  servedMs: number;
+}
+
+export interface Lane extends LaneRecord {
+  /** Those in the ledger. */
+  shares: Share[];
+  /** Every runnable share up to this rank is in the ledger. */
+  loadedTo: Rank | "all" | null;
+}
+
+/** The state of one execution key. */
+export interface Permit {
+  key: string;
+  held: number;
+  holderId: string | null;
+  /** Since its waiters were last looked at, it was released or one of its lines changed. */
+  unsettled: boolean;
+}
+
+/** One event, before it has an id. */
+export interface Change {
+  job: Job;
+  seq: number;
+  size: Size;
+  state: JobState;
+  attempt: number;
+  cause: Cause | null;
+  ended: AttemptEnd | undefined;
+}

@@ -1,0 +1,35 @@
+import { comparePositions, covering, startingAt } from "./cursors.js";
+import type { Job, Share } from "./records.js";
+
+/** The share's ready job at `index` in its order, or undefined when the ledger cannot tell which that is. */
+export function readyAt(share: Share, index: number): Job | undefined {
+  const job = share.window[index];
+  if (!job || share.window.length >= share.ready) return job;
+  return share.loadedTo && comparePositions(job, share.loadedTo) <= 0 ? job : undefined;
+}
+
+export function addToWindow(job: Job): void {
+  const { window } = job.share;
+  window.splice(window.findLastIndex((other) => comparePositions(other, job) < 0) + 1, 0, job);
+}
+
+export function enterReady(job: Job): void {
+  const { share } = job;
+  share.ready += 1;
+  share.cursors = covering(share.cursors, job);
+  share.headSeq = share.cursors[0]?.[1] ?? share.headSeq;
+  addToWindow(job);
+}
+
+export function leaveReady(job: Job): void {
+  const { share } = job;
+  share.ready -= 1;
+  if (share.window[0] === job) share.window.shift();
+  else share.window.splice(share.window.indexOf(job), 1);
+  const head = readyAt(share, 0);
+  if (share.ready === 0) share.cursors = [];
+  else if (head) {
+    share.cursors = startingAt(share.cursors, head);
+    share.headSeq = head.enqueueSeq;
+  }
+}

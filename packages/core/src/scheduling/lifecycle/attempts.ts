@@ -1,0 +1,157 @@
+import type { Outcome } from "../../jobs/attempt.js";
+import type { AttemptEnd } from "../../jobs/event.js";
+import { type Size, sizes } from "../../jobs/status.js";
+import type { Report, Verdict } from "../../ports/rounds.js";
+import { addUsage, countStart, reviewStanding, weightNow } from "../fairness/standing.js";
+import { beginService, estimateMsOf, movingAverage, settleService } from "../fairness/tags.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Job, Lease } from "../ledger/records.js";
+import { move } from "./move.js";
+import { safeOutcome, safeProgress, withinMs } from "./safe-report.js";
+import { afterAttempt } from "./transitions.js";
+import { wait } from "./waiting.js";
+
+/** Whether a live worker could take a job of this queue and size. */
+export type HasWorker = (queue: string, size: Size) => boolean;
+
+// No machine gives one job more cores than this, so a larger claim is a worker's mistake.
+const maxCores = 1_024;
+
+export function startAttempt(
+  ledger: Ledger,
+  job: Job,
+  worker: { workerId: string; session: number },
+  leaseMs: number,
+): void {
+  const { share } = job;
+  job.attempt += 1;
+  job.startedAtMs = ledger.nowMs;
+  job.lease = {
+    workerId: worker.workerId,
+    session: worker.session,
+    expiresAtMs: ledger.nowMs + leaseMs,
+    weight: weightNow(ledger, share.account),
+    estimateMs: estimateMsOf(share, job.rules?.estCostMs),
+    chargedMs: 0,
+    slotMs: 0,
+    cpuMs: null,
+    overdue: false,
+  };
+  beginService(share, job.lease);
+  share.averageWaitMs = movingAverage(share.averageWaitMs, waitedMs(ledger, job));
+  countStart(ledger, share.account);
+  move(ledger, job, "running");
+}
+
+/** How long the job has been due. */
+export function waitedMs(ledger: Ledger, job: Job): number {
+  return Math.max(0, ledger.nowMs - Math.max(job.runAtMs, job.createdAtMs));
+}
+
+/** The fence: a report counts only when job, attempt and worker match a running job, so it counts once. */
+export function applyReport(ledger: Ledger, report: Report, leaseMs: number, hasWorker: HasWorker): Verdict {
+  const job = ledger.jobs.get(report.jobId);
+  const lease = job?.lease;
+  if (!job || !lease || job.attempt !== report.attempt || lease.workerId !== report.workerId) return "stale";
+  if (report.progress !== undefined) job.newProgress = safeProgress(report.progress) ?? job.newProgress;
+  if (report.outcome) {
+    endAttempt(ledger, job, lease, report, safeOutcome(report.outcome, job.cancelRequested), hasWorker);
+    return "applied";
+  }
+  charge(ledger, job, lease, report, false);
+  reviewStanding(ledger, job.share.account);
+  ledger.dirty.jobs.add(job);
+  lease.overdue = elapsedMs(ledger, job) >= job.timeoutMs;
+  if (lease.overdue) return "timeout";
+  lease.expiresAtMs = Math.max(lease.expiresAtMs, ledger.nowMs + leaseMs);
+  return job.cancelRequested ? "cancelled" : "applied";
+}
+
+/** Ends the job's attempt if its lease has run out by now. */
+export function expireLease(ledger: Ledger, job: Job): boolean {
+  const { lease } = job;
+  if (!lease || lease.expiresAtMs > ledger.nowMs) return false;
+  const outcome: Outcome = lease.overdue
+    ? {
+        type: "failed",
+        kind: "timeout",
+        name: "Timeout",
+        message: "The attempt passed its timeout, and its worker never reported its end.",
+      }
+    : {
+        type: "failed",
+        kind: "lost",
+        name: "LeaseExpired",
+        message: "The worker stopped renewing its lease: it died, froze or lost its link.",
+      };
+  // Nobody saw the end, so the estimate stands: killing workers is not free.
+  endAttempt(ledger, job, lease, { slotMs: lease.estimateMs }, outcome);
+  return true;
+}
+
+/** Takes back an attempt whose Assign never reached its worker. */
+export function handBack(ledger: Ledger, job: Job): void {
+  if (job.lease) endAttempt(ledger, job, job.lease, { slotMs: 0 }, { type: "returned" });
+}
+
+type Usage = Pick<Report, "slotMs" | "cpuMs">;
+
+function endAttempt(
+  ledger: Ledger,
+  job: Job,
+  lease: Lease,
+  usage: Usage,
+  outcome: Outcome,
+  hasWorker?: HasWorker,
+): void {
+  const { share } = job;
+  charge(ledger, job, lease, usage, true);
+  if (outcome.type !== "returned" && outcome.type !== "unknown_handler") {
+    share.averageCostMs = movingAverage(share.averageCostMs, lease.chargedMs);
+  }
+  const next = afterAttempt(job, outcome, ledger.nowMs, ledger.random());
+  const how = outcome.type === "failed" ? outcome.kind : outcome.type;
+  const ended: AttemptEnd = { outcome: how, slotMs: lease.slotMs, cpuMs: lease.cpuMs };
+  job.unknownSinceMs = outcome.type === "unknown_handler" ? (job.unknownSinceMs ?? ledger.nowMs) : null;
+  if (outcome.type === "succeeded") job.newOutput = outcome.output;
+  if (outcome.type === "failed") {
+    const { kind, name, message, stack } = outcome;
+    job.failures += 1;
+    job.newError = {
+      attempt: job.attempt,
+      atMs: ledger.nowMs,
+      kind,
+      name,
+      message,
+      stack,
+      workerId: lease.workerId,
+    };
+  }
+  if (next.to !== "waiting") {
+    move(ledger, job, next.to, { cause: next.cause, ended });
+    return;
+  }
+  const { queue, size } = share.lane;
+  const larger = how === "oom" ? sizes[sizes.indexOf(size) + 1] : undefined;
+  const moved = larger && hasWorker?.(queue, larger) ? ledger.share(share.account, queue, larger) : undefined;
+  wait(ledger, job, ledger.nowMs + next.delayMs, { cause: next.cause, ended, share: moved });
+}
+
+function charge(ledger: Ledger, job: Job, lease: Lease, usage: Usage, ended: boolean): void {
+  const seenMs = elapsedMs(ledger, job);
+  const cpuBeforeMs = lease.cpuMs ?? 0;
+  lease.slotMs = Math.max(lease.slotMs, withinMs(usage.slotMs, seenMs));
+  if (usage.cpuMs !== undefined)
+    lease.cpuMs = Math.max(cpuBeforeMs, withinMs(usage.cpuMs, (seenMs + 1) * maxCores));
+  const slotMs = ledger.meter === "cpu" && lease.cpuMs !== null ? 0 : lease.slotMs;
+  const costMs = Math.max(lease.chargedMs, slotMs, lease.cpuMs ?? 0, 1);
+  job.costMs += costMs - lease.chargedMs;
+  job.cpuMs += (lease.cpuMs ?? 0) - cpuBeforeMs;
+  addUsage(ledger, job.share.account, costMs - lease.chargedMs);
+  settleService(job.share, lease, costMs, ended);
+  ledger.touch(job.share);
+}
+
+function elapsedMs(ledger: Ledger, job: Job): number {
+  return Math.max(0, ledger.nowMs - (job.startedAtMs ?? ledger.nowMs));
+}

@@ -1,0 +1,71 @@
+import type { Outcome } from "../../jobs/attempt.js";
+import { type Backoff, jobDefaults } from "../../jobs/new-job.js";
+import type { JobState } from "../../jobs/status.js";
+import { limits } from "../../limits.js";
+import type { JobRecord } from "../ledger/records.js";
+import type { Cause } from "./cause.js";
+
+const waiting: readonly JobState[] = ["scheduled", "ready", "blocked"];
+
+const nextStates: Record<JobState | "arrived", readonly JobState[]> = {
+  arrived: [...waiting, "cancelled"],
+  scheduled: [...waiting, "cancelled"],
+  blocked: [...waiting, "cancelled"],
+  ready: [...waiting, "running", "cancelled"],
+  running: [...waiting, "succeeded", "failed", "cancelled"],
+  succeeded: [],
+  // By a manual retry, which a queueing twin may supersede at once.
+  failed: [...waiting, "cancelled"],
+  cancelled: [...waiting, "cancelled"],
+};
+
+export function mayMove(from: JobState | null, to: JobState): boolean {
+  return nextStates[from ?? "arrived"].includes(to);
+}
+
+export function isWaiting(state: JobState | null): state is "scheduled" | "ready" | "blocked" {
+  return state === "ready" || state === "scheduled" || state === "blocked";
+}
+
+export type Transition =
+  | { to: "succeeded" | "failed" | "cancelled"; cause: Cause | null }
+  | { to: "waiting"; delayMs: number; cause: Cause | null };
+
+type Running = Pick<JobRecord, "cancelRequested" | "failures" | "maxAttempts" | "rules" | "unknownSinceMs">;
+
+/** Where a running job goes when its attempt ends. `jitter` is from 0 to 1. */
+export function afterAttempt(job: Running, outcome: Outcome, nowMs: number, jitter: number): Transition {
+  if (outcome.type === "succeeded") return { to: "succeeded", cause: null };
+  if (job.cancelRequested) return { to: "cancelled", cause: { code: "requested" } };
+  switch (outcome.type) {
+    case "failed": {
+      if (job.failures + 1 >= job.maxAttempts) return { to: "failed", cause: { code: "attempts_exhausted" } };
+      const delayMs = backoffMs(job.rules?.backoff ?? jobDefaults.backoff, job.failures, jitter);
+      return { to: "waiting", delayMs, cause: { code: "backoff" } };
+    }
+    case "discarded":
+      return { to: "failed", cause: { code: "discarded", message: outcome.message || undefined } };
+    case "snoozed":
+      return { to: "waiting", delayMs: outcome.delayMs, cause: { code: "snoozed" } };
+    case "unknown_handler": {
+      const cause = { code: "unknown_handler" } as const;
+      const unknownForMs = nowMs - (job.unknownSinceMs ?? nowMs);
+      if (unknownForMs >= limits.unknownHandlerMs) return { to: "failed", cause };
+      // Soon at first, for a rolling deploy; at most a minute apart after that.
+      return { to: "waiting", delayMs: Math.min(60_000, 1_000 + unknownForMs / 2) * (1 - jitter / 4), cause };
+    }
+    case "cancelled":
+    case "returned":
+      return { to: "waiting", delayMs: 0, cause: null };
+  }
+}
+
+/** Jitter adds up to a quarter, so that no retry comes sooner than it was asked to, and none after `maxMs`. */
+export function backoffMs(
+  { initialMs, factor, maxMs }: Backoff,
+  earlierFailures: number,
+  jitter: number,
+): number {
+  if (initialMs === 0) return 0;
+  return Math.min(maxMs, initialMs * factor ** earlierFailures * (1 + jitter / 4));
+}

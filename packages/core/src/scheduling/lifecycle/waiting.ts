@@ -1,0 +1,79 @@
+import { type Demand, demandsOf, twinKey } from "../keys/job-keys.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Job } from "../ledger/records.js";
+import { isOfDeletedTenant, type Move, move } from "./move.js";
+
+/** Gives a submitted job its first state and its first event. */
+export function intake(ledger: Ledger, job: Job): void {
+  job.intakeSeq = ledger.nextSeq();
+  job.holdsKey = twinKey(job) !== null;
+  // A submit that was still uncommitted when its tenant was deleted.
+  if (isOfDeletedTenant(job)) job.share.account.purgeThrough ??= 0;
+  wait(ledger, job, job.runAtMs, { cause: { code: "delayed" } });
+}
+
+/** Makes a job wait until `runAtMs`, unless a queueing twin waits in its place. `how.cause` explains a delay. */
+export function wait(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
+  if (isOfDeletedTenant(job)) {
+    move(ledger, job, "cancelled", { ...how, cause: { code: "requested" } });
+    return;
+  }
+  const key = twinKey(job);
+  const twin = key === null ? undefined : ledger.twins.get(key);
+  if (!twin || twin === job) waitUntil(ledger, job, runAtMs, how);
+  else if (twin.holdsKey || (!job.holdsKey && twin.intakeSeq > job.intakeSeq)) {
+    move(ledger, job, "cancelled", { ...how, cause: { code: "superseded", jobId: twin.id } });
+    if (runAtMs > Math.max(twin.runAtMs, ledger.nowMs))
+      waitUntil(ledger, twin, runAtMs, { cause: how.cause });
+  } else {
+    const cause = twin.runAtMs > runAtMs ? twin.cause : how.cause;
+    move(ledger, twin, "cancelled", { cause: { code: "superseded", jobId: job.id } });
+    waitUntil(ledger, job, Math.max(runAtMs, twin.runAtMs), { ...how, cause });
+  }
+}
+
+/** A replacement can put a job off, and never brings it forward. */
+export function postpone(ledger: Ledger, job: Job, runAtMs: number): void {
+  if (runAtMs <= Math.max(job.runAtMs, ledger.nowMs)) return;
+  waitUntil(ledger, job, runAtMs, { cause: { code: "delayed" } });
+}
+
+export function promoteIfDue(ledger: Ledger, job: Job): void {
+  if (job.state === "scheduled" && job.runAtMs <= ledger.nowMs) wait(ledger, job, job.runAtMs, {});
+}
+
+/** Blocks a job on a key, or discards it if it asked for that. */
+export function turnAway(ledger: Ledger, job: Job, demand: Demand, how: Move = {}): void {
+  const { key, label, whenTaken } = demand;
+  if (whenTaken !== "discard") {
+    move(ledger, job, "blocked", { ...how, waitKey: key, cause: { code: "lock_held", key: label } });
+    return;
+  }
+  const jobId = ledger.permit(key).holderId ?? undefined;
+  const message = "Its concurrency limit was reached, and it asked to be discarded.";
+  move(ledger, job, "cancelled", { ...how, cause: { code: "discarded", message, key: label, jobId } });
+}
+
+/** Lets a job that is blocked on `key` compete for a slot. It takes no permit until it starts. */
+export function wake(ledger: Ledger, job: Job, key: string): boolean {
+  if (job.state !== "blocked" || job.waitKey !== key) return false;
+  move(ledger, job, "ready", { waitKey: key });
+  return true;
+}
+
+function waitUntil(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
+  job.runAtMs = runAtMs;
+  if (runAtMs > ledger.nowMs) {
+    move(ledger, job, "scheduled", {
+      ...how,
+      cause: { ...(how.cause ?? { code: "delayed" }), untilMs: runAtMs },
+    });
+    return;
+  }
+  // A job with a key always joins its line, which wakes only as many as could start. So 50,000 jobs behind one
+  // lock are never in the way of a free one.
+  const [demand] = demandsOf(job.share.account.id, job.rules);
+  const passes = !demand || (demand.whenTaken === "discard" && ledger.permit(demand.key).held < demand.limit);
+  if (passes) move(ledger, job, "ready", { ended: how.ended, share: how.share });
+  else turnAway(ledger, job, demand, how);
+}

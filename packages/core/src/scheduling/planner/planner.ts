@@ -1,0 +1,137 @@
+import { limits } from "../../limits.js";
+import type { Credit } from "../../ports/rounds.js";
+import { compareRanks } from "../fairness/tags.js";
+import { unmetDemand } from "../keys/permits.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Job, Lane, Share } from "../ledger/records.js";
+import { readyAt } from "../ledger/window.js";
+import { startAttempt } from "../lifecycle/attempts.js";
+import { isOfDeletedTenant } from "../lifecycle/move.js";
+import { cancelJob } from "../lifecycle/requests.js";
+import { turnAway, wait } from "../lifecycle/waiting.js";
+import { forecast, isLoadedRank } from "./forecast.js";
+import { Heap } from "./heap.js";
+import { lanesFor } from "./lanes.js";
+
+/** What the planner must have in the ledger before it can go on. */
+export type Need =
+  /** The lane's next runnable shares, after `lane.loadedTo`. */
+  | { type: "shares"; lane: Lane; count: number }
+  /** Each share's first ready jobs. */
+  | { type: "jobs"; counts: Map<Share, number> }
+  /** A `clearance` for each job. */
+  | { type: "clearance"; jobs: Job[] };
+
+export interface Plan {
+  /** Each has its lease. */
+  started: Job[];
+  /** A bound was reached with credits left. */
+  more: boolean;
+}
+
+const maxNeeds = 24;
+const maxTurnedAway = 1_000;
+const pinRecheckMs = 250;
+
+/**
+ * Spends the credits one at a time, in order. It yields whenever the answer could depend on something that is
+ * not loaded, so the plan is the same however little the ledger held at first.
+ */
+export function* planRound(
+  ledger: Ledger,
+  credits: readonly Credit[],
+  leaseMs: number,
+): Generator<Need, Plan> {
+  const started: Job[] = [];
+  const orders = new Map<Lane, Heap<Share>>();
+  const needsOf = new Map<Lane, number>();
+  let unspent = credits.reduce((sum, credit) => sum + credit.count, 0);
+  let turnedAway = 0;
+  let inputBytes = 0;
+  for (const credit of credits) {
+    let left = credit.count;
+    for (const lane of lanesFor(ledger, credit)) {
+      while (left > 0 && lane.ready > 0) {
+        const order =
+          orders.get(lane) ??
+          new Heap(
+            lane.shares.filter((share) => share.runnable),
+            compareRanks,
+          );
+        orders.set(lane, order);
+        const needs = needsOf.get(lane) ?? 0;
+        const next = nextIn(ledger, lane, order, unspent, needs);
+        if (!next) break;
+        if (needs >= maxNeeds || turnedAway >= maxTurnedAway || inputBytes >= limits.batchBytes) {
+          return { started, more: true };
+        }
+        if ("type" in next) {
+          yield next;
+          needsOf.set(lane, needs + 1);
+          orders.clear();
+          continue;
+        }
+        if (clears(ledger, next)) {
+          startAttempt(ledger, next, credit, leaseMs);
+          started.push(next);
+          inputBytes += next.inputBytes;
+          left -= 1;
+          unspent -= 1;
+        } else turnedAway += 1;
+        order.topChanged();
+      }
+    }
+    unspent -= left;
+  }
+  return { started, more: false };
+}
+
+function nextIn(
+  ledger: Ledger,
+  lane: Lane,
+  order: Heap<Share>,
+  credits: number,
+  needs: number,
+): Job | Need | undefined {
+  while (order.top && !order.top.runnable) order.dropTop();
+  const share = order.top;
+  if (!share && lane.loadedTo === "all") return undefined;
+  // Each further read takes more than the forecast asks for, so that wrong forecasts cannot add up to many reads.
+  const slack = 2 ** Math.min(needs, 8) - 1;
+  if (!share || !isLoadedRank(lane, share)) return { type: "shares", lane, count: credits + 1 + slack };
+  const job = readyAt(share, 0);
+  // The job after it gives the share its next place among equal tags.
+  if (!job || (share.ready > 1 && !readyAt(share, 1))) {
+    const counts = new Map<Share, number>();
+    for (const [each, count] of forecast(ledger, lane, credits)) {
+      const wanted = Math.min(count + 1, each.ready);
+      if (!readyAt(each, wanted - 1))
+        counts.set(each, wanted + (each === share ? slack : Math.min(slack, count)));
+    }
+    return { type: "jobs", counts };
+  }
+  if (!needsClearance(job)) return job;
+  const likely = [...forecast(ledger, lane, credits)];
+  return {
+    type: "clearance",
+    jobs: likely.flatMap(([each, count]) => each.window.slice(0, count + slack).filter(needsClearance)),
+  };
+}
+
+function needsClearance(job: Job): boolean {
+  return !job.clearance && (job.holdsKey || job.rules?.lock?.mode === "ordered");
+}
+
+/** True when the job may start. Otherwise it has been moved out of the way. */
+function clears(ledger: Ledger, job: Job): boolean {
+  const demand = unmetDemand(ledger, job);
+  if (isOfDeletedTenant(job)) cancelJob(ledger, job);
+  else if (job.clearance?.pinned) {
+    // Nothing tells of a rollback, so the pin is looked at again on a timer.
+    const message = "An open transaction has submitted its queueing twin. It starts once that ends.";
+    const cause = { code: "lock_held", message, key: job.rules?.queueingLock?.key } as const;
+    wait(ledger, job, ledger.nowMs + pinRecheckMs, { cause });
+  } else if (demand) turnAway(ledger, job, demand);
+  else return true;
+  return false;
+}
