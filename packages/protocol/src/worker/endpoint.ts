@@ -14,7 +14,7 @@ import { parseTarget } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
 import { decodeDownFrame } from "./down-codec.js";
 import { workerService } from "./service.js";
-import { encodeUpFrame } from "./up-codec.js";
+import { encodeGoodbye, encodeUpFrame } from "./up-codec.js";
 
 export interface GrpcEndpointOptions {
   /** `grpc://host:port`, or `grpcs://host:port` for TLS. */
@@ -71,7 +71,7 @@ function openStream(
     if (error) {
       call.cancel();
     } else {
-      call.end();
+      call.end(encodeGoodbye());
       goodbyeTimer = setTimeout(() => call.cancel(), goodbyeMs).unref();
     }
   }

@@ -13,17 +13,23 @@ import { bytesOf, readFrame, sizeOf, split, wireSizes, writeFrame } from "./fram
 /** The gRPC messages that carry a frame. All have its number, so the sender never learns of a split. */
 export function encodeUpFrame({ number, messages }: UpFrame): Buffer[] {
   return split(messages, textBytes).map((run, index, runs) => {
-    const frame = { number, messages: run.map(toWire), continued: index < runs.length - 1 };
+    const frame = { number, messages: run.map(toWire), continued: index < runs.length - 1, goodbye: false };
     return writeFrame((writer) => wire.UpFrame.encode(frame, writer));
   });
+}
+
+export function encodeGoodbye(): Buffer {
+  const frame = { number: 0, messages: [], continued: false, goodbye: true };
+  return writeFrame((writer) => wire.UpFrame.encode(frame, writer));
 }
 
 /**
  * Reads one gRPC message. A part that is not its frame's last comes out under the number before, so that it can
  * be applied at once, unbuffered, while an Ack still names only frames that have arrived in full.
  */
-export function decodeUpFrame(bytes: Buffer): UpFrame {
+export function decodeUpFrame(bytes: Buffer): UpFrame | "goodbye" {
   const frame = readFrame(bytes, (reader) => wire.UpFrame.decode(reader));
+  if (frame.goodbye) return "goodbye";
   const messages = frame.messages.map(fromWire).filter((message) => message !== undefined);
   return { number: frame.continued ? frame.number - 1 : frame.number, messages };
 }

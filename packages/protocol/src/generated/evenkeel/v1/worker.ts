@@ -45,6 +45,11 @@ export interface UpFrame {
   messages: UpMessage[];
   /** The frame was too large for one gRPC message, and goes on in the next one under the same number. */
   continued: boolean;
+  /**
+   * Alone in the stream's last frame: the worker has stopped for good. A half-close cannot say this, as some
+   * HTTP/2 libraries report one for a broken stream too.
+   */
+  goodbye: boolean;
 }
 
 /** From the dispatcher. */
@@ -212,7 +217,7 @@ export interface Ack {
 }
 
 function createBaseUpFrame(): UpFrame {
-  return { number: 0, messages: [], continued: false };
+  return { number: 0, messages: [], continued: false, goodbye: false };
 }
 
 export const UpFrame: MessageFns<UpFrame> = {
@@ -225,6 +230,9 @@ export const UpFrame: MessageFns<UpFrame> = {
     }
     if (message.continued !== false) {
       writer.uint32(24).bool(message.continued);
+    }
+    if (message.goodbye !== false) {
+      writer.uint32(32).bool(message.goodbye);
     }
     return writer;
   },
@@ -264,6 +272,14 @@ export const UpFrame: MessageFns<UpFrame> = {
             }
 
             message.continued = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.goodbye = reader.bool();
             continue;
           }
         }
@@ -1736,7 +1752,7 @@ export const Ack: MessageFns<Ack> = {
  */
 export type WorkerServiceService = typeof WorkerServiceService;
 export const WorkerServiceService = {
-  /** One stream for each worker. Half-closing it says that the worker has stopped for good. */
+  /** One stream for each worker. */
   work: {
     path: "/evenkeel.v1.WorkerService/Work" as const,
     requestStream: true as const,
@@ -1749,7 +1765,7 @@ export const WorkerServiceService = {
 } as const;
 
 export interface WorkerServiceServer extends UntypedServiceImplementation {
-  /** One stream for each worker. Half-closing it says that the worker has stopped for good. */
+  /** One stream for each worker. */
   work: handleBidiStreamingCall<UpFrame, DownFrame>;
 }
 

@@ -1,0 +1,132 @@
+import { EvenkeelError } from "@evenkeel/core";
+import { messageOf } from "@evenkeel/core/kit";
+import { startRelay } from "./relay/relay.js";
+import { cancelPass } from "./rounds/cancels.js";
+import { RoundRunner } from "./rounds/round-runner.js";
+import { Roster } from "./sessions/roster.js";
+import type { Settings } from "./settings.js";
+import { Chore } from "./upkeep/chore.js";
+import { Reaper } from "./upkeep/reaper.js";
+import { Registry } from "./upkeep/registry.js";
+
+type Chores = Record<
+  "rounds" | "cancels" | "reaper" | "registry" | "schedules" | "retention" | "purge" | "sweep",
+  Chore
+>;
+
+/** The dispatcher's sessions and loops, wired together. */
+export class Engine {
+  readonly roster: Roster;
+  readonly runner: RoundRunner;
+  readonly #reaper: Reaper;
+  readonly #registry: Registry;
+  readonly #chores: Chores;
+  #stops: (() => unknown)[] = [];
+
+  constructor(private readonly settings: Settings) {
+    const wakeRounds = () => this.#chores.rounds.wake();
+    this.runner = new RoundRunner(settings, wakeRounds);
+    this.roster = new Roster(settings, {
+      joined: ({ workerId, held }) => {
+        this.#registry.joined(workerId);
+        this.#chores.registry.wake();
+        if (held.length > 0) this.#chores.cancels.wake();
+      },
+      heard: (session, isUrgent) => this.runner.heard(session, isUrgent),
+      closed: (session, isGoodbye) => {
+        this.runner.closed(session);
+        if (session.worker) this.#registry.closed(session.worker.workerId, isGoodbye);
+        if (isGoodbye) this.#chores.registry.wake();
+      },
+    });
+    this.#reaper = new Reaper(settings, this.runner.health, wakeRounds);
+    this.#registry = new Registry(settings, this.roster.workers);
+    this.#chores = this.#listChores();
+  }
+
+  #listChores(): Chores {
+    const { store, timings, pollMs, retention } = this.settings;
+    const retentionMs = Math.min(10_000, Math.max(100, Math.min(...Object.values(retention)) / 2));
+    return {
+      rounds: new Chore("dispatch", pollMs, () => this.runner.pass()),
+      cancels: new Chore("cancel delivery", pollMs, cancelPass(this.settings, this.roster.workers)),
+      reaper: new Chore("reaper", this.#reaper.intervalMs, () => this.#reaper.pass()),
+      registry: new Chore("process registration", timings.heartbeatMs, () => this.#registry.pass()),
+      schedules: new Chore("schedule firing", pollMs, async () => {
+        const { fired, more, nextDueMs } = await store.schedules.fire();
+        if (fired > 0) this.#chores.rounds.wake();
+        if (more) return "more";
+        // A tick that another replica is firing is still due, and must not make this one spin.
+        return nextDueMs === null ? "idle" : { idleMs: Math.max(10, Math.ceil(nextDueMs)) };
+      }),
+      retention: new Chore("retention", retentionMs, async () =>
+        (await store.upkeep.retain(retention)).more ? "more" : "idle",
+      ),
+      purge: new Chore("tenant purge", 1_000, async () =>
+        (await store.upkeep.purge()).more ? "more" : "idle",
+      ),
+      sweep: new Chore("stream sweep", Math.min(timings.heartbeatMs / 2, 1_000), async () => {
+        this.roster.sweep();
+        return "idle";
+      }),
+    };
+  }
+
+  async start(): Promise<void> {
+    const { store, sinks, timings, logger } = this.settings;
+    // Rounds use the store's own connection however many slots there are. The rest is short queries that share:
+    // one for callers, one for upkeep, and one for the relay.
+    await store.check({ connections: sinks.length > 0 ? 3 : 2 });
+    const relay = startRelay({
+      store,
+      sinks,
+      owner: this.#registry.self.id,
+      leaseMs: timings.leaseMs,
+      logger,
+    });
+    this.#stops = [
+      () => relay.stop(),
+      store.wakeups.subscribe("work", this.#chores.rounds.wake),
+      store.wakeups.subscribe("cancel", this.#chores.cancels.wake),
+    ];
+    await this.#bestEffort("register", () => this.#chores.registry.drain());
+    this.#reaper.started();
+    for (const chore of Object.values(this.#chores)) chore.start(logger);
+  }
+
+  async runOnce(): Promise<void> {
+    const { reaper, schedules, purge, rounds, cancels, retention, registry } = this.#chores;
+    await reaper.drain(() => this.#reaper.reap());
+    for (const chore of [schedules, purge, rounds, cancels, retention, registry]) await chore.drain();
+    // A pass that ran here may have learned of a due time that its loop has not.
+    rounds.wake();
+    schedules.wake();
+  }
+
+  async stop(): Promise<void> {
+    const { runner, roster } = this;
+    runner.stopAssigning();
+    await Promise.all([
+      ...this.#stops.map((stop) => stop()),
+      ...Object.values(this.#chores).map((chore) => chore.stop()),
+    ]);
+    // Workers would send these again, but one that has just said goodbye cannot.
+    await this.#bestEffort("commit its last reports", () =>
+      this.#chores.rounds.drain(async () => {
+        if (runner.hasReports) await runner.pass();
+        return runner.hasReports ? "more" : "idle";
+      }),
+    );
+    roster.endAll(new EvenkeelError("unavailable", "The dispatcher is stopping."));
+    runner.clearTimer();
+    await this.#bestEffort("unregister", () => this.#registry.leave());
+  }
+
+  async #bestEffort(what: string, action: () => Promise<void>): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      this.settings.logger.warn({ error: messageOf(error) }, `the dispatcher could not ${what}`);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer, isIPv6, type Socket } from "node:net";
+import { EvenkeelError, type Logger, limits, type Service } from "@evenkeel/core";
+import { messageOf } from "@evenkeel/core/kit";
+import { restrictService } from "@evenkeel/core/service";
+import { maxMessageBytes, tokenOf } from "@evenkeel/protocol";
+import { Server, ServerCredentials } from "@grpc/grpc-js";
+import type { SubmitGate } from "../service/submit-gate.js";
+import type { WorkerPeer } from "../sessions/downlink.js";
+import type { Session } from "../sessions/session.js";
+import { addClientService } from "./client-service.js";
+import { doorkeeper } from "./doorkeeper.js";
+import type { ListenAddress, ListenSettings } from "./listen-options.js";
+import { addHealthService, addReflectionService } from "./standard-services.js";
+import { addWorkerService } from "./worker-service.js";
+
+export interface Listener {
+  address: ListenAddress;
+  stopAccepting(): void;
+  /** Gives calls in progress a moment, then cuts their connections. */
+  close(): Promise<void>;
+}
+
+/** What a listener serves. */
+export interface Backend {
+  connect(peer: WorkerPeer): Session;
+  service: Service;
+  gate: SubmitGate;
+  isHealthy(): boolean;
+  logger: Logger;
+}
+
+const closeGraceMs = 1_000;
+/** A connection for each worker stream and each event stream, and as many again for other callers. */
+const maxConnections = 3 * limits.streams;
+
+export async function openListener(settings: ListenSettings, backend: Backend): Promise<Listener> {
+  const { tls, authenticate } = settings;
+  const server = new Server({
+    interceptors: [doorkeeper(settings, backend.gate)],
+    "grpc.max_receive_message_length": maxMessageBytes,
+    // Finds the dead among readers of events, who never write.
+    "grpc.keepalive_time_ms": 30_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.enable_channelz": 0,
+  });
+  addWorkerService(server, backend.connect);
+  addClientService(server, (metadata) => restrictService(backend.service, authenticate(tokenOf(metadata))));
+  addReflectionService(server);
+  const credentials = tls
+    ? ServerCredentials.createSsl(tls.ca, [{ cert_chain: tls.cert, private_key: tls.key }], tls.ca !== null)
+    : ServerCredentials.createInsecure();
+
+  // The port is bound here and not by gRPC, which prints a failure itself and hides its cause.
+  const injector = server.createConnectionInjector(credentials);
+  const sockets = new Set<Socket>();
+  const port = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    socket.on("error", () => socket.destroy());
+    socket.on("close", () => sockets.delete(socket));
+    injector.injectConnection(socket);
+  });
+  port.maxConnections = maxConnections;
+  try {
+    await once(port.listen({ host: settings.host, port: settings.port, backlog: 4_096 }), "listening");
+  } catch (error) {
+    server.forceShutdown();
+    throw bindError(settings, error);
+  }
+  port.on("error", (error) => backend.logger.warn({ error: error.message }, "could not accept a connection"));
+  const health = addHealthService(server, backend);
+  const closed = new Promise((resolve) => port.once("close", resolve));
+
+  return {
+    address: addressOf(settings, port.address() as AddressInfo),
+    stopAccepting() {
+      port.close();
+    },
+    async close() {
+      await health.stop();
+      server.tryShutdown(() => {});
+      const timer = setTimeout(() => {
+        for (const socket of sockets) socket.destroy();
+      }, closeGraceMs);
+      await closed;
+      clearTimeout(timer);
+      server.forceShutdown();
+    },
+  };
+}
+
+function addressOf({ host, tls }: ListenSettings, { address, port }: AddressInfo): ListenAddress {
+  const reachable = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : host;
+  return {
+    host,
+    port,
+    url: `${tls ? "grpcs" : "grpc"}://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`,
+  };
+}
+
+function bindError({ host, port }: ListenSettings, cause: unknown): EvenkeelError {
+  const { code } = cause as NodeJS.ErrnoException;
+  const message =
+    code === "EADDRINUSE"
+      ? `The gRPC port ${port} on ${host} is already in use. Stop what holds it, or choose another port.`
+      : `Cannot listen for gRPC on ${host}, port ${port}: ${messageOf(cause)}.`;
+  const field = code === "EADDRINUSE" || code === "EACCES" ? "port" : "host";
+  return new EvenkeelError("invalid_config", message, { field, cause });
+}

@@ -1,0 +1,96 @@
+import {
+  type AttemptRef,
+  type AttemptUsage,
+  type Hello,
+  limits,
+  type Outcome,
+  type Report,
+} from "@evenkeel/core";
+import {
+  checkChoice,
+  checkInteger,
+  checkJsonText,
+  checkName,
+  checkNumber,
+  errorKinds,
+  invalid,
+  messageOf,
+  sizes,
+} from "@evenkeel/core/kit";
+
+// What fails these checks never reaches a round, which serves other workers too. A throw costs the sender its stream.
+
+const maxInteger = 2 ** 31 - 1;
+/** Running attempts, and finished ones that wait for their Ack. */
+const maxHeld = 5 * limits.creditsPerWorker;
+/** No machine burns CPU time faster than this many cores would, even with a minute's error between two readings. */
+const maxCores = 4_096;
+
+export function checkHello(hello: Hello): Hello {
+  const { queues, held } = hello;
+  if (!Array.isArray(queues) || queues.length === 0 || queues.length > limits.queuesPerWorker) {
+    throw invalid("queues", `a list of 1 to ${limits.queuesPerWorker} names`, queues?.length);
+  }
+  if (!Array.isArray(held) || held.length > maxHeld) {
+    throw invalid("held", `a list of at most ${maxHeld} attempts`, held?.length);
+  }
+  return {
+    type: "hello",
+    workerId: checkName(hello.workerId, "workerId"),
+    session: checkInteger(hello.session, "session", 1, maxInteger),
+    size: checkChoice(hello.size, "size", sizes),
+    queues: [...new Set(queues.map((queue) => checkName(queue, "queues")))],
+    held: held.map(checkAttempt),
+    slots: checkInteger(hello.slots, "slots", 0, limits.creditsPerWorker),
+    host: hello.host === "" ? "" : checkName(hello.host, "host"),
+    pid: checkInteger(hello.pid, "pid", 0, maxInteger),
+  };
+}
+
+function checkAttempt({ jobId, attempt }: AttemptRef): AttemptRef {
+  return { jobId: checkName(jobId, "jobId"), attempt: checkInteger(attempt, "attempt", 0, maxInteger) };
+}
+
+export function checkReport(workerId: string, usage: AttemptUsage, outcome: Outcome | undefined): Report {
+  const { jobId, attempt } = checkAttempt(usage);
+  const slotMs = checkNumber(usage.slotMs, "slotMs", 0, limits.durationMs);
+  const maxCpuMs = Math.ceil(slotMs + 60_000) * maxCores;
+  const cpuMs = usage.cpuMs === undefined ? undefined : checkNumber(usage.cpuMs, "cpuMs", 0, maxCpuMs);
+  const progress = usage.progress === undefined ? undefined : usableProgress(usage.progress);
+  return { workerId, jobId, attempt, slotMs, cpuMs, progress, outcome: outcome && checkOutcome(outcome) };
+}
+
+/** Progress is only for show, so bad progress is left out and the lease is still renewed. */
+function usableProgress(progress: string): string | undefined {
+  try {
+    return checkJsonText(progress, "progress", limits.progressBytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a handler returns is the job's own doing: when it is bad, that attempt fails and the stream goes on. */
+function checkOutcome(outcome: Outcome): Outcome {
+  try {
+    switch (outcome.type) {
+      case "succeeded":
+        if (outcome.output !== undefined) checkJsonText(outcome.output, "output", limits.outputBytes);
+        return outcome;
+      case "snoozed":
+        checkNumber(outcome.delayMs, "delayMs", 0, limits.durationMs);
+        return outcome;
+      case "failed":
+        checkChoice(outcome.kind, "kind", errorKinds);
+        return outcome;
+      case "discarded":
+      case "cancelled":
+      case "returned":
+      case "unknown_handler":
+        return outcome;
+      default:
+        throw invalid("outcome", "a known kind of outcome", outcome);
+    }
+  } catch (error) {
+    return { type: "failed", kind: "error", name: "EvenkeelError", message: messageOf(error) };
+  }
+}

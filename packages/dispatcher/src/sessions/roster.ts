@@ -1,0 +1,101 @@
+import { EvenkeelError, type Hello, limits } from "@evenkeel/core";
+import { formatDuration, hasCode, show } from "@evenkeel/core/kit";
+import type { Settings } from "../settings.js";
+import type { WorkerPeer } from "./downlink.js";
+import { Session, type SessionHost } from "./session.js";
+
+export interface RosterEvents {
+  joined(hello: Hello): void;
+  heard(session: Session, isUrgent: boolean): void;
+  closed(session: Session, isGoodbye: boolean): void;
+}
+
+/** The dispatcher's worker streams. */
+export class Roster implements SessionHost {
+  readonly inboxTotal = { bytes: 0 };
+  /** Open streams that have said Hello, by worker id. */
+  readonly workers = new Map<string, Session>();
+  readonly #open = new Set<Session>();
+  /** Closed streams whose last reports wait for a round, by worker id. They count against the limit on streams. */
+  readonly #departed = new Map<string, Session>();
+
+  constructor(
+    private readonly settings: Pick<Settings, "timings" | "logger">,
+    private readonly events: RosterEvents,
+  ) {}
+
+  open(peer: WorkerPeer): Session {
+    const session = new Session(peer, this);
+    if (this.#open.size + this.#departed.size < limits.streams) {
+      this.#open.add(session);
+    } else {
+      const message = `This dispatcher already has ${limits.streams} worker streams. Add a replica.`;
+      session.end(new EvenkeelError("unavailable", message));
+    }
+    return session;
+  }
+
+  greeted(session: Session, hello: Hello): void {
+    const { workerId } = hello;
+    const earlier = this.workers.get(workerId);
+    if (earlier?.worker && earlier.worker.session > hello.session) {
+      throw new EvenkeelError("conflict", `Worker ${show(workerId)} already has a later stream.`);
+    }
+    earlier?.end(new EvenkeelError("conflict", `Worker ${show(workerId)} has opened another stream.`));
+    // The worker sends again all that was not acknowledged.
+    this.#forget(workerId);
+    this.workers.set(workerId, session);
+    session.tell({ type: "welcome", ...this.settings.timings });
+    this.events.joined(hello);
+  }
+
+  heard(session: Session, isUrgent: boolean): void {
+    this.events.heard(session, isUrgent);
+  }
+
+  ended(session: Session, { isGoodbye, error }: { isGoodbye: boolean; error?: EvenkeelError }): void {
+    this.#open.delete(session);
+    const workerId = session.worker?.workerId;
+    if (error) {
+      const level = hasCode(error, "invalid_input", "too_large") ? "warn" : "debug";
+      this.settings.logger[level]({ workerId, error: error.message }, "closed a worker's stream");
+    }
+    if (workerId === undefined) return;
+    this.workers.delete(workerId);
+    // The worker may have died since, and a Finished that got this far saves its job a second run.
+    if (session.inbox.size > 0 || session.resume) this.#departed.set(workerId, session);
+    this.events.closed(session, isGoodbye);
+  }
+
+  /** Closes silent streams, and lets go of closed ones. */
+  sweep(): void {
+    const now = performance.now();
+    const { selfKillMs, leaseMs } = this.settings.timings;
+    for (const session of this.#open) {
+      const patienceMs = session.worker ? selfKillMs : limits.helloMs;
+      if (now - session.heardAt <= patienceMs) continue;
+      const message = `The dispatcher got no ${session.worker ? "frame" : "Hello"} for ${formatDuration(patienceMs)}.`;
+      session.end(new EvenkeelError("timeout", message));
+    }
+    for (const [workerId, session] of this.#departed) {
+      const isServed = session.inbox.size === 0 && !session.resume;
+      const isCrowded = this.#departed.size > limits.streams / 2;
+      if (isServed || (isCrowded && now - session.heardAt > leaseMs)) this.#forget(workerId);
+    }
+  }
+
+  endAll(error: EvenkeelError): void {
+    for (const session of this.#open) session.end(error);
+    for (const workerId of this.#departed.keys()) this.#forget(workerId);
+  }
+
+  #forget(workerId: string): void {
+    const session = this.#departed.get(workerId);
+    if (!session) return;
+    this.#departed.delete(workerId);
+    session.inbox.remove(Infinity);
+    session.resume = undefined;
+    // So that the rounds let go of it too, even while they cannot reach the database.
+    this.events.closed(session, false);
+  }
+}

@@ -1,0 +1,167 @@
+import {
+  type DownMessage,
+  EvenkeelError,
+  type Hello,
+  limits,
+  type Resume,
+  type StreamEnd,
+  type UpFrame,
+  type UpMessage,
+} from "@evenkeel/core";
+import { checkInteger, invalid } from "@evenkeel/core/kit";
+import { Downlink, type WorkerPeer } from "./downlink.js";
+import { Inbox } from "./inbox.js";
+import { checkHello, checkReport } from "./message-checks.js";
+
+/** What a session tells the dispatcher. */
+export interface SessionHost {
+  readonly inboxTotal: { bytes: number };
+  /** Throws to refuse the Hello. */
+  greeted(session: Session, hello: Hello): void;
+  /** A frame arrived. It is urgent when it brought work for a round, and not just the need for an Ack. */
+  heard(session: Session, isUrgent: boolean): void;
+  ended(session: Session, ending: { isGoodbye: boolean; error?: EvenkeelError }): void;
+}
+
+const MiB = 1024 * 1024;
+/** Reading stops at this much uncommitted from one stream, and much sooner once all streams hold `crowdedBytes`. */
+const pauseBytes = 8 * MiB;
+const crowdedPauseBytes = 16 * 1024;
+const crowdedBytes = 128 * MiB;
+/** For a peer that cannot be paused. */
+const maxWaitingReports = 10 * limits.creditsPerWorker;
+
+/** One worker stream: what it has sent, and what rounds still owe it. */
+export class Session implements StreamEnd<UpFrame> {
+  /** Set by the Hello, without its `held`. */
+  worker: Omit<Hello, "held"> | undefined;
+  /** Until a round commits it. */
+  resume: Resume | undefined;
+  readonly inbox: Inbox;
+  credits = 0;
+  /** The last frame that has arrived in full. */
+  lastFrame = 0;
+  ackedFrame = 0;
+  heardAt = performance.now();
+  /** When it was last known to hold an attempt. */
+  busyAt = -Infinity;
+  /** A round in flight may be assigning to it. */
+  isOffered = false;
+  isOpen = true;
+  readonly #downlink: Downlink;
+
+  constructor(
+    private readonly peer: WorkerPeer,
+    private readonly host: SessionHost,
+  ) {
+    this.inbox = new Inbox(host.inboxTotal);
+    this.#downlink = new Downlink(peer, (error) => this.end(error));
+  }
+
+  get isCongested(): boolean {
+    return this.peer.flow?.isCongested ?? false;
+  }
+
+  /** A frame from the worker. Whatever is wrong with it costs this stream, and nothing else. */
+  send(frame: UpFrame): void {
+    if (!this.isOpen) return;
+    let isUrgent = false;
+    try {
+      // The parts of a split frame, but for its last, come under the number before.
+      if (frame.number !== this.lastFrame + 1 && frame.number !== this.lastFrame) {
+        throw invalid("The frame's number", String(this.lastFrame + 1), frame.number);
+      }
+      for (const message of frame.messages) isUrgent = this.#take(message) || isUrgent;
+      if (!this.worker) throw broken("The first message of a stream must be Hello.");
+    } catch (error) {
+      this.refuse(error instanceof EvenkeelError ? error : broken("The frame is malformed."));
+      return;
+    }
+    this.lastFrame = frame.number;
+    this.heardAt = performance.now();
+    this.host.heard(this, isUrgent);
+    this.throttle();
+    if (this.inbox.size > maxWaitingReports) {
+      this.end(
+        new EvenkeelError("unavailable", "The dispatcher is too far behind with this stream's reports."),
+      );
+    }
+  }
+
+  /** The worker's close. Without an error it is a goodbye. */
+  close(error?: EvenkeelError): void {
+    this.#downlink.abandon();
+    this.#finish({ isGoodbye: error === undefined });
+  }
+
+  tell(message: DownMessage): void {
+    this.#downlink.send(message);
+  }
+
+  /** Ends the stream from this side. The worker may open another. */
+  end(error: EvenkeelError): void {
+    this.#downlink.close(error);
+    this.#finish({ isGoodbye: false, error });
+  }
+
+  /** Ends the stream of a worker that broke the protocol. */
+  refuse(error: EvenkeelError): void {
+    this.tell({ type: "reject", message: error.message });
+    this.end(error);
+  }
+
+  throttle(): void {
+    const isCrowded = this.host.inboxTotal.bytes > crowdedBytes;
+    if (this.isOpen)
+      this.peer.flow?.setPaused(this.inbox.bytes > (isCrowded ? crowdedPauseBytes : pauseBytes));
+  }
+
+  /** True when the message needs a round. */
+  #take(message: UpMessage): boolean {
+    if (message.type === "hello") return this.#greet(message);
+    if (!this.worker) throw broken("The first message of a stream must be Hello.");
+    switch (message.type) {
+      case "ready": {
+        const added = checkInteger(message.credits, "credits", -(2 ** 31), limits.creditsPerWorker);
+        this.credits = checkInteger(Math.max(0, this.credits + added), "credits", 0, limits.creditsPerWorker);
+        // A withdrawal too: a stopping worker waits for its Ack, after which no Assign can come.
+        return added !== 0;
+      }
+      case "started":
+        // The round that assigned the attempt has already written all there is to know.
+        return false;
+      case "heartbeat":
+        this.inbox.add(checkReport(this.worker.workerId, message, undefined), this.lastFrame);
+        this.busyAt = performance.now();
+        return true;
+      case "finished":
+        if (!message.outcome) throw broken("A Finished must have its outcome.");
+        this.inbox.add(checkReport(this.worker.workerId, message, message.outcome), this.lastFrame);
+        return true;
+      default:
+        throw broken("The frame holds a message of an unknown type.");
+    }
+  }
+
+  #greet(message: Hello): true {
+    if (this.worker) throw broken("A stream takes only one Hello.");
+    const hello = checkHello(message);
+    this.host.greeted(this, hello);
+    const { held, ...worker } = hello;
+    this.worker = worker;
+    this.resume = { workerId: worker.workerId, session: worker.session, held };
+    if (held.length > 0) this.busyAt = performance.now();
+    return true;
+  }
+
+  #finish(ending: Parameters<SessionHost["ended"]>[1]): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    this.credits = 0;
+    this.host.ended(this, ending);
+  }
+}
+
+function broken(message: string): EvenkeelError {
+  return new EvenkeelError("invalid_input", message);
+}

@@ -1,0 +1,71 @@
+import type { Duration, Logger, Meter, RetentionMs, RoundResult, Sink, Store } from "@evenkeel/core";
+import {
+  asConfig,
+  checkChoice,
+  checkOptions,
+  defaultLogger,
+  invalid,
+  leaseTimings,
+  parseDuration,
+} from "@evenkeel/core/kit";
+
+export interface DispatcherOptions {
+  store: Store;
+  /** How long a silent worker keeps its jobs. The heartbeat and the self-kill scale with it. Default: 30 s. */
+  lease?: Duration;
+  /** What jobs are charged for. Default: "slot". Give every replica the same. */
+  meter?: Meter;
+  /** The longest that work waits when its wake-up is lost. Default: 500 ms. */
+  pollInterval?: Duration;
+  retention?: Retention;
+  /** Where the relay sends every event. */
+  sinks?: readonly Sink[];
+  logger?: Logger;
+  /** Called after each committed round, for metrics. */
+  onRound?: (round: { durationMs: number; result: RoundResult }) => void;
+}
+
+/** How long finished jobs and events are kept. Default: 30 days for failed jobs, and 7 days for the rest. */
+export type Retention = { [Kind in keyof RetentionMs]?: Duration };
+
+export type Settings = ReturnType<typeof check>;
+
+const known = ["store", "lease", "meter", "pollInterval", "retention", "sinks", "logger", "onRound"] as const;
+const dayMs = 86_400_000;
+
+export function checkSettings(options: DispatcherOptions): Settings {
+  return asConfig(() => check(options));
+}
+
+function check(options: DispatcherOptions) {
+  checkOptions(options, "createDispatcher's options", known);
+  const { store, sinks = [], logger = defaultLogger, onRound, retention = {} } = options;
+  if (typeof store?.rounds?.run !== "function") {
+    throw invalid("store", "a store, such as createPostgresStore returns", store);
+  }
+  if (!Array.isArray(sinks)) throw invalid("sinks", "an array", sinks);
+  if ((["debug", "info", "warn", "error"] as const).some((level) => typeof logger?.[level] !== "function")) {
+    throw invalid("logger", "an object with debug, info, warn and error methods", logger);
+  }
+  if (onRound !== undefined && typeof onRound !== "function") throw invalid("onRound", "a function", onRound);
+  checkOptions(retention, "retention", ["succeeded", "cancelled", "failed", "events"], "retention.");
+  const keep = (kind: keyof RetentionMs, days: number) =>
+    parseDuration(retention[kind] ?? days * dayMs, `retention.${kind}`);
+  const leaseMs = Math.round(parseDuration(options.lease ?? "30s", "lease", { minMs: 100, maxMs: dayMs }));
+
+  return {
+    store,
+    timings: leaseTimings(leaseMs),
+    meter: checkChoice<Meter>(options.meter ?? "slot", "meter", ["slot", "cpu"]),
+    pollMs: parseDuration(options.pollInterval ?? 500, "pollInterval", { minMs: 1, maxMs: dayMs }),
+    retention: {
+      succeeded: keep("succeeded", 7),
+      cancelled: keep("cancelled", 7),
+      failed: keep("failed", 30),
+      events: keep("events", 7),
+    },
+    sinks: sinks as readonly Sink[],
+    logger,
+    onRound,
+  };
+}
