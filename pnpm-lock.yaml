@@ -101,6 +101,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       pino:
         specifier: ^10.4.0
         version: 10.4.0
@@ -232,9 +235,6 @@ importers:
       '@evenkeel/protocol':
         specifier: workspace:^
         version: link:../protocol
-      '@grpc/grpc-js':
-        specifier: ^1.14.0
-        version: 1.14.7
 
 packages:
 

@@ -1,0 +1,139 @@
+import type { Assignment, AttemptUsage, Outcome } from "@evenkeel/core";
+import { formatDuration, leaseTimings } from "@evenkeel/core/kit";
+import { failure } from "../handlers/failure.js";
+import type { StopCode } from "../handlers/stop-reason.js";
+import type { Run, Runner, RunObserver } from "./runner.js";
+
+/** A running attempt and its deadlines. Instants are `performance.now()`. */
+export class Attempt implements RunObserver {
+  readonly job: Assignment;
+  stopCode: StopCode | undefined;
+  progress: string | undefined;
+  hasNewProgress = false;
+  hasEnded = false;
+  /** Another worker may have the job, so nothing more is reported. */
+  isStale = false;
+  /** It ignored its signal, and was killed or reported as stuck. */
+  #isForced = false;
+  readonly #owner: AttemptOwner;
+  readonly #run: Run;
+  readonly #startedAt: number;
+  #lease: Lease;
+  #isRenewable = true;
+  #stoppedAt = Number.POSITIVE_INFINITY;
+  #forceAt = Number.POSITIVE_INFINITY;
+
+  constructor(job: Assignment, lease: Lease, now: number, runner: Runner, owner: AttemptOwner) {
+    this.job = job;
+    this.#lease = lease;
+    this.#startedAt = now;
+    this.#owner = owner;
+    this.#run = runner.run(job, this, lease.killAt);
+  }
+
+  /** When `enforce` next has something to do. */
+  get dueAt(): number {
+    if (this.#isForced) return Number.POSITIVE_INFINITY;
+    if (!this.stopCode) return Math.min(this.#lease.selfKillAt, this.#startedAt + this.job.timeoutMs);
+    // A process that wakes from a freeze finds every deadline passed, and its handlers get a moment to obey.
+    return Math.max(Math.min(this.#forceAt, this.#lease.killAt), this.#stoppedAt + leastNoticeMs);
+  }
+
+  get isStuck(): boolean {
+    return this.#isForced && !this.#run.kill;
+  }
+
+  get hasLostLease(): boolean {
+    return this.isStale || performance.now() >= this.#lease.killAt;
+  }
+
+  enforce(now: number, killAfterMs: number): void {
+    if (now < this.dueAt) return;
+    if (!this.stopCode) {
+      const isTimeout = this.#startedAt + this.job.timeoutMs <= this.#lease.selfKillAt;
+      this.stop(isTimeout ? "timeout" : "lease_lost", killAfterMs);
+      return;
+    }
+    this.#isForced = true;
+    if (this.#run.kill) this.#run.kill();
+    else this.#owner.stuck(this, this.stopCode);
+  }
+
+  stop(code: StopCode, killAfterMs: number): void {
+    const now = performance.now();
+    if (code === "timeout") this.#isRenewable = false;
+    // Where the only force is to give up on the whole process, it waits for as long as the lease is safe.
+    if (this.#run.kill || this.isStale || code === "shutdown") {
+      this.#forceAt = Math.min(this.#forceAt, now + killAfterMs);
+    }
+    if (this.stopCode) return;
+    this.stopCode = code;
+    this.#stoppedAt = now;
+    this.#run.stop(code);
+  }
+
+  renew(lease: Lease): void {
+    if (!this.#isRenewable || this.isStale || lease.selfKillAt <= this.#lease.selfKillAt) return;
+    this.#lease = lease;
+    this.#run.renew?.(lease.killAt);
+  }
+
+  usage(withProgress: boolean): AttemptUsage {
+    const { jobId, attempt } = this.job;
+    const usage: AttemptUsage = { jobId, attempt, slotMs: performance.now() - this.#startedAt };
+    if (this.#run.cpuMs !== undefined) usage.cpuMs = this.#run.cpuMs;
+    if (withProgress && this.progress !== undefined) usage.progress = this.progress;
+    return usage;
+  }
+
+  progressed(json: string): void {
+    if (json === this.progress) return;
+    this.progress = json;
+    this.hasNewProgress = true;
+    this.#owner.progressed();
+  }
+
+  ended(outcome: Outcome): void {
+    this.hasEnded = true;
+    this.#owner.ended(this, this.stopCode ? afterStop(outcome, this.stopCode, this.job) : outcome);
+  }
+}
+
+export interface AttemptOwner {
+  progressed(): void;
+  stuck(attempt: Attempt, code: StopCode): void;
+  ended(attempt: Attempt, outcome: Outcome): void;
+}
+
+export interface Lease {
+  /** The signal aborts. */
+  selfKillAt: number;
+  /** Force follows, halfway from there to the lease's expiry. */
+  killAt: number;
+}
+
+/** Counts from the send, not the reply: the lease was renewed somewhere in between. */
+export function leaseFrom(sentAt: number, leaseMs: number): Lease {
+  const { selfKillMs } = leaseTimings(leaseMs);
+  return { selfKillAt: sentAt + selfKillMs, killAt: sentAt + (selfKillMs + leaseMs) / 2 };
+}
+
+const leastNoticeMs = 20;
+
+/** A handler that fails after it was asked to stop has failed because of that, whatever it threw. */
+function afterStop(outcome: Outcome, code: StopCode, job: Assignment): Outcome {
+  if (outcome.type === "failed" && outcome.kind === "oom") return outcome;
+  if (code === "timeout") {
+    const message = `The job ran past its timeout of ${formatDuration(job.timeoutMs)}.`;
+    return failure("TimeoutError", message, "timeout");
+  }
+  if (outcome.type !== "failed") return outcome;
+  if (code === "lease_lost") return lostLease;
+  return { type: code === "cancelled" ? "cancelled" : "returned" };
+}
+
+export const lostLease = failure(
+  "LeaseLost",
+  "The worker stopped the job because it could not renew its lease.",
+  "lost",
+);

@@ -1,0 +1,126 @@
+import type { Assignment, AttemptRef, Logger, Outcome, UpMessage } from "@evenkeel/core";
+import { messageOf } from "@evenkeel/core/kit";
+import type { StopCode } from "../handlers/stop-reason.js";
+import { Alarm } from "./alarm.js";
+import { Attempt, type AttemptOwner, type Lease } from "./attempt.js";
+import type { Runner } from "./runner.js";
+
+/** The attempts whose handlers are running, with one timer for all their deadlines. */
+export class Attempts implements AttemptOwner {
+  /** From the signal to force. */
+  killAfterMs = 0;
+  readonly #running = new Map<string, Attempt>();
+  readonly #options: AttemptsOptions;
+  readonly #deadlines = new Alarm(() => this.#enforce());
+  readonly #progress = new Alarm(() => this.#reportProgress());
+  #unannounced: Attempt[] = [];
+
+  constructor(options: AttemptsOptions) {
+    this.#options = options;
+  }
+
+  get all(): Attempt[] {
+    return [...this.#running.values()];
+  }
+
+  get size(): number {
+    return this.#running.size;
+  }
+
+  start(job: Assignment, lease: Lease, now: number): void {
+    const attempt = new Attempt(job, lease, now, this.#options.runner, this);
+    this.#running.set(keyOf(job), attempt);
+    this.#unannounced.push(attempt);
+    this.#deadlines.ringBy(attempt.dueAt);
+  }
+
+  find(ref: AttemptRef): Attempt | undefined {
+    return this.#running.get(keyOf(ref));
+  }
+
+  stop(attempt: Attempt, code: StopCode): void {
+    attempt.stop(code, this.killAfterMs);
+    this.#deadlines.ringBy(attempt.dueAt);
+  }
+
+  /** Started rides on a frame that goes anyway, and is left out for an attempt that is already over. */
+  announce(messages: UpMessage[]): void {
+    for (const { job, hasEnded } of this.#unannounced) {
+      if (!hasEnded) messages.push({ type: "started", jobId: job.jobId, attempt: job.attempt });
+    }
+    this.#unannounced = [];
+  }
+
+  heartbeats(messages: UpMessage[], scope: Beat): void {
+    for (const attempt of this.#running.values()) {
+      if (attempt.isStale || (scope === "progress" && !attempt.hasNewProgress)) continue;
+      messages.push({ type: "heartbeat", ...attempt.usage(scope === "resume" || attempt.hasNewProgress) });
+      attempt.hasNewProgress = false;
+    }
+  }
+
+  progressed(): void {
+    this.#progress.ringBy(performance.now() + progressDelayMs);
+  }
+
+  stuck({ job }: Attempt, reason: StopCode): void {
+    const { logger, onStuck, onChange } = this.#options;
+    const stuck = { id: job.jobId, name: job.name, tenant: job.tenant, attempt: job.attempt, reason };
+    logger.error(stuck, "A handler ignores its signal and cannot be stopped without process isolation");
+    // The callback may be async, and its own failure must not take the other attempts' deadlines with it.
+    (async () => onStuck?.(stuck))().catch((error) =>
+      logger.error({ error: messageOf(error) }, "onStuck failed"),
+    );
+    onChange();
+  }
+
+  ended(attempt: Attempt, outcome: Outcome): void {
+    this.#running.delete(keyOf(attempt.job));
+    this.#options.onEnd(attempt, outcome);
+  }
+
+  close(): void {
+    this.#deadlines.clear();
+    this.#progress.clear();
+  }
+
+  #enforce(): void {
+    const now = performance.now();
+    let next = Number.POSITIVE_INFINITY;
+    for (const attempt of this.#running.values()) {
+      attempt.enforce(now, this.killAfterMs);
+      next = Math.min(next, attempt.dueAt);
+    }
+    this.#deadlines.ringBy(next);
+  }
+
+  #reportProgress(): void {
+    if (this.all.some((attempt) => attempt.hasNewProgress)) this.#options.onProgress();
+  }
+}
+
+/** Heartbeats for the attempts with new progress, for all, or for all with the progress that a stream may have lost. */
+export type Beat = "progress" | "all" | "resume";
+
+interface AttemptsOptions {
+  runner: Runner;
+  logger: Logger;
+  onStuck: ((job: StuckJob) => void) | undefined;
+  onEnd(attempt: Attempt, outcome: Outcome): void;
+  onProgress(): void;
+  onChange(): void;
+}
+
+/** An attempt whose handler goes on in this process although it had to stop. */
+export interface StuckJob {
+  id: string;
+  name: string;
+  tenant: string;
+  attempt: number;
+  reason: StopCode;
+}
+
+/** Progress does not wait for the next heartbeat, and a tight loop of it costs four writes a second. */
+const progressDelayMs = 250;
+
+const keyOf = ({ jobId, attempt }: AttemptRef) => `${attempt}:${jobId}`;

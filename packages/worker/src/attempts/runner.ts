@@ -1,0 +1,33 @@
+import type { Assignment, Outcome } from "@evenkeel/core";
+import type { StopCode } from "../handlers/stop-reason.js";
+
+/** Where handlers run: in this process, or in child processes. Instants are `performance.now()`. */
+export interface Runner {
+  /** How many more jobs could start at once. */
+  readonly idle: number;
+  /** False while no handler can be loaded. */
+  readonly isHealthy: boolean;
+  /** Called when `idle` changes other than by a job's start or end. */
+  onIdle?: () => void;
+  /** Only while `idle` is above zero. The observer hears of the end once, and never before this returns. */
+  run(job: Assignment, observer: RunObserver, killAt: number): Run;
+  /** How many more jobs the worker would take if it could. */
+  expect(jobs: number): void;
+  close(): Promise<void>;
+}
+
+export interface Run {
+  /** Aborts the handler's signal. */
+  stop(code: StopCode): void;
+  /** Ends the run by force, where that is possible. */
+  kill?(): void;
+  /** Puts off the instant at which the run is killed even if this process has frozen. */
+  renew?(killAt: number): void;
+  readonly cpuMs?: number;
+}
+
+export interface RunObserver {
+  progressed(json: string): void;
+  /** The handler is no longer running. */
+  ended(outcome: Outcome): void;
+}

@@ -1,0 +1,34 @@
+import type { Duration, Size } from "@evenkeel/core";
+
+/** One attempt at a job, as its handler sees it. */
+export interface Job<Input = unknown> {
+  readonly id: string;
+  readonly name: string;
+  readonly tenant: string;
+  readonly queue: string;
+  readonly size: Size;
+  /** As the job's schema parsed it. */
+  readonly input: Input;
+  /** Rises on every dispatch, from 1. Other systems can use it as a fencing token. */
+  readonly attempt: number;
+  /** Earlier attempts that count towards `maxAttempts`. */
+  readonly failures: number;
+  readonly maxAttempts: number;
+  /** The run time first asked for, or the schedule's tick. */
+  readonly scheduledFor: Date;
+  /** Aborts when the handler must stop, with a `StopReason`. Stop by throwing: returning means "done". */
+  readonly signal: AbortSignal;
+  /** Shows a small JSON value in the job's status. */
+  readonly progress: (value: unknown) => void;
+  /** Return this to run again after `delay`, with no failure. */
+  readonly snooze: (delay: Duration) => JobVerdict;
+  /** Return this to fail with no retry. */
+  readonly discard: (reason: string) => JobVerdict;
+}
+
+declare const verdict: unique symbol;
+
+/** What `snooze` and `discard` give a handler to return. */
+export interface JobVerdict {
+  readonly [verdict]: true;
+}

@@ -1,0 +1,37 @@
+import type { Assignment, Outcome, Tracing } from "@evenkeel/core";
+import type { Handler } from "./handle.js";
+import { HandlerRun } from "./handler-run.js";
+
+/**
+ * Runs one handler on one job as a worker would, schemas and limits included, with no dispatcher and no
+ * timeout. It never rejects: whatever goes wrong is in the outcome.
+ */
+export function runHandler(
+  handler: Handler,
+  job: Assignment,
+  { signal, onProgress, onError, tracing }: RunHandlerOptions = {},
+): Promise<Outcome> {
+  return new Promise<{ outcome: Outcome; run: HandlerRun }>((resolve) => {
+    const run: HandlerRun = new HandlerRun(
+      handler,
+      job,
+      {
+        progressed: (json) => onProgress?.(JSON.parse(json)),
+        ended: (outcome) => resolve({ outcome, run }),
+      },
+      { tracing, signal },
+    );
+  }).then(({ outcome, run }) => {
+    if (run.thrown) onError?.(run.thrown.value);
+    return outcome;
+  });
+}
+
+export interface RunHandlerOptions {
+  /** Becomes `job.signal`. */
+  signal?: AbortSignal;
+  onProgress?: (value: unknown) => void;
+  /** Gets the very value that was thrown, of which the outcome has only the text. */
+  onError?: (thrown: unknown) => void;
+  tracing?: Tracing;
+}

@@ -1,0 +1,9 @@
+export { defineJob, type ErrorCode, EvenkeelError, type JobDefinition } from "@evenkeel/core";
+export type { StuckJob } from "./attempts/attempts.js";
+export { createWorker, type Worker } from "./create-worker.js";
+export { type Handler, handle } from "./handlers/handle.js";
+export type { Job, JobVerdict } from "./handlers/job.js";
+export { type RunHandlerOptions, runHandler } from "./handlers/run-handler.js";
+export type { StopCode, StopReason } from "./handlers/stop-reason.js";
+export type { MemoryAmount } from "./isolation/memory.js";
+export type { WorkerOptions } from "./options.js";

@@ -1,0 +1,90 @@
+// The program of a child process: it loads the module that its argument names, then runs one job at a time.
+import type { Run, Runner } from "../attempts/runner.js";
+import { failureOf } from "../handlers/failure.js";
+import { loadHandlers } from "../handlers/handler-set.js";
+import { createLocalRunner } from "../handlers/local-runner.js";
+import type { FromChild, ToChild } from "./child-messages.js";
+import { startWatchdog, type Watchdog } from "./watchdog.js";
+
+/** A tight loop of progress would otherwise fill the channel faster than the parent reads it. */
+const progressGapMs = 50;
+
+const channel = process.send?.bind(process);
+// With a callback, a channel that has closed is no uncaught error.
+const send = (message: FromChild, then = () => {}) => channel?.(message, then);
+
+function serve(runner: Runner, watchdog: Watchdog): void {
+  let current: { serial: number; run: Run } | undefined;
+
+  function start({ serial, job, killAt }: Extract<ToChild, { evenkeel: "run" }>): Run {
+    const before = usage();
+    watchdog.watch(serial, killAt, before.cpuMs);
+    const progress = throttledProgress();
+    return runner.run(
+      job,
+      {
+        progressed: progress.set,
+        ended(outcome) {
+          watchdog.rest();
+          progress.flush();
+          current = undefined;
+          const after = usage();
+          send({
+            evenkeel: "ended",
+            outcome,
+            cpuMs: after.cpuMs - before.cpuMs,
+            rssBytes: process.memoryUsage.rss(),
+            peakBytes: after.peakBytes > before.peakBytes ? after.peakBytes : undefined,
+          });
+        },
+      },
+      killAt,
+    );
+  }
+
+  process.on("message", (message: ToChild) => {
+    if (message.evenkeel === "run") current = { serial: message.serial, run: start(message) };
+    else if (message.serial === current?.serial) current.run.stop(message.code);
+  });
+  process.on("uncaughtException", (error) => {
+    send({ evenkeel: "crashed", outcome: failureOf(error) }, () => process.exit(1));
+  });
+  send({ evenkeel: "loaded", rssBytes: process.memoryUsage.rss() });
+}
+
+function usage(): { cpuMs: number; peakBytes: number } {
+  const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+  return { cpuMs: (userCPUTime + systemCPUTime) / 1e3, peakBytes: maxRSS * 1024 };
+}
+
+/** It goes by the clock as well as by a timer, because a handler may block the timers. */
+function throttledProgress() {
+  let sentAt = Number.NEGATIVE_INFINITY;
+  let unsent: string | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const flush = () => {
+    clearTimeout(timer);
+    timer = undefined;
+    if (unsent === undefined) return;
+    send({ evenkeel: "progress", json: unsent });
+    unsent = undefined;
+    sentAt = performance.now();
+  };
+  const set = (json: string) => {
+    unsent = json;
+    if (performance.now() - sentAt >= progressGapMs) flush();
+    else timer ??= setTimeout(flush, progressGapMs);
+  };
+  return { set, flush };
+}
+
+// A service manager may signal every process of the worker at once. The parent decides when a job stops.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+
+try {
+  // The watchdog comes first, as a module may spin while it loads.
+  const watchdog = await startWatchdog();
+  serve(createLocalRunner(await loadHandlers(process.argv[2] ?? "")), watchdog);
+} catch (error) {
+  send({ evenkeel: "load_failed", message: failureOf(error).message });
+}

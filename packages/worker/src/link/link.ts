@@ -1,0 +1,180 @@
+import {
+  type AttemptRef,
+  type EvenkeelError,
+  type Hello,
+  type Logger,
+  limits,
+  type UpFrame,
+  type UpMessage,
+  type WorkerEndpoint,
+} from "@evenkeel/core";
+import type { SentFrames } from "./sent-frames.js";
+import { Stream, type StreamListener, type Timings } from "./stream.js";
+
+/** A worker's line to its dispatchers: one stream after another, with each Finished kept until it is acknowledged. */
+export class Link {
+  readonly #options: LinkOptions;
+  readonly #listener: LinkListener;
+  #stream: Stream | undefined;
+  #session = 0;
+  #isClosed = false;
+  /** Streams that broke since the last Ack. */
+  #failures = 0;
+  #timings: Timings | undefined;
+  #finished: Finished[] = [];
+  #flushing: NodeJS.Immediate | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #opening: { resolve(): void; reject(error: EvenkeelError): void } | undefined;
+
+  constructor(options: LinkOptions, listener: LinkListener) {
+    this.#options = options;
+    this.#listener = listener;
+  }
+
+  /** A Welcome alone does not end an outage: a dispatcher can give one without its database. */
+  get isHealthy(): boolean {
+    return this.#failures === 0 && this.#stream?.isWelcomed === true;
+  }
+
+  /** No result is waiting, and no Assign can still be on its way for a credit that was withdrawn. */
+  get isSettled(): boolean {
+    const waiting = this.#stream?.frames.unacknowledged() ?? [];
+    return (
+      this.#finished.length === 0 &&
+      this.#flushing === undefined &&
+      !waiting.some(({ type }) => type === "finished" || type === "ready")
+    );
+  }
+
+  /** Rejects if the first stream fails. After that it never gives up. */
+  open(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#opening = { resolve, reject };
+      this.#connect();
+    });
+  }
+
+  report(finished: Finished): void {
+    this.#finished.push(finished);
+    this.flushSoon();
+  }
+
+  /** All that one turn of the event loop brings goes in one frame. */
+  flushSoon(): void {
+    if (!this.#isClosed) this.#flushing ??= setImmediate(() => this.#flush(false));
+  }
+
+  /** Returns the number of results that were never acknowledged. */
+  close(): number {
+    this.#isClosed = true;
+    clearImmediate(this.#flushing);
+    clearTimeout(this.#retry);
+    this.#stream?.close();
+    this.#dropStream();
+    this.#opening?.resolve();
+    return this.#finished.length;
+  }
+
+  #connect(): void {
+    const { endpoint, where } = this.#options;
+    const listener = this.#listener;
+    const stream = new Stream({
+      assigned: listener.assigned.bind(listener),
+      cancelled: listener.cancelled.bind(listener),
+      rejected: listener.rejected.bind(listener),
+      welcomed: (timings) => this.#welcomed(timings),
+      beat: () => this.#flush(true),
+      acknowledged: (frames, sent, leaseMs) => this.#acknowledged(frames, sent, leaseMs),
+      broke: (error) => this.#broke(error),
+    });
+    const hello = listener.hello(++this.#session);
+    for (const { jobId, attempt } of this.#finished) hello.held.push({ jobId, attempt });
+    // While leases run out, a replica that does not answer must leave time to try another.
+    const patienceMs = this.#timings ? this.#timings.heartbeatMs * (1 + this.#failures) : limits.helloMs;
+    this.#stream = stream;
+    stream.open(endpoint, where, hello, Math.min(patienceMs, limits.helloMs));
+  }
+
+  #welcomed(timings: Timings): void {
+    this.#timings = timings;
+    this.#listener.welcomed(timings);
+    this.#opening?.resolve();
+    this.#opening = undefined;
+    this.flushSoon();
+  }
+
+  #flush(isBeat: boolean): void {
+    clearImmediate(this.#flushing);
+    this.#flushing = undefined;
+    const stream = this.#stream;
+    if (stream?.isWelcomed) {
+      const messages: UpMessage[] = this.#finished;
+      this.#finished = [];
+      this.#listener.fill(messages, isBeat);
+      if (isBeat || messages.length > 0) stream.send(messages);
+    }
+    this.#listener.changed();
+  }
+
+  #acknowledged(frames: UpFrame[], sent: SentFrames, leaseMs: number): void {
+    if (this.#failures > 0)
+      this.#options.logger.info({ failures: this.#failures }, "The worker is connected again");
+    this.#failures = 0;
+    for (const { number, messages } of frames) {
+      for (const message of messages) {
+        if (message.type === "heartbeat") this.#listener.renewed(message, sent.sentAt(number), leaseMs);
+        else if (message.type === "ready" && message.credits < 0) this.#listener.withdrawn();
+      }
+    }
+    this.#listener.changed();
+  }
+
+  #broke(error: EvenkeelError): void {
+    this.#dropStream();
+    if (this.#opening || !this.#timings) {
+      this.#opening?.reject(error);
+      return;
+    }
+    const failures = ++this.#failures;
+    if (Number.isInteger(Math.log10(failures))) {
+      this.#options.logger.warn(
+        { failures, error: error.message },
+        "The worker lost its dispatcher and will reconnect",
+      );
+    }
+    const backoffMs = Math.min(25 * 2 ** failures, this.#timings.heartbeatMs, maxBackoffMs);
+    this.#retry = setTimeout(() => this.#connect(), backoffMs * (1 - Math.random() / 2));
+    this.#listener.changed();
+  }
+
+  #dropStream(): void {
+    const waiting = this.#stream?.frames.unacknowledged() ?? [];
+    this.#finished = waiting.filter((message) => message.type === "finished").concat(this.#finished);
+    this.#stream = undefined;
+    this.#listener.disconnected();
+  }
+}
+
+const maxBackoffMs = 2_000;
+
+type Finished = Extract<UpMessage, { type: "finished" }>;
+
+export interface LinkOptions {
+  endpoint: WorkerEndpoint;
+  /** For errors: "at grpc://…". */
+  where: string;
+  logger: Logger;
+}
+
+export interface LinkListener
+  extends Pick<StreamListener, "welcomed" | "assigned" | "cancelled" | "rejected"> {
+  /** `held` lists the running attempts. */
+  hello(session: number): Hello;
+  /** Adds credits and heartbeats to a frame that is about to go. */
+  fill(messages: UpMessage[], isBeat: boolean): void;
+  renewed(attempt: AttemptRef, sentAt: number, leaseMs: number): void;
+  withdrawn(): void;
+  disconnected(): void;
+  /** `isSettled` or `isHealthy` may have changed. */
+  changed(): void;
+}

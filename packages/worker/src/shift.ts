@@ -1,0 +1,184 @@
+import { hostname } from "node:os";
+import {
+  type AttemptRef,
+  type Governor,
+  type Hello,
+  limits,
+  type Outcome,
+  type UpMessage,
+} from "@evenkeel/core";
+import { Alarm } from "./attempts/alarm.js";
+import { type Attempt, leaseFrom } from "./attempts/attempt.js";
+import { Attempts, type Beat } from "./attempts/attempts.js";
+import type { Runner } from "./attempts/runner.js";
+import { FixedSlots } from "./credits/fixed-slots.js";
+import { ReservedSlots } from "./credits/reserved-slots.js";
+import type { Slots } from "./credits/slots.js";
+import { UnreservedSlots } from "./credits/unreserved-slots.js";
+import { Link, type LinkListener } from "./link/link.js";
+import type { Assign, Timings } from "./link/stream.js";
+import type { Settings } from "./options.js";
+
+/** A worker from one start to its stop: it ties the link, the slots and the running attempts together. */
+export class Shift implements LinkListener {
+  readonly link: Link;
+  readonly attempts: Attempts;
+  readonly slots: Slots;
+  readonly #id: string;
+  readonly #settings: Settings;
+  readonly #runner: Runner;
+  #beat: Beat | undefined;
+  #heartbeatMs = 0;
+  #isDraining = false;
+  readonly #waiters = new Set<() => void>();
+
+  constructor(id: string, settings: Settings, runner: Runner, budget: number | Governor) {
+    this.#id = id;
+    this.#settings = settings;
+    this.#runner = runner;
+    this.link = new Link(settings, this);
+    const wake = () => this.link.flushSoon();
+    runner.onIdle = wake;
+    if (typeof budget === "number") this.slots = new FixedSlots(budget);
+    else this.slots = new (budget.tryReserve ? ReservedSlots : UnreservedSlots)(budget, { id }, wake);
+    this.attempts = new Attempts({
+      runner,
+      logger: settings.logger,
+      onStuck: settings.onStuck,
+      onEnd: (attempt, outcome) => this.#ended(attempt, outcome),
+      onProgress: () => {
+        this.#beat ??= "progress";
+        wake();
+      },
+      onChange: () => this.changed(),
+    });
+  }
+
+  get heartbeatMs(): number {
+    return this.#heartbeatMs;
+  }
+
+  /** Takes no more jobs. Heartbeats go on. */
+  drain(): void {
+    this.#isDraining = true;
+    this.link.flushSoon();
+  }
+
+  /** Resolves when `condition` holds, or after `timeoutMs`. */
+  until(condition: () => boolean, timeoutMs = Number.POSITIVE_INFINITY): Promise<void> {
+    return new Promise((resolve) => {
+      const check = () => condition() && end();
+      const alarm = new Alarm(() => end());
+      const end = () => {
+        alarm.clear();
+        this.#waiters.delete(check);
+        resolve();
+      };
+      alarm.ringBy(performance.now() + timeoutMs);
+      this.#waiters.add(check);
+      check();
+    });
+  }
+
+  changed(): void {
+    for (const check of this.#waiters) check();
+  }
+
+  hello(session: number): Hello {
+    const { size, queues } = this.#settings;
+    const held = this.attempts.all
+      .filter(({ isStale }) => !isStale)
+      .map(({ job }) => ({ jobId: job.jobId, attempt: job.attempt }));
+    const slots = Math.min(this.slots.size, limits.creditsPerWorker);
+    return {
+      type: "hello",
+      workerId: this.#id,
+      session,
+      size,
+      queues,
+      held,
+      slots,
+      host: hostname(),
+      pid: process.pid,
+    };
+  }
+
+  welcomed({ heartbeatMs }: Timings): void {
+    this.#heartbeatMs = heartbeatMs;
+    this.attempts.killAfterMs = this.#settings.killAfterMs ?? Math.min(heartbeatMs, 5_000);
+    this.#beat = "resume";
+  }
+
+  fill(messages: UpMessage[], isBeat: boolean): void {
+    const beat = isBeat && this.#beat !== "resume" ? "all" : this.#beat;
+    this.#beat = undefined;
+    this.attempts.announce(messages);
+    if (beat) this.attempts.heartbeats(messages, beat);
+    this.#runner.expect(this.#isDraining ? 0 : this.slots.spare);
+    const room = Math.min(this.#runner.idle, limits.creditsPerWorker - this.attempts.size);
+    const credits = this.slots.adjust(this.#isDraining ? 0 : room);
+    if (credits !== 0) messages.push({ type: "ready", credits });
+  }
+
+  assigned({ job, leaseMs }: Assign, sentAt: number): void {
+    if (this.attempts.find(job)) return;
+    const now = performance.now();
+    const lease = leaseFrom(sentAt, leaseMs);
+    const hasSlot = this.slots.take();
+    // The lease must last until the next heartbeat, or the job would start only to be stopped.
+    const isInTime = now + this.#heartbeatMs < lease.selfKillAt;
+    if (hasSlot && isInTime && !this.#isDraining && this.#runner.idle > 0) {
+      this.attempts.start(job, lease, now);
+      if (this.#runner.idle === 0) this.#runner.expect(this.slots.spare);
+      return;
+    }
+    if (hasSlot) this.slots.free();
+    const { jobId, attempt } = job;
+    this.link.report({ type: "finished", jobId, attempt, slotMs: 0, outcome: { type: "returned" } });
+  }
+
+  renewed(ref: AttemptRef, sentAt: number, leaseMs: number): void {
+    this.attempts.find(ref)?.renew(leaseFrom(sentAt, leaseMs));
+  }
+
+  cancelled(ref: AttemptRef, reason: "cancelled" | "timeout"): void {
+    const attempt = this.attempts.find(ref);
+    if (attempt) this.attempts.stop(attempt, reason);
+  }
+
+  rejected(ref: AttemptRef): void {
+    const attempt = this.attempts.find(ref);
+    if (!attempt || attempt.isStale) return;
+    attempt.isStale = true;
+    this.#settings.logger.warn({ id: ref.jobId, attempt: ref.attempt }, "A running job's lease has expired");
+    this.attempts.stop(attempt, "lease_lost");
+  }
+
+  withdrawn(): void {
+    this.slots.withdrawn();
+    this.link.flushSoon();
+  }
+
+  disconnected(): void {
+    this.slots.reset();
+  }
+
+  #ended(attempt: Attempt, outcome: Outcome): void {
+    this.slots.free();
+    if (attempt.isStale) this.link.flushSoon();
+    else this.link.report({ type: "finished", outcome, ...attempt.usage(true) });
+    if (outcome.type === "failed") {
+      const { jobId: id, name, tenant } = attempt.job;
+      // The error's text may quote the job's input, so it goes to the job's status alone.
+      const fields = {
+        id,
+        name,
+        tenant,
+        attempt: attempt.job.attempt,
+        kind: outcome.kind,
+        error: outcome.name,
+      };
+      this.#settings.logger.info(fields, "A job's attempt failed");
+    }
+  }
+}
