@@ -23,7 +23,7 @@ local function putBack(tag, delivered, failed)
   local cut = string.find(entry, '\0', 1, true)
   local text = string.sub(entry, cut + 1)
   local deliveries, failures, rest = string.match(text, '^{"evenkeel": ?%[(%d+), ?(%d+)%],()')
-  rest = rest or string.match(text, '^[^{"%[]*{()%s*"')
+  rest = rest or string.match(text, '^[%s\239\187\191]*{()%s*"')
   if delivered and rest then
     text = string.format('{"evenkeel":[%d,%d],', (deliveries or 0) + 1, (failures or 0) + (failed and 1 or 0))
       .. string.gsub(string.sub(text, rest), '^("properties":{"delivery_info":{"redelivered":)false', '%1true')

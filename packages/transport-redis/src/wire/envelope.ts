@@ -73,16 +73,17 @@ function decode(bytes: Buffer, type: unknown): { value: unknown } | { malformed:
 
 /** A message that ran out of deliveries: as it was sent, with fresh counts and the reason in its headers. */
 export function sealExhausted(text: string, queue: string, reason: string): string {
-  const { evenkeel: _counts, ...envelope } = parse(text)?.value as {
-    evenkeel?: unknown;
-    headers?: object;
-    properties: object;
-  };
-  return JSON.stringify({
-    ...envelope,
-    headers: { ...envelope.headers, ...deadHeaders(queue, reason) },
-    properties: { ...envelope.properties, delivery_info: { exchange: "", routing_key: `${queue}.dead` } },
-  });
+  const { evenkeel: _counts, ...envelope } = JSON.parse(text.trimStart());
+  try {
+    return JSON.stringify({
+      ...envelope,
+      headers: { ...envelope.headers, ...deadHeaders(queue, reason) },
+      properties: { ...envelope.properties, delivery_info: { exchange: "", routing_key: `${queue}.dead` } },
+    });
+  } catch {
+    // JSON.parse takes headers that are nested too deep to be written again.
+    return sealMalformed(Buffer.from(text), queue, reason);
+  }
 }
 
 /** What could not be read, byte for byte, as the body of a sound message. */

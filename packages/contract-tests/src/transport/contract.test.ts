@@ -1,0 +1,4 @@
+import { transportContract } from "./contract.js";
+import { createMemoryTransport } from "./fixtures/memory-transport.js";
+
+transportContract(createMemoryTransport);
