@@ -2,9 +2,15 @@
 
 export { withDeadline } from "./background/deadline.js";
 export { type Loop, type LoopOptions, type Pass, startLoop } from "./background/loop.js";
-export { isOutage, retryDelayMs } from "./background/retry.js";
+export { isOutage, Retries, rest, retryDelayMs } from "./background/retry.js";
 export { formatDuration, parseDuration } from "./checks/duration.js";
-export { checkBulk, checkFilter, checkNames, checkPage } from "./checks/filter.js";
+export {
+  checkBulk,
+  checkFilter,
+  checkJobListing,
+  checkScheduleListing,
+  checkTenantListing,
+} from "./checks/filter.js";
 export { parseInstant } from "./checks/instant.js";
 export { jobOptionNames } from "./checks/job-options.js";
 export { toJson } from "./checks/json.js";
@@ -14,8 +20,10 @@ export {
   atIndex,
   batchMeter,
   checkBatch,
+  checkFrom,
   checkJobRequests,
   checkScheduleRequest,
+  checkSubmitOptions,
   oneOffOptions,
 } from "./checks/requests.js";
 export { checkTenantSettings, checkTierSettings } from "./checks/settings.js";

@@ -3,14 +3,14 @@
  * even if `work` is stuck in a call that cannot be aborted.
  */
 export async function withDeadline<T>(
-  { timeoutMs, signal, onTimeout }: { timeoutMs?: number; signal?: AbortSignal; onTimeout(): Error },
+  { timeoutMs, signal, onTimeout }: { timeoutMs?: number; signal?: AbortSignal; onTimeout?(): Error },
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   signal?.throwIfAborted();
   const controller = new AbortController();
   const forward = () => controller.abort(signal?.reason);
   const timer =
-    timeoutMs === undefined ? undefined : setTimeout(() => controller.abort(onTimeout()), timeoutMs);
+    timeoutMs === undefined ? undefined : setTimeout(() => controller.abort(onTimeout?.()), timeoutMs);
   signal?.addEventListener("abort", forward);
   try {
     return await new Promise<T>((resolve, reject) => {

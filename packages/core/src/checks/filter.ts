@@ -1,5 +1,5 @@
 import { EvenkeelError } from "../errors.js";
-import type { JobQuery } from "../jobs/filter.js";
+import type { JobPage, JobQuery } from "../jobs/filter.js";
 import { jobStates } from "../jobs/status.js";
 import { limits } from "../limits.js";
 import type { StorePage } from "../ports/store.js";
@@ -8,7 +8,7 @@ import { checkOptions } from "./options.js";
 import { checkBoolean, checkChoice, checkInteger, checkName } from "./values.js";
 
 const instantFields = ["createdAfter", "createdBefore", "finishedAfter", "finishedBefore"] as const;
-export const filterFields = ["tenant", "name", "queue", "state", ...instantFields, "error"] as const;
+const filterFields = ["tenant", "name", "queue", "state", ...instantFields, "error"] as const;
 
 /** `alsoKnown` names the fields beside the filter's own that the caller checks. */
 export function checkFilter(filter: unknown, alsoKnown: readonly string[] = []): JobQuery {
@@ -37,7 +37,30 @@ export function checkBulk(filter: unknown, options: unknown = {}): { query: JobQ
   return { query, dryRun: checkBoolean(dryRun, "dryRun") };
 }
 
-export function checkPage({ after, limit = 100 }: { after?: unknown; limit?: unknown }): StorePage {
+export function checkJobListing(listing: unknown = {}): {
+  query: JobQuery;
+  page: StorePage & { order: "oldest" | "newest" };
+} {
+  const query = checkFilter(listing, ["after", "limit", "order"]);
+  const { order = "oldest", ...page } = listing as JobPage;
+  return { query, page: { ...checkPage(page), order: checkChoice(order, "order", ["oldest", "newest"]) } };
+}
+
+export function checkTenantListing(listing: unknown = {}): StorePage & { prefix?: string; ids?: string[] } {
+  const { prefix = "", ids, ...page } = checkOptions(listing, "page", ["after", "limit", "prefix", "ids"]);
+  return {
+    ...checkPage(page),
+    prefix: prefix === "" ? undefined : checkName(prefix, "prefix"),
+    ids: ids === undefined ? undefined : checkNames(ids, "ids"),
+  };
+}
+
+export function checkScheduleListing(listing: unknown = {}): StorePage & { tenants?: string[] } {
+  const { tenant, ...page } = checkOptions(listing, "page", ["after", "limit", "tenant"]);
+  return { ...checkPage(page), tenants: tenant === undefined ? undefined : checkNames(tenant, "tenant") };
+}
+
+function checkPage({ after, limit = 100 }: { after?: unknown; limit?: unknown }): StorePage {
   const page: StorePage = { limit: checkInteger(limit, "limit", 1, limits.pageSize) };
   if (after === undefined) return page;
   // A cursor may hold several names, so it has no name's limit.

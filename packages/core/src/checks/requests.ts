@@ -1,7 +1,10 @@
 import { EvenkeelError } from "../errors.js";
 import type { NewJob, TraceContext } from "../jobs/new-job.js";
+import { isRequestId } from "../jobs/request-id.js";
 import type { NewSchedule } from "../jobs/schedule.js";
 import { limits } from "../limits.js";
+import type { Transaction } from "../ports/store.js";
+import { parseInstant } from "./instant.js";
 import { checkJobOptions, jobOptionNames } from "./job-options.js";
 import { toJson } from "./json.js";
 import { checkJsonText } from "./json-text.js";
@@ -22,6 +25,17 @@ export function checkJobRequests(requests: unknown): NewJob[] {
     addInput(job.input);
     return job;
   });
+}
+
+export function checkSubmitOptions(options: unknown = {}): { tx?: Transaction; requestId?: string } {
+  const { tx, requestId } = checkOptions(options, "options", ["tx", "requestId"]);
+  if (tx !== undefined && typeof (tx as Partial<Transaction> | null)?.query !== "function") {
+    throw invalid("tx", "an open transaction with query(text, values), such as a pg client", tx);
+  }
+  if (requestId !== undefined && !isRequestId(requestId)) {
+    throw invalid("requestId", "13 hex digits of time, a dash, and 16 to 64 random characters", requestId);
+  }
+  return { tx: tx as Transaction | undefined, requestId };
 }
 
 export function checkBatch(jobs: unknown): unknown[] {
@@ -70,6 +84,11 @@ export function checkScheduleRequest(request: unknown): NewSchedule {
     overlap: checkChoice(overlap, "overlap", ["allow", "skip"]),
     job: checkJob(given),
   };
+}
+
+export function checkFrom(options: unknown = {}): { fromMs?: number } {
+  const { from } = checkOptions(options, "options", ["from"]);
+  return from === undefined ? {} : { fromMs: parseInstant(from, "from") };
 }
 
 function checkJob(given: Record<string, unknown>): NewJob {

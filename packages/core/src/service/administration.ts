@@ -1,5 +1,4 @@
-import { checkNames, checkPage } from "../checks/filter.js";
-import { checkOptions } from "../checks/options.js";
+import { checkTenantListing } from "../checks/filter.js";
 import { checkTenantSettings, checkTierSettings } from "../checks/settings.js";
 import { checkName } from "../checks/values.js";
 import type { Service } from "../ports/service.js";
@@ -16,14 +15,7 @@ export function administration(
         if (!tenant) throw noSuchTenant(id);
         return tenant;
       },
-      async list(page = {}) {
-        const { prefix = "", ids } = checkOptions(page, "page", ["after", "limit", "prefix", "ids"]);
-        return store.tenants.list({
-          ...checkPage(page),
-          prefix: prefix === "" ? undefined : checkName(prefix, "prefix"),
-          ids: ids === undefined ? undefined : checkNames(ids, "ids"),
-        });
-      },
+      list: async (page) => store.tenants.list(checkTenantListing(page)),
       set: async (id, settings) => store.tenants.set(checkName(id, "id"), checkTenantSettings(settings)),
       async delete(id) {
         if (!(await store.tenants.delete(checkName(id, "id")))) throw noSuchTenant(id);

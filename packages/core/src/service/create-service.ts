@@ -1,8 +1,7 @@
 import { checkOptions } from "../checks/options.js";
-import { checkJobRequests } from "../checks/requests.js";
+import { checkJobRequests, checkSubmitOptions } from "../checks/requests.js";
 import { asConfig, checkName, invalid } from "../checks/values.js";
 import { checkEventOptions, checkWaitOptions } from "../checks/waits.js";
-import { isRequestId } from "../jobs/request-id.js";
 import { defaultLogger, type Logger } from "../logger.js";
 import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
@@ -26,19 +25,8 @@ export function createService(
   const tail = new OutboxTail(store, options.logger ?? defaultLogger);
 
   return {
-    async submit(requests, submitOptions = {}) {
-      checkOptions(submitOptions, "options", ["tx", "requestId"]);
-      const { tx, requestId } = submitOptions;
-      if (tx !== undefined && typeof tx?.query !== "function") {
-        throw invalid("tx", "an open transaction with query(text, values), such as a pg client", tx);
-      }
-      if (requestId !== undefined && !isRequestId(requestId)) {
-        throw invalid(
-          "requestId",
-          "13 hex digits of time, a dash, and 16 to 64 random characters",
-          requestId,
-        );
-      }
+    async submit(requests, submitOptions) {
+      const { tx, requestId } = checkSubmitOptions(submitOptions);
       const jobs = checkJobRequests(requests);
       return jobs.length === 0 ? [] : store.submits.submit(jobs, { tx, requestId });
     },

@@ -1,15 +1,12 @@
-import { checkBulk, checkFilter, checkPage } from "../checks/filter.js";
-import { checkChoice } from "../checks/values.js";
+import { checkBulk, checkFilter, checkJobListing } from "../checks/filter.js";
 import { isFinal, type JobState, jobStates } from "../jobs/status.js";
 import type { Service } from "../ports/service.js";
 import type { JobChangeStore, Store } from "../ports/store.js";
 
 export function jobsByFilter(store: Store): Service["jobs"] {
   return {
-    async list(filter = {}) {
-      const query = checkFilter(filter, ["after", "limit", "order"]);
-      const { order = "oldest" } = filter;
-      const page = { ...checkPage(filter), order: checkChoice(order, "order", ["oldest", "newest"]) };
+    async list(listing) {
+      const { query, page } = checkJobListing(listing);
       return store.jobs.list(query, page);
     },
     count: async (filter = {}) => store.jobs.count(checkFilter(filter)),

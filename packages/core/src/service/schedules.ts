@@ -1,7 +1,5 @@
-import { checkNames, checkPage } from "../checks/filter.js";
-import { parseInstant } from "../checks/instant.js";
-import { checkOptions } from "../checks/options.js";
-import { checkScheduleRequest } from "../checks/requests.js";
+import { checkScheduleListing } from "../checks/filter.js";
+import { checkFrom, checkScheduleRequest } from "../checks/requests.js";
 import { checkName } from "../checks/values.js";
 import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
@@ -16,19 +14,10 @@ export function schedules(store: Store): Service["schedules"] {
       if (!schedule) throw noSuchSchedule(tenant, key);
       return schedule;
     },
-    async list(page = {}) {
-      const { tenant } = checkOptions(page, "page", ["after", "limit", "tenant"]);
-      const tenants = tenant === undefined ? undefined : checkNames(tenant, "tenant");
-      return store.schedules.list({ ...checkPage(page), tenants });
-    },
+    list: async (page) => store.schedules.list(checkScheduleListing(page)),
     async delete(tenant, key) {
       const isDeleted = await store.schedules.delete(checkName(tenant, "tenant"), checkName(key, "key"));
       if (!isDeleted) throw noSuchSchedule(tenant, key);
     },
   };
-}
-
-function checkFrom(options: unknown = {}): { fromMs?: number } {
-  const { from } = checkOptions(options, "options", ["from"]);
-  return from === undefined ? {} : { fromMs: parseInstant(from, "from") };
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { checkBulk, checkFilter, checkNames } from "../../checks/filter.js";
+import { checkBulk, checkFilter, checkJobListing, checkNames } from "../../checks/filter.js";
 import { atIndex, checkBatch } from "../../checks/requests.js";
 import { checkName, show } from "../../checks/values.js";
 import { checkEventOptions } from "../../checks/waits.js";
@@ -77,7 +77,7 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
     jobs: {
       ...service.jobs,
       async list(filter = {}) {
-        const tenant = narrow(checkFilter(filter, ["after", "limit", "order"]).tenants);
+        const tenant = narrow(checkJobListing(filter).query.tenants);
         if (tenant.length === 0) return { jobs: [], next: null };
         const { jobs, next } = await service.jobs.list({ ...filter, tenant });
         return { jobs: await hideHolders(jobs, ownJob), next };

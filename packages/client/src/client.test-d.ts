@@ -1,0 +1,86 @@
+import { expectTypeOf } from "vitest";
+import { z } from "zod";
+import { createClient, defineJob } from "./index.js";
+
+// The compiler is the test: a @ts-expect-error on a line that compiles is itself an error.
+
+const client = createClient({ url: "grpc://127.0.0.1:7070" });
+const render = defineJob("render", {
+  input: z.object({ id: z.string(), pages: z.number().default(1) }),
+  output: z.object({ url: z.string() }),
+  lock: (input) => input.pages.toFixed(),
+  concurrency: { key: (input) => input.id, limit: 2 },
+});
+const ping = defineJob("ping");
+const mail = defineJob<{ to: string }>("mail", { idempotencyKey: (input) => input.to });
+const tenant = "acme";
+
+export async function anIdCarriesItsOutputType() {
+  const { id } = await client.submit(render, { id: "r" }, { tenant });
+  expectTypeOf(await client.result(id)).toEqualTypeOf<{ url: string }>();
+  expectTypeOf((await client.status(id)).output).toEqualTypeOf<{ url: string } | null>();
+  expectTypeOf(await client.result("from a database")).toBeUnknown();
+  expectTypeOf(id).toExtend<string>();
+
+  const [first, second] = await client.submitMany([
+    { job: render, input: { id: "r" }, tenant },
+    { job: ping, tenant },
+    { job: "by name", input: 1, tenant },
+  ]);
+  expectTypeOf(await client.result(first.id)).toEqualTypeOf<{ url: string }>();
+  expectTypeOf(await client.result(second.id)).toBeUnknown();
+
+  const many = await client.submitMany(["a", "b"].map((id) => ({ job: render, input: { id }, tenant })));
+  for (const each of many) expectTypeOf(await client.result(each.id)).toEqualTypeOf<{ url: string }>();
+}
+
+export function aWrongInputDoesNotCompile() {
+  // @ts-expect-error
+  client.submit(render, { id: 1 }, { tenant });
+  // @ts-expect-error
+  client.submit(render, undefined, { tenant });
+  // @ts-expect-error
+  client.submit(mail, { too: "a" }, { tenant });
+  // @ts-expect-error
+  client.submitMany([{ job: render, input: { to: "a" }, tenant }]);
+  // @ts-expect-error
+  client.submitMany([{ job: render, tenant }]);
+  // @ts-expect-error
+  client.submitMany([1, 2].map((id) => ({ job: render, input: { id }, tenant })));
+  client.submitMany([
+    { job: mail, input: { to: "a" }, tenant },
+    // @ts-expect-error
+    { job: render, input: { to: "a" }, tenant },
+  ]);
+  client.schedules.set({ tenant, key: "k", cron: "* * * * *", job: render, input: { id: "r" } });
+  // @ts-expect-error
+  client.schedules.set({ tenant, key: "k", cron: "* * * * *", job: render, input: { id: 1 } });
+  // @ts-expect-error
+  defineJob("keyed", { input: z.object({ id: z.string() }), lock: (input) => input.missing });
+}
+
+export function aMissingTenantDoesNotCompile() {
+  // @ts-expect-error
+  client.submit(render, { id: "r" }, {});
+  // @ts-expect-error
+  client.submit(render, { id: "r" });
+  // @ts-expect-error
+  client.submitMany([{ job: ping }]);
+}
+
+export function aDurationWithNoUnitDoesNotCompile() {
+  client.submit(ping, null, { tenant, delay: "30s", timeout: 30_000 });
+  // @ts-expect-error
+  client.submit(ping, null, { tenant, delay: "30" });
+  // @ts-expect-error
+  client.result("id", { timeout: "1 minute" });
+  // @ts-expect-error
+  client.tenants.set(tenant, { rate: { limit: 1, per: "60" } });
+  // @ts-expect-error
+  defineJob("slow", { timeout: "10" });
+}
+
+export function aClientHasOneRoute() {
+  // @ts-expect-error
+  createClient({});
+}

@@ -1,0 +1,93 @@
+import type {
+  Duration,
+  EventOptions,
+  JobDefinition,
+  JobEvent,
+  JobOptions,
+  JobStatus,
+  Schedule,
+  ScheduleJobOptions,
+  ScheduleTiming,
+  Service,
+  SubmitResult,
+  Transaction,
+} from "@evenkeel/core";
+
+/** Every method rejects with an `EvenkeelError`. */
+export interface Client extends Pick<Service, "jobs" | "tenants" | "tiers" | "queues" | "sinks"> {
+  /** `job` is a definition, or a plain name, which checks nothing of the input but that it is JSON. */
+  submit<Job extends JobOrName>(
+    job: Job,
+    input: InputOf<Job>,
+    options: SubmitOptions,
+  ): Promise<SubmitResult<JobId<OutputOf<Job>>>>;
+  /** All or nothing, with results in the order of the jobs. */
+  submitMany<const Jobs extends readonly JobOrName[]>(
+    jobs: { readonly [Index in keyof Jobs]: BatchJob<Jobs[Index]> },
+    options?: { tx?: Transaction },
+  ): Promise<{ -readonly [Index in keyof Jobs]: SubmitResult<JobId<OutputOf<Jobs[Index]>>> }>;
+  status<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  /** Ends a waiting job, asks a running one to stop, and leaves a finished one as it is. */
+  cancel<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  /** Reopens a failed or cancelled job. Any other is a `conflict`. */
+  retry<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  /** Removes a finished job. Any other is a `conflict`. */
+  delete(id: string): Promise<void>;
+  /**
+   * The job's output, once it has succeeded: null if its handler returned nothing. Rejects with `job_failed`,
+   * `job_cancelled`, `timeout`, or the signal's reason. It waits through restarts and outages.
+   */
+  result<Output = unknown>(
+    id: JobId<Output>,
+    options?: { timeout?: Duration; signal?: AbortSignal },
+  ): Promise<Output>;
+  /** Changes of state from this call on, or from `after`. It resumes by itself after a lost connection. */
+  events(options?: EventOptions): JobEvents;
+  schedules: Omit<Service["schedules"], "set"> & {
+    /** Creates the schedule, or replaces it from its next tick. `from` is where the reply's `nextRuns` start. */
+    set<Job extends JobOrName>(
+      schedule: ScheduledJob<Job>,
+      options?: { from?: Date | string },
+    ): Promise<Schedule>;
+  };
+  /** Those that are alive. */
+  workers: Service["processes"];
+  dispatchers: Service["processes"];
+  /** Ends streams and waits, lets calls in flight finish, and disconnects. A store or service stays open. */
+  close(): Promise<void>;
+}
+
+declare const output: unique symbol;
+
+/** A string that remembers its job's output type. Any string will do, and then the output is `unknown`. */
+export type JobId<Output = unknown> = string & { readonly [output]?: Output };
+
+export interface SubmitOptions extends JobOptions {
+  tenant: string;
+  /** The job commits or rolls back with this transaction. It needs `createClient({ store })`. */
+  tx?: Transaction;
+}
+
+export type BatchJob<Job = JobOrName> = { job: Job; tenant: string } & JobOptions & WithInput<Job>;
+
+export type ScheduledJob<Job = JobOrName> = {
+  job: Job;
+  tenant: string;
+  key: string;
+  cron: string;
+} & Partial<ScheduleTiming> &
+  ScheduleJobOptions &
+  WithInput<Job>;
+
+export interface JobEvents extends AsyncIterableIterator<JobEvent> {
+  /**
+   * Resolves once the stream is placed. This client's own calls wait for that by themselves; await it before
+   * you cause an event in any other way.
+   */
+  readonly ready: Promise<void>;
+}
+
+export type JobOrName = JobDefinition | string;
+type InputOf<Job> = Job extends JobDefinition<infer Input, unknown> ? Input : unknown;
+type OutputOf<Job> = Job extends JobDefinition<unknown, unknown, infer Output> ? Output : unknown;
+type WithInput<Job> = undefined extends InputOf<Job> ? { input?: InputOf<Job> } : { input: InputOf<Job> };

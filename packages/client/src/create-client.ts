@@ -1,0 +1,70 @@
+import type { ProcessStatus, SubmitResult, Transaction } from "@evenkeel/core";
+import { checkOptions, defaultLogger } from "@evenkeel/core/kit";
+import { Activity } from "./activity.js";
+import type { Client, SubmitOptions } from "./client.js";
+import { followEvents } from "./events.js";
+import { batchRequests, scheduleRequest, singleRequest } from "./requests.js";
+import { resultOf } from "./result.js";
+import { type ClientOptions, openRoute } from "./route.js";
+
+/** A client of a dispatcher (`url`), of the database itself (`store`), or of a service in this process. */
+export function createClient(options: ClientOptions): Client {
+  const route = openRoute(options);
+  const { service } = route;
+  const { tracing, logger = defaultLogger } = options;
+  const activity = new Activity();
+  let closing: Promise<void> | undefined;
+
+  const submit = (job: unknown, input: unknown, given: SubmitOptions) =>
+    activity.call(async (placed): Promise<SubmitResult | undefined> => {
+      const request = await singleRequest(job, input, given, tracing);
+      if (placed) await placed;
+      return (await route.submit([request], { tx: given?.tx }))[0];
+    });
+
+  const submitMany = (jobs: unknown, given: { tx?: Transaction } = {}) =>
+    activity.call(async (placed) => {
+      checkOptions(given, "options", ["tx"]);
+      const requests = await batchRequests(jobs, tracing);
+      await placed;
+      return route.submit(requests, given);
+    });
+
+  const processes = (kind: ProcessStatus["kind"]) => ({
+    list: () =>
+      activity.call(async () => (await service.processes.list()).filter((each) => each.kind === kind)),
+  });
+
+  // The casts add the output types, which exist only in the ids' brands.
+  const byId = activity.calls(service, "status", "cancel", "retry", "delete");
+  return {
+    submit: submit as Client["submit"],
+    submitMany: submitMany as Client["submitMany"],
+    status: byId.status as Client["status"],
+    cancel: byId.cancel as Client["cancel"],
+    retry: byId.retry as Client["retry"],
+    delete: byId.delete,
+    result: ((id, wait) => resultOf(service, activity, id, wait)) as Client["result"],
+    events: (eventOptions) => followEvents(service, activity, logger, eventOptions),
+    jobs: activity.calls(service.jobs, "list", "count", "cancel", "retry", "delete"),
+    tenants: activity.calls(service.tenants, "get", "list", "set", "delete"),
+    tiers: activity.calls(service.tiers, "list", "set"),
+    queues: activity.calls(service.queues, "list", "pause", "resume"),
+    schedules: {
+      ...activity.calls(service.schedules, "get", "list", "delete"),
+      set: (schedule, from) =>
+        activity.call(async (placed) => {
+          const request = await scheduleRequest(schedule);
+          await placed;
+          return service.schedules.set(request, from);
+        }),
+    },
+    workers: processes("worker"),
+    dispatchers: processes("dispatcher"),
+    sinks: activity.calls(service.sinks, "list"),
+    close() {
+      closing ??= activity.close().then(route.close);
+      return closing;
+    },
+  };
+}

@@ -1,0 +1,4 @@
+export { answerEvents, answers } from "./client/answers.js";
+export type { ConnectionOptions } from "./client/connection.js";
+export { clientService } from "./client/definition.js";
+export { createGrpcService } from "./client/remote-service.js";

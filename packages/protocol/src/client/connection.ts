@@ -1,0 +1,150 @@
+import { type Duration, EvenkeelError, type TlsOptions } from "@evenkeel/core";
+import { asConfig, checkOptions, hasCode, isOutage, parseDuration, Retries } from "@evenkeel/core/kit";
+import {
+  type ChannelCredentials,
+  Client,
+  type ClientReadableStream,
+  type Metadata,
+  type MethodDefinition,
+  type StatusObject,
+  status,
+} from "@grpc/grpc-js";
+import { channelCredentials, channelOptions } from "../channel/settings.js";
+import { fromStatus, isAnswer } from "../channel/status.js";
+import { parseTarget, type Target } from "../channel/target.js";
+import { tokenMetadata } from "../channel/token.js";
+import { clientService, type RequestOf, type ResponseOf, type UnaryCall } from "./definition.js";
+
+/** One channel to a dispatcher: deadlines, retries, and errors that say whether a change may have been made. */
+export class Connection {
+  readonly requestTimeoutMs: number;
+  readonly retries: Retries;
+  readonly #target: Target;
+  readonly #credentials: ChannelCredentials;
+  readonly #metadata: Metadata;
+  readonly #calls = new Set<{ cancel(): void }>();
+  #client: Client | undefined;
+  #isClosed = false;
+
+  constructor(options: ConnectionOptions) {
+    const known = ["url", "token", "tls", "requestTimeout", "retryFor"];
+    asConfig(() => checkOptions(options, "the connection's options", known));
+    const { requestTimeout = "15s" } = options;
+    const bounds = { minMs: 1, maxMs: 86_400_000 };
+    this.requestTimeoutMs = asConfig(() => parseDuration(requestTimeout, "requestTimeout", bounds));
+    this.retries = new Retries(options.retryFor);
+    this.#target = parseTarget(options.url);
+    this.#credentials = channelCredentials(this.#target, options.tls);
+    this.#metadata = tokenMetadata(options.token);
+  }
+
+  /** `extraMs` lengthens the deadline of a call that is slow by nature. */
+  call<Call extends UnaryCall>(
+    name: Call,
+    request: RequestOf<Call>,
+    kind: CallKind,
+    { extraMs = 0, signal }: { extraMs?: number; signal?: AbortSignal } = {},
+  ): Promise<ResponseOf<Call>> {
+    const method = clientService[name] as unknown as MethodDefinition<RequestOf<Call>, ResponseOf<Call>>;
+    const attempt = () =>
+      new Promise<ResponseOf<Call>>((resolve, reject) => {
+        signal?.throwIfAborted();
+        const client = this.#open();
+        const call = client.makeUnaryRequest(
+          method.path,
+          method.requestSerialize,
+          method.responseDeserialize,
+          request,
+          this.#metadata.clone(),
+          { deadline: Date.now() + this.requestTimeoutMs + extraMs },
+          (failure, response) => {
+            if (!failure) return resolve(response as ResponseOf<Call>);
+            if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(client);
+            reject(this.errorOf(failure, kind));
+          },
+        );
+        this.#track(call, signal);
+      });
+    return this.retries.run(attempt, (error) =>
+      kind === "change" ? unsent.has(error) : isOutage(error) && !signal?.aborted,
+    );
+  }
+
+  streamEvents(request: RequestOf<"streamEvents">): ClientReadableStream<ResponseOf<"streamEvents">> {
+    const { path, requestSerialize, responseDeserialize } = clientService.streamEvents;
+    const metadata = this.#metadata.clone();
+    const call = this.#open().makeServerStreamRequest(
+      path,
+      requestSerialize,
+      responseDeserialize,
+      request,
+      metadata,
+    );
+    this.#track(call);
+    return call;
+  }
+
+  errorOf(failure: Partial<StatusObject>, kind: CallKind): EvenkeelError {
+    const error = fromStatus(failure, this.#target.url);
+    if (isAnswer(failure) || !hasCode(error, "unavailable", "timeout")) return error;
+    const isUnsent = failure.code === status.UNIMPLEMENTED || neverLeft.test(failure.details ?? "");
+    if (kind !== "read" && !isUnsent) {
+      return new EvenkeelError(
+        "outcome_unknown",
+        `${error.message} The change may or may not have been made.`,
+      );
+    }
+    // "timeout" is kept for a job that does not finish in time.
+    const unavailable = new EvenkeelError("unavailable", error.message);
+    if (isUnsent) unsent.add(unavailable);
+    return unavailable;
+  }
+
+  /** Leaves a connection that may have gone deaf to the calls that are on it. The next call opens another. */
+  abandon(client = this.#client): void {
+    if (client !== this.#client) return;
+    client?.close();
+    this.#client = undefined;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.retries.stop();
+    for (const call of this.#calls) call.cancel();
+    this.abandon();
+  }
+
+  #open(): Client {
+    if (this.#isClosed) throw new EvenkeelError("unavailable", "The client is closed.");
+    this.#client ??= new Client(this.#target.address, this.#credentials, channelOptions);
+    return this.#client;
+  }
+
+  #track(call: { cancel(): void } & NodeJS.EventEmitter, signal?: AbortSignal): void {
+    const cancel = () => call.cancel();
+    this.#calls.add(call);
+    signal?.addEventListener("abort", cancel);
+    call.once("status", () => {
+      this.#calls.delete(call);
+      signal?.removeEventListener("abort", cancel);
+    });
+  }
+}
+
+export interface ConnectionOptions {
+  /** `grpc://host:port`, or `grpcs://host:port` for TLS. */
+  url: string;
+  token?: string;
+  tls?: TlsOptions;
+  /** The deadline of each try of a call. Default: 15 s. */
+  requestTimeout?: Duration;
+  /** How long after its first failure a call is tried again, where that is safe. Default: 5 s. */
+  retryFor?: Duration;
+}
+
+/** A "repeatable" change does no more the second time. Any other is tried again only if it never left. */
+export type CallKind = "read" | "repeatable" | "change";
+
+// gRPC says only in words that a call found no connection. Words that are not known here err towards "unknown".
+const neverLeft = /No connection established|Name resolution failed|waiting for (LB pick|name resolution)/i;
+const unsent = new WeakSet<EvenkeelError>();

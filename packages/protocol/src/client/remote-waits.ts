@@ -1,0 +1,94 @@
+import {
+  EvenkeelError,
+  type EventOptions,
+  type EventStream,
+  type JobStatus,
+  type Service,
+} from "@evenkeel/core";
+import {
+  checkEventOptions,
+  checkName,
+  checkWaitOptions,
+  hasCode,
+  isOutage,
+  notSettled,
+  withDeadline,
+} from "@evenkeel/core/kit";
+import type { StatusObject } from "@grpc/grpc-js";
+import type { Connection } from "./connection.js";
+import type { ResponseOf } from "./definition.js";
+import { decodeEvent, decodeJob } from "./job-codec.js";
+
+// A long wait is a row of calls, so that each has a deadline and no proxy finds one too old.
+const waitMs = 50_000;
+
+export async function remoteSettled(
+  connection: Connection,
+  id: string,
+  options: Parameters<Service["settled"]>[1],
+): Promise<JobStatus> {
+  const request = { id: checkName(id, "id"), timeoutMs: waitMs };
+  const wait = checkWaitOptions(options);
+  return withDeadline({ ...wait, onTimeout: () => notSettled(id, wait.timeoutMs ?? 0) }, async (signal) => {
+    for (;;) {
+      try {
+        return decodeJob(await connection.call("awaitJob", request, "read", { extraMs: waitMs, signal }));
+      } catch (error) {
+        if (signal.aborted || !hasCode(error, "timeout")) throw error;
+      }
+    }
+  });
+}
+
+export async function remoteEvents(connection: Connection, options?: EventOptions): Promise<EventStream> {
+  const query = checkEventOptions(options);
+  return connection.retries.run(() => open(connection, query), isOutage);
+}
+
+async function open(
+  connection: Connection,
+  query: ReturnType<typeof checkEventOptions>,
+): Promise<EventStream> {
+  const { tenants = [], jobId, after, signal } = query;
+  const call = connection.streamEvents({ tenants: [...tenants], jobId, after });
+  // The iterator reports a failure when it is next asked, which may be much later.
+  call.on("error", () => {});
+  const messages: AsyncIterator<ResponseOf<"streamEvents">> = call[Symbol.asyncIterator]();
+
+  async function read() {
+    const next = await messages.next().catch((failure: StatusObject) => {
+      throw connection.errorOf(failure, "read");
+    });
+    if (next.done) throw new EvenkeelError("unavailable", "The dispatcher ended the event stream.");
+    return decodeBatch(next.value);
+  }
+
+  function onTimeout() {
+    call.cancel();
+    connection.abandon();
+    return connection.errorOf({ details: "it did not open the event stream in time" }, "read");
+  }
+
+  const first = await withDeadline({ timeoutMs: connection.requestTimeoutMs, onTimeout }, read);
+  const cancel = () => call.cancel();
+  if (signal?.aborted) cancel();
+  signal?.addEventListener("abort", cancel);
+  call.once("status", () => signal?.removeEventListener("abort", cancel));
+
+  return {
+    start: first.cursor,
+    async *[Symbol.asyncIterator]() {
+      try {
+        while (!signal?.aborted) yield await read();
+      } catch (error) {
+        if (!signal?.aborted) throw error;
+      } finally {
+        cancel();
+      }
+    },
+  };
+}
+
+function decodeBatch({ events, cursor }: ResponseOf<"streamEvents">) {
+  return { events: events.map(decodeEvent), cursor };
+}
