@@ -6,17 +6,7 @@ import {
   type Outcome,
   type Report,
 } from "@evenkeel/core";
-import {
-  checkChoice,
-  checkInteger,
-  checkJsonText,
-  checkName,
-  checkNumber,
-  errorKinds,
-  invalid,
-  messageOf,
-  sizes,
-} from "@evenkeel/core/kit";
+import { checkChoice, checkInteger, checkName, checkNumber, invalid, sizes } from "@evenkeel/core/kit";
 
 // What fails these checks never reaches a round, which serves other workers too. A throw costs the sender its stream.
 
@@ -25,6 +15,15 @@ const maxInteger = 2 ** 31 - 1;
 const maxHeld = 5 * limits.creditsPerWorker;
 /** No machine burns CPU time faster than this many cores would, even with a minute's error between two readings. */
 const maxCores = 4_096;
+const outcomeTypes: Outcome["type"][] = [
+  "succeeded",
+  "failed",
+  "discarded",
+  "snoozed",
+  "cancelled",
+  "returned",
+  "unknown_handler",
+];
 
 export function checkHello(hello: Hello): Hello {
   const { queues, held } = hello;
@@ -56,41 +55,7 @@ export function checkReport(workerId: string, usage: AttemptUsage, outcome: Outc
   const slotMs = checkNumber(usage.slotMs, "slotMs", 0, limits.durationMs);
   const maxCpuMs = Math.ceil(slotMs + 60_000) * maxCores;
   const cpuMs = usage.cpuMs === undefined ? undefined : checkNumber(usage.cpuMs, "cpuMs", 0, maxCpuMs);
-  const progress = usage.progress === undefined ? undefined : usableProgress(usage.progress);
-  return { workerId, jobId, attempt, slotMs, cpuMs, progress, outcome: outcome && checkOutcome(outcome) };
-}
-
-/** Progress is only for show, so bad progress is left out and the lease is still renewed. */
-function usableProgress(progress: string): string | undefined {
-  try {
-    return checkJsonText(progress, "progress", limits.progressBytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** What a handler returns is the job's own doing: when it is bad, that attempt fails and the stream goes on. */
-function checkOutcome(outcome: Outcome): Outcome {
-  try {
-    switch (outcome.type) {
-      case "succeeded":
-        if (outcome.output !== undefined) checkJsonText(outcome.output, "output", limits.outputBytes);
-        return outcome;
-      case "snoozed":
-        checkNumber(outcome.delayMs, "delayMs", 0, limits.durationMs);
-        return outcome;
-      case "failed":
-        checkChoice(outcome.kind, "kind", errorKinds);
-        return outcome;
-      case "discarded":
-      case "cancelled":
-      case "returned":
-      case "unknown_handler":
-        return outcome;
-      default:
-        throw invalid("outcome", "a known kind of outcome", outcome);
-    }
-  } catch (error) {
-    return { type: "failed", kind: "error", name: "EvenkeelError", message: messageOf(error) };
-  }
+  // A bad output or progress is the job's own doing: the store fails that attempt, or drops the value.
+  if (outcome) checkChoice(outcome.type, "outcome", outcomeTypes);
+  return { workerId, jobId, attempt, slotMs, cpuMs, progress: usage.progress, outcome };
 }

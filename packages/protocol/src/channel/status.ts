@@ -67,8 +67,10 @@ export function fromStatus(failure: Partial<StatusObject>, url: string): Evenkee
     .replace(/\s+/g, " ")
     .replace(/[. ]+$/, "");
   const meaning = codeByStatus[code];
-  if (meaning) return new EvenkeelError(meaning, `The call to ${url} failed: ${cause}.`);
-  if (code === status.UNIMPLEMENTED || /protocol error|content.type/i.test(cause)) {
+  // The first bytes of a page, read as a message's length, make half a gigabyte or more.
+  const isPage = /^Received message larger than max \((\d{10}|[5-9]\d{8})/.test(cause);
+  if (meaning && !isPage) return new EvenkeelError(meaning, `The call to ${url} failed: ${cause}.`);
+  if (isPage || code === status.UNIMPLEMENTED || /protocol error|content.type/i.test(cause)) {
     return new EvenkeelError(
       "unavailable",
       `What answers at ${url} is not an Evenkeel dispatcher (${cause}). Check that the URL names the gRPC port, not a web server's.`,

@@ -10,8 +10,9 @@ import { asConfig, checkOptions, messageOf } from "@evenkeel/core/kit";
 import { Client, type Metadata, type StatusObject, status } from "@grpc/grpc-js";
 import { channelCredentials, channelOptions } from "../channel/settings.js";
 import { fromStatus } from "../channel/status.js";
-import { parseTarget } from "../channel/target.js";
+import { parseTarget, type Target } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
+import { TrackedCredentials } from "../channel/tracked-credentials.js";
 import { decodeDownFrame } from "./down-codec.js";
 import { workerService } from "./service.js";
 import { encodeGoodbye, encodeUpFrame } from "./up-codec.js";
@@ -36,8 +37,9 @@ export function createGrpcEndpoint(options: GrpcEndpointOptions): WorkerEndpoint
 
   return {
     connect(peer) {
-      const client = new Client(target.address, credentials, channelOptions);
-      const stream = openStream(client, metadata.clone(), target.url, peer, () => streams.delete(stream));
+      const stream = openStream(target, new TrackedCredentials(credentials), metadata.clone(), peer, () =>
+        streams.delete(stream),
+      );
       streams.add(stream);
       return stream;
     },
@@ -53,12 +55,13 @@ interface Stream extends StreamEnd<UpFrame> {
 }
 
 function openStream(
-  client: Client,
+  { address, url }: Target,
+  credentials: TrackedCredentials,
   metadata: Metadata,
-  url: string,
   peer: StreamEnd<DownFrame>,
   onClose: () => void,
 ): Stream {
+  const client = new Client(address, credentials, channelOptions);
   const { path, requestSerialize, responseDeserialize } = workerService.work;
   const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
   let isOpen = true;
@@ -101,6 +104,7 @@ function openStream(
   call.on("status", (ended: StatusObject) => {
     clearTimeout(goodbyeTimer);
     client.close();
+    setImmediate(() => credentials.endConnections());
     const error =
       ended.code === status.OK
         ? new EvenkeelError("unavailable", `The dispatcher at ${url} ended the stream.`)
