@@ -66,6 +66,27 @@ importers:
         specifier: ^4.6.0
         version: 4.6.7
 
+  apps/example:
+    dependencies:
+      '@evenkeel/client':
+        specifier: workspace:^
+        version: link:../../packages/client
+      '@evenkeel/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@evenkeel/server':
+        specifier: workspace:^
+        version: link:../server
+      '@evenkeel/worker':
+        specifier: workspace:^
+        version: link:../../packages/worker
+      tsx:
+        specifier: ^4.23.0
+        version: 4.23.16
+      zod:
+        specifier: ^4.6.0
+        version: 4.6.7
+
   apps/server:
     dependencies:
       '@electric-sql/pglite':

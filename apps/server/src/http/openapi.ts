@@ -50,6 +50,7 @@ function describe(routes: Route[]): object {
       [method.toLowerCase()]: {
         operationId: id,
         summary,
+        description: access === "admin" ? "Needs the admin role." : undefined,
         security: access === "public" || access === "probe" ? [] : undefined,
         parameters: parametersOf(path, query),
         requestBody: body && { required: true, content: content(body, `${name}Request`) },

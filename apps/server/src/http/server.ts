@@ -3,6 +3,7 @@ import { EvenkeelError, type InsightStore, type Logger, type Service, type TlsOp
 import { checkOptions, messageOf, show } from "@evenkeel/core/kit";
 import { restrictService } from "@evenkeel/core/service";
 import Fastify, { type FastifyInstance, type FastifyReply } from "fastify";
+import { stringifyExact } from "../json/exact-json.js";
 import { type AccessOptions, createGate } from "./access.js";
 import { bodyLimits, createBodyReader } from "./body.js";
 import { dashboardRoutes } from "./dashboard.js";
@@ -94,6 +95,7 @@ function createApp({ tls, logger }: HttpOptions): FastifyInstance {
     clientErrorHandler: refuseMalformedHttp,
   }) as unknown as FastifyInstance;
 
+  app.setReplySerializer(stringifyExact);
   // Bodies stay unread until the route has admitted the caller.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", (_request, _payload, done) => done(null));

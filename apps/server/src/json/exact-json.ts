@@ -1,4 +1,5 @@
-import { EvenkeelError, limits } from "@evenkeel/core";
+import { randomUUID } from "node:crypto";
+import { type ErrorCode, EvenkeelError, limits } from "@evenkeel/core";
 import { show } from "@evenkeel/core/kit";
 
 /** Room for the objects around a job's input, whose own depth the service checks. */
@@ -22,12 +23,32 @@ export function parseExactJson(text: string, what: string): unknown {
   return value;
 }
 
+const negativeZero = randomUUID();
+
+/** `JSON.stringify`, but an input's -0 stays -0. */
+export function stringifyExact(value: unknown): string {
+  const text = JSON.stringify(value, (_key, item) => (Object.is(item, -0) ? negativeZero : item));
+  return text.replaceAll(`"${negativeZero}"`, "-0");
+}
+
 /** Decodes UTF-8 without its byte order mark. Other bytes are refused, not replaced. */
 export function decodeUtf8(bytes: Uint8Array, what: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new EvenkeelError("invalid_input", `${what} is not valid UTF-8.`);
+  }
+}
+
+/** A file that starts with UTF-16's byte order mark, as Windows PowerShell writes them, in UTF-8. */
+export function fromUtf16(bytes: Buffer): Buffer | undefined {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  try {
+    return encoding === undefined
+      ? undefined
+      : Buffer.from(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  } catch {
+    return undefined;
   }
 }
 
@@ -38,9 +59,9 @@ type Level = { at: number } | { at: string; keys: Set<string>; wantsKey: boolean
 function findLoss(text: string, what: string): EvenkeelError | undefined {
   const levels: Level[] = [];
   const tokens = /["{}[\],]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
-  const refusal = (problem: string, path = levels) => {
+  const refusal = (problem: string, path = levels, code: ErrorCode = "invalid_input") => {
     const field = pathOf(path);
-    return new EvenkeelError("invalid_input", `${field ?? what} ${problem}`, { field });
+    return new EvenkeelError(code, `${field ?? what} ${problem}`, { field });
   };
   let loss: EvenkeelError | undefined;
 
@@ -56,7 +77,11 @@ function findLoss(text: string, what: string): EvenkeelError | undefined {
       level.keys.add(level.at);
     } else if (token === "{" || token === "[") {
       if (levels.length === maxDepth) {
-        throw refusal(`is nested more than ${limits.nestingDepth} levels deep.`, upToInput(levels));
+        throw refusal(
+          `is nested more than ${limits.nestingDepth} deep. Flatten it.`,
+          upToInput(levels),
+          "too_large",
+        );
       }
       levels.push(token === "[" ? { at: 0 } : { at: "", keys: new Set(), wantsKey: true });
     } else if (token === "}" || token === "]") {
@@ -89,11 +114,16 @@ function unquote(literal: string): string {
   }
 }
 
-/** Whether a number is written back with the same value: `1.50` is, `9007199254740993` and `-0` are not. */
+/** Whether a number is written back with the same value: `1.50` is, and `9007199254740993` is not. */
 function survives(literal: string): boolean {
   const value = Number(literal);
-  const written = String(value);
-  return written === literal || (Number.isFinite(value) && canonical(written) === canonical(literal));
+  if (String(value) === literal) return true;
+  if (!Number.isFinite(value)) return false;
+  const sent = canonical(literal);
+  // C and its kin print a float with 17 digits: their 0.10000000000000001 is 0.1.
+  return (
+    sent === canonical(String(value)) || (literal.includes(".") && sent === canonical(value.toPrecision(17)))
+  );
 }
 
 function canonical(literal: string): string {
@@ -101,7 +131,7 @@ function canonical(literal: string): string {
     /^(-?)(\d+)(?:\.(\d+))?(?:[eE](.+))?$/.exec(literal) ?? [];
   const digits = whole + fraction;
   const first = digits.search(/[1-9]/);
-  if (first === -1) return `${sign}0`;
+  if (first === -1) return "0";
   let end = digits.length;
   while (digits[end - 1] === "0") end -= 1;
   return `${sign}0.${digits.slice(first, end)}e${Number(exponent) + whole.length - first}`;

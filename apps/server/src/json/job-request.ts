@@ -1,31 +1,19 @@
 import { type JobRequest, limits } from "@evenkeel/core";
-import { checkOptions, toJson } from "@evenkeel/core/kit";
+import { checkOptions, jobOptionNames, toJson } from "@evenkeel/core/kit";
 
-export const scheduleJobKeys = [
-  "name",
-  "input",
-  "queue",
-  "size",
-  "priority",
-  "estCost",
-  "maxAttempts",
-  "backoff",
-  "timeout",
-  "queueingLock",
-  "lock",
-  "concurrency",
-] as const;
-
-const jobKeys = [...scheduleJobKeys, "tenant", "delay", "runAt", "idempotencyKey", "trace"] as const;
+export const jobKeys = ["name", "tenant", "input", "trace", ...jobOptionNames];
 
 /** A job as JSON gives it, in the shape that the service takes. The service checks the values. */
-export function toJobRequest(json: unknown, what: string, prefix = ""): JobRequest {
-  return withInputJson(checkOptions(json, what, jobKeys, prefix), prefix) as JobRequest;
+export function toJobRequest(json: unknown, what: string): JobRequest {
+  return withInputJson(checkOptions(json, what, jobKeys));
 }
 
-export function withInputJson<Rest extends object>(
-  { input, ...rest }: Rest & { input?: unknown },
-  prefix = "",
-): Omit<Rest, "input"> & { inputJson?: string } {
-  return { ...rest, inputJson: toJson(input, `${prefix}input`, limits.inputBytes) };
+/** Turns `input` into `inputJson`, and leaves the rest as it is. */
+export function withInputJson<Request extends { inputJson?: string }>({
+  input,
+  ...rest
+}: {
+  input?: unknown;
+}): Request {
+  return { ...rest, inputJson: toJson(input, "input", limits.inputBytes) } as Request;
 }

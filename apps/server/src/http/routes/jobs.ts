@@ -1,5 +1,5 @@
-import { EvenkeelError, limits } from "@evenkeel/core";
-import { invalid } from "@evenkeel/core/kit";
+import { limits } from "@evenkeel/core";
+import { atIndex, checkBatch } from "@evenkeel/core/kit";
 import { z } from "zod";
 import { toJobRequest } from "../../json/job-request.js";
 import { bodyLimits } from "../body.js";
@@ -38,12 +38,13 @@ export const jobRoutes = [
     maxBodyBytes: bodyLimits.batch,
     replies: [[200, z.object({ results: z.array(SubmitResult) })]],
     async handle({ service, body: { jobs } }) {
-      if (!Array.isArray(jobs)) throw invalid("jobs", "an array", jobs);
-      if (jobs.length > limits.batchJobs) {
-        const message = `jobs holds ${jobs.length} jobs, but a batch takes at most ${limits.batchJobs}. Split it.`;
-        throw new EvenkeelError("too_large", message, { field: "jobs" });
-      }
-      const requests = jobs.map((job, index) => toJobRequest(job, `jobs[${index}]`, `jobs[${index}].`));
+      const requests = checkBatch(jobs).map((job, index) => {
+        try {
+          return toJobRequest(job, "the job");
+        } catch (error) {
+          throw atIndex(error, index);
+        }
+      });
       return { results: await service.submit(requests) };
     },
   }),
@@ -73,7 +74,7 @@ export const jobRoutes = [
       summary: `${{ cancel: "Cancel", retry: "Retry", delete: "Delete" }[action]} the jobs that match a filter`,
       method: "POST",
       path: `/v1/jobs/${action}`,
-      access: "client",
+      access: action === "delete" ? "admin" : "client",
       body: BulkRequest,
       replies: [[200, BulkResult]],
       handle: ({ service, body: { filter = {}, ...options } }) => service.jobs[action](filter, options),
@@ -122,7 +123,7 @@ export const jobRoutes = [
     summary: "Delete a finished job",
     method: "DELETE",
     path: "/v1/jobs/{id}",
-    access: "client",
+    access: "admin",
     replies: [[204, null]],
     handle: ({ service, params }) => service.delete(params.id),
   }),

@@ -1,3 +1,4 @@
+import type { ScheduleRequest as ServiceRequest } from "@evenkeel/core";
 import { z } from "zod";
 import { withInputJson } from "../../json/job-request.js";
 import { bodyLimits } from "../body.js";
@@ -42,7 +43,10 @@ export const scheduleRoutes = [
     maxBodyBytes: bodyLimits.job,
     replies: [[200, Schedule]],
     handle: ({ service, params, query, body }) =>
-      service.schedules.set({ ...withInputJson(body), tenant: params.id, key: params.key }, query),
+      service.schedules.set(
+        { ...withInputJson<ServiceRequest>(body), tenant: params.id, key: params.key },
+        query,
+      ),
   }),
   route({
     id: "getSchedule",

@@ -1,0 +1,141 @@
+import { type BulkOptions, EvenkeelError, type JobFilter, type JobStatus, type Page } from "@evenkeel/core";
+import { jobStates } from "@evenkeel/core/kit";
+import type { Command } from "commander";
+import { choice, flag, list, type Parser } from "../cli/flags.js";
+import { details, harmless, noteNextPage, plural, print, table } from "../cli/output.js";
+import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
+import { addSubmitCommand } from "./submit.js";
+
+const states: Parser = (text, name) => list(text, name).map((state) => choice(jobStates)(state, name));
+
+const filterFlags = () => [
+  flag("--tenant <id>", "only this tenant's jobs"),
+  flag("--name <name>", "only jobs with this name"),
+  flag("--queue <name>", "only jobs in this queue"),
+  flag("--state <states>", `any of ${jobStates.join(", ")}`, states),
+  flag("--error <text>", "only jobs with this text in an error"),
+  ...["created", "finished"].flatMap((moment) =>
+    ["after", "before"].map((side) =>
+      flag(`--${moment}-${side} <instant>`, `only jobs ${moment} ${side} this time`),
+    ),
+  ),
+];
+
+function filterOf(flags: JobFilter): JobFilter {
+  const times = pick(flags, "createdAfter", "createdBefore", "finishedAfter", "finishedBefore");
+  return { ...pick(flags, "tenant", "name", "queue", "state", "error"), ...times };
+}
+
+export function addJobCommands(program: Command): void {
+  const jobs = program.command("jobs").description("submit, list, inspect, cancel, retry and delete jobs");
+  addSubmitCommand(jobs);
+
+  const order = flag("--order <order>", "newest or oldest first", choice(["newest", "oldest"])).default(
+    "newest",
+  );
+  clientCommand(
+    jobs,
+    "list",
+    "list jobs",
+    [...filterFlags(), ...pageFlags(), order],
+    ["jobs list --tenant acme --state failed"],
+  ).action(async (flags: ClientFlags & JobFilter & Page & { order: "newest" | "oldest" }) => {
+    const query = { ...filterOf(flags), ...pick(flags, "limit", "after", "order") };
+    const page = await withClient(flags, (client) => client.jobs.list(query));
+    print(flags, page, () => jobTable(page.jobs));
+    noteNextPage(flags, page.next);
+  });
+
+  clientCommand(jobs, "count", "count jobs", filterFlags(), ["jobs count --state ready,blocked"]).action(
+    async (flags: ClientFlags & JobFilter) => {
+      const count = await withClient(flags, (client) => client.jobs.count(filterOf(flags)));
+      print(flags, { count }, () => String(count));
+    },
+  );
+
+  clientCommand(jobs, "show <id>", "show one job: why it waits, its errors and its output")
+    .aliases(["get", "status"])
+    .action(async (id: string, flags: ClientFlags) => {
+      const job = await withClient(flags, (client) => client.status(id));
+      print(flags, job, () => describeJob(job));
+    });
+
+  addChange(jobs, "cancel", "cancelled", "cancel one job, or all that match a filter", "--tenant acme");
+  addChange(
+    jobs,
+    "retry",
+    "retried",
+    "reopen one failed or cancelled job, or all that match",
+    "--state failed",
+  );
+  addChange(jobs, "delete", "deleted", "delete one finished job, or all that match", "--state cancelled");
+}
+
+function addChange(
+  jobs: Command,
+  action: "cancel" | "retry" | "delete",
+  done: string,
+  description: string,
+  example: string,
+): void {
+  const bulkFlags = [
+    flag("--dry-run", "count what would change"),
+    flag("--all", "confirm that no filter is meant"),
+  ];
+  const examples = [`jobs ${action} ${example} --dry-run`];
+  clientCommand(jobs, `${action} [id]`, description, [...filterFlags(), ...bulkFlags], examples).action(
+    (id: string | undefined, flags: ClientFlags & JobFilter & BulkOptions) => {
+      const filter = filterOf(flags);
+      const options = pick(flags, "dryRun", "all");
+      const isFiltered = Object.keys(filter).length > 0 || flags.all === true;
+      if (id === undefined ? !isFiltered : isFiltered || flags.dryRun) {
+        throw new EvenkeelError("invalid_input", "Give a job's id alone, or else a filter or --all.");
+      }
+      return withClient(flags, async (client) => {
+        if (id === undefined) {
+          const result = await client.jobs[action](filter, options);
+          print(
+            flags,
+            result,
+            () => `${plural(result.count, "job")} ${result.dryRun ? "would be " : ""}${done}.`,
+          );
+        } else if (action === "delete") {
+          await client.delete(id);
+          print(flags, { deleted: id }, () => "1 job deleted.");
+        } else {
+          const job = await client[action](id);
+          print(flags, job, () => jobTable([job]));
+        }
+      });
+    },
+  );
+}
+
+function jobTable(jobs: JobStatus[]): string {
+  return table(
+    jobs,
+    {
+      ID: (job) => job.id,
+      TENANT: (job) => job.tenant,
+      NAME: (job) => job.name,
+      QUEUE: (job) => job.queue,
+      STATE: (job) => job.state,
+      ATTEMPT: (job) => job.attempt,
+      CREATED: (job) => job.createdAt,
+      REASON: (job) => job.reason?.code,
+    },
+    "No jobs.",
+  );
+}
+
+function describeJob({ errors, reason, ...job }: JobStatus): string {
+  const failures = errors.flatMap(({ attempt, at, kind, name, message, stack = "" }) => [
+    "",
+    `Attempt ${attempt}, ${at.toISOString()}, ${kind}: ${name}: ${message}`,
+    ...stack.split("\n").filter((line) => /^\s+at /.test(line)),
+  ]);
+  return [
+    details({ ...job, reason: reason && `${reason.code}: ${reason.message}` }),
+    ...failures.map(harmless),
+  ].join("\n");
+}

@@ -1,0 +1,84 @@
+import { buffer } from "node:stream/consumers";
+import type { Client } from "@evenkeel/client";
+import { type Duration, defineJob, EvenkeelError, type JobOptions, type SubmitResult } from "@evenkeel/core";
+import { hasCode, messageOf } from "@evenkeel/core/kit";
+import type { Command } from "commander";
+import { duration, fileContent, flag } from "../cli/flags.js";
+import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
+import { details, plural, print } from "../cli/output.js";
+import { startProgress } from "../cli/progress.js";
+import { type ClientFlags, clientCommand, pick, withClient } from "../cli/with-client.js";
+import { inBatches, type JobLine, readJobLines } from "../json/job-lines.js";
+
+type Flags = ClientFlags & JobFlags & JobOptions & { tenant?: string; file?: string; wait?: Duration };
+
+export function addSubmitCommand(jobs: Command): void {
+  clientCommand(
+    jobs,
+    "submit [name]",
+    "submit one job, or each line of a JSON Lines file",
+    [
+      flag("--tenant <id>", "whose job it is"),
+      flag(
+        "--file <path>",
+        'one job a line, as for POST /v1/jobs; "-" is standard input; flags are defaults',
+      ),
+      ...jobFlags(),
+      flag("--delay <duration>", "run it later", duration),
+      flag("--run-at <instant>", "run it at this time, such as 2030-01-01T09:00:00Z"),
+      flag("--idempotency-key <key>", "a repeat with this key gives the first job"),
+      flag("--wait <duration>", "wait this long for one job's output; fail if it fails", duration),
+    ],
+    [`jobs submit report.render --tenant acme --input '{"reportId":"r1"}'`, "jobs submit --file jobs.jsonl"],
+  ).action((name: string | undefined, flags: Flags) => {
+    const given = { ...jobOptionsOf(flags), ...pick(flags, "tenant", "delay", "runAt", "idempotencyKey") };
+    if (flags.file !== undefined) return submitFile(flags.file, { ...given, name }, flags);
+    const { input, tenant, ...options } = given;
+    if (name === undefined || tenant === undefined) {
+      throw new EvenkeelError("invalid_input", "Give a job's name and --tenant, or --file.");
+    }
+    return withClient(flags, async (client) => {
+      const result = await client.submit(defineJob(name), input, { ...options, tenant });
+      const output =
+        flags.wait === undefined ? {} : { output: await client.result(result.id, { timeout: flags.wait }) };
+      print(flags, { ...result, ...output }, () => details({ ...result, ...output }));
+    });
+  });
+}
+
+async function submitFile(file: string, defaults: object, flags: Flags): Promise<void> {
+  if (flags.wait !== undefined)
+    throw new EvenkeelError("invalid_input", "--wait is for one job, not for --file.");
+  const [bytes, source] =
+    file === "-" ? [await buffer(process.stdin), "standard input"] : [fileContent(file, "--file"), file];
+  const lines = readJobLines(bytes, source, defaults);
+  const results = await withClient(flags, (client) => submitLines(client, lines));
+  const count = (outcome: string) => results.filter((result) => result.outcome === outcome).length;
+  const outcomes = ["created", "duplicate", "replaced"].map((outcome) => `${count(outcome)} ${outcome}`);
+  print(flags, { results }, () => `Submitted ${plural(results.length, "job")}: ${outcomes.join(", ")}.`);
+}
+
+async function submitLines(client: Client, lines: JobLine[]): Promise<SubmitResult[]> {
+  const results: SubmitResult[] = [];
+  const progress = startProgress("Submitting", lines.length);
+  try {
+    for (const batch of inBatches(lines)) {
+      const jobs = batch.map(({ job: { name, input, ...options } }) => ({
+        job: defineJob(name),
+        input,
+        ...options,
+      }));
+      results.push(...(await client.submitMany(jobs)));
+      progress.update(results.length);
+    }
+    return results;
+  } catch (error) {
+    const line = lines[results.length]?.line;
+    const stored =
+      results.length > 0 ? `The jobs before line ${line} were submitted` : "Nothing was submitted";
+    const doubt = hasCode(error, "outcome_unknown") ? `, but perhaps one batch from line ${line} on` : "";
+    throw new Error(`${messageOf(error)} ${stored}${doubt}.`, { cause: error });
+  } finally {
+    progress.end();
+  }
+}

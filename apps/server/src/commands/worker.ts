@@ -1,0 +1,46 @@
+import { sizes } from "@evenkeel/core/kit";
+import type { Command } from "commander";
+import { connectionFlags } from "../cli/connection.js";
+import { bytes, choice, duration, flag, integer, list, type Parser, port, withFlags } from "../cli/flags.js";
+import { createLogger, logLevelFlag } from "../cli/logger.js";
+import { stopSignal } from "../cli/stop-signal.js";
+import type { WorkerFlags } from "../worker/run-worker.js";
+
+const slots: Parser = (text, name) => (text === "auto" ? text : integer(1)(text, name));
+
+export function addWorkerCommand(program: Command): void {
+  withFlags(
+    program
+      .command("worker")
+      .description("run jobs with the handlers that a module exports")
+      .argument("<module>", "a JavaScript or TypeScript file whose default export is an array of handlers"),
+    [
+      ...connectionFlags(),
+      flag("--size <size>", "the largest jobs to take: sm, md or lg", choice(sizes)).default("sm"),
+      flag("--queues <names>", "in order of preference", list).default(["default"], "default"),
+      flag("--slots <count>", 'jobs at once, or "auto" to follow the load', slots).default(1),
+      flag(
+        "--isolation <kind>",
+        "process runs each slot in a child; none does not",
+        choice(["process", "none"]),
+      ).default("process"),
+      ...sizes.map((size, index) =>
+        flag(
+          `--memory-${size} <amount>`,
+          `the limit of an isolated ${size} job (default: ${3 * 2 ** index}GB)`,
+          bytes,
+        ),
+      ),
+      flag("--kill-after <duration>", "how long a handler has to obey its signal", duration),
+      flag("--grace <duration>", "how long running jobs may go on after SIGTERM", duration).default("30s"),
+      flag("--probe-port <port>", "serve /healthz and /readyz", port),
+      flag("--probe-host <address>", "where the probes listen").default("127.0.0.1"),
+      logLevelFlag(),
+    ],
+    ["worker handlers.ts", "worker dist/handlers.js --size md --queues mail,default --slots auto"],
+  ).action(async (module: string, flags: WorkerFlags & { logLevel: string }) => {
+    const { requested } = stopSignal();
+    const { runWorker } = await import("../worker/run-worker.js");
+    await runWorker(module, flags, await createLogger(flags.logLevel), requested);
+  });
+}

@@ -1,0 +1,124 @@
+import type { AddressInfo } from "node:net";
+import {
+  type Duration,
+  EvenkeelError,
+  type Logger,
+  type Meter,
+  type Sink,
+  type Wakeups,
+} from "@evenkeel/core";
+import { createService } from "@evenkeel/core/service";
+import { createDispatcher } from "@evenkeel/dispatcher";
+import type { FastifyInstance } from "fastify";
+import { applyConfig, openSinks } from "../config/apply-config.js";
+import type { Config } from "../config/check-config.js";
+import { type DatabaseOptions, openDatabase } from "../database/open-database.js";
+import { createHttpServer } from "../http/server.js";
+import { createMetrics } from "../metrics/metrics.js";
+import { httpUrl, isLoopback, listenOn, serverTls } from "./listen.js";
+import { type Teardown, withTeardown } from "./teardown.js";
+
+export interface ServerOptions extends DatabaseOptions {
+  host: string;
+  grpcPort: number;
+  httpPort: number;
+  migrate: boolean;
+  lease?: Duration;
+  meter?: Meter;
+  pollInterval?: Duration;
+  redisUrl?: string;
+  redisPrefix?: string;
+  redisSink?: boolean;
+  tlsCert?: Buffer;
+  tlsKey?: Buffer;
+  tlsCa?: Buffer;
+  allowUnauthenticated?: boolean;
+  allowedHosts?: string[];
+  publicMetrics?: boolean;
+}
+
+export interface RunningServer {
+  grpcUrl: string;
+  httpUrl: string;
+  stop(): Promise<void>;
+}
+
+/** Composes the store, the dispatcher and both ports. When a step fails, the earlier ones are undone. */
+export function startServer(options: ServerOptions, config: Config, logger: Logger): Promise<RunningServer> {
+  return withTeardown(async (atStop) => {
+    const { host, grpcPort, httpPort, allowUnauthenticated, lease, meter, pollInterval } = options;
+    const { tokens, retention } = config;
+    if (tokens.length === 0 && !allowUnauthenticated && !isLoopback(host)) {
+      throw new EvenkeelError(
+        "invalid_config",
+        `Refusing to listen on ${host} with no tokens: anyone who reaches it would be an admin. Add tokens to the --config file, or pass --allow-unauthenticated.`,
+      );
+    }
+    const tls = serverTls({ cert: options.tlsCert, key: options.tlsKey, ca: options.tlsCa });
+    const { sinks, wakeups } = await openOutlets(options, config, atStop);
+
+    const { store, close } = await openDatabase(options, { logger, wakeups });
+    atStop(close);
+    const { applied } = options.migrate ? await store.migrate() : { applied: [] };
+    if (applied.length > 0) logger.info({ applied }, "migrated the database");
+    await store.check();
+    const setUp = createService(store, { logger });
+    await applyConfig(config, setUp).finally(() => setUp.close());
+
+    const metrics = createMetrics(store, () => dispatcher.stats());
+    const { onRound } = metrics;
+    const dispatcher = createDispatcher({
+      store,
+      lease,
+      meter,
+      pollInterval,
+      retention,
+      sinks,
+      logger,
+      onRound,
+    });
+    atStop(() => dispatcher.stop());
+    await dispatcher.start();
+    const grpc = await listenOn(host, grpcPort, "--grpc-port", () =>
+      dispatcher.listen({ host, port: grpcPort, tokens, tls, allowUnauthenticated }),
+    );
+
+    const { app } = createHttpServer({
+      service: dispatcher.service,
+      insight: store.insight,
+      isReady: () => dispatcher.isHealthy,
+      metrics: metrics.render,
+      publicMetrics: options.publicMetrics,
+      allowedHosts: options.allowedHosts,
+      tokens,
+      tls,
+      logger,
+    });
+    atStop(() => closeHttp(app));
+    await listenOn(host, httpPort, "--http-port", () => app.listen({ host, port: httpPort }));
+    const { port } = app.server.address() as AddressInfo;
+    return { grpcUrl: grpc.url, httpUrl: httpUrl(host, port, tls !== undefined) };
+  });
+}
+
+/** The sinks, and the wake-ups when they go through Redis. */
+async function openOutlets(
+  { redisUrl: url, redisPrefix: prefix, redisSink = true }: ServerOptions,
+  config: Config,
+  atStop: Teardown,
+): Promise<{ sinks: Sink[]; wakeups?: Wakeups }> {
+  const sinks = await openSinks(config, url);
+  atStop(() => Promise.all(sinks.map((sink) => sink.close?.())));
+  if (url === undefined) return { sinks };
+  const { createRedisSink, createRedisWakeups } = await import("@evenkeel/transport-redis");
+  if (redisSink && !config.sinks.some(({ type }) => type === "redis"))
+    sinks.push(createRedisSink({ url, prefix }));
+  const wakeups = createRedisWakeups({ url, prefix });
+  atStop(() => wakeups.close());
+  return { sinks, wakeups };
+}
+
+async function closeHttp(app: FastifyInstance): Promise<void> {
+  const impatience = setTimeout(() => app.server.closeAllConnections(), 5_000);
+  await app.close().finally(() => clearTimeout(impatience));
+}

@@ -1,0 +1,77 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { type Duration, EvenkeelError, type Logger, type Size } from "@evenkeel/core";
+import { createWorker, type WorkerOptions } from "@evenkeel/worker";
+import { type ConnectionOptions, connectionOf } from "../cli/connection.js";
+import { withTeardown } from "../serve/teardown.js";
+import { serveProbes } from "./probes.js";
+
+export interface WorkerFlags extends ConnectionOptions {
+  size: Size;
+  queues: string[];
+  slots: number | "auto";
+  isolation: "process" | "none";
+  memorySm?: number;
+  memoryMd?: number;
+  memoryLg?: number;
+  killAfter?: Duration;
+  grace: Duration;
+  probePort?: number;
+  probeHost: string;
+}
+
+/** Runs a worker until `stopRequested`, and then lets its jobs finish. Rejects at once when a handler is stuck. */
+export async function runWorker(
+  module: string,
+  flags: WorkerFlags,
+  logger: Logger,
+  stopRequested: Promise<void>,
+): Promise<void> {
+  const { size, queues, slots, killAfter, grace, probePort, probeHost } = flags;
+  let onStuck: WorkerOptions["onStuck"];
+  const stuck = new Promise<never>((_resolve, reject) => {
+    onStuck = ({ id }) => {
+      const message = `The handler of job ${id} ignores its signal, so the worker exits before the job can run elsewhere. Obey job.signal, or use --isolation process.`;
+      reject(new EvenkeelError("timeout", message));
+    };
+  });
+  const code = await loadingOf(module, flags);
+  const worker = createWorker({
+    ...connectionOf(flags),
+    ...code,
+    size,
+    queues,
+    slots,
+    killAfter,
+    onStuck,
+    logger,
+  });
+
+  async function work(): Promise<void> {
+    const { stop } = await withTeardown(async (atStop) => {
+      const probes = probePort === undefined ? undefined : await serveProbes(probeHost, probePort, worker);
+      atStop(() => probes?.close());
+      atStop(() => worker.stop({ grace }));
+      const started = worker.start().then(() => true);
+      if (await Promise.race([started, stopRequested])) {
+        logger.info({ workerId: worker.id, size, queues, slots, probeUrl: probes?.url }, "working");
+      }
+      return {};
+    });
+    await stopRequested;
+    logger.info({ grace }, "stopping");
+    await stop();
+  }
+  await Promise.race([work(), stuck]);
+}
+
+/** Where the handlers run, with tsx in that process when they are TypeScript. */
+async function loadingOf(module: string, flags: WorkerFlags): Promise<WorkerOptions> {
+  const { isolation, memorySm: sm, memoryMd: md, memoryLg: lg } = flags;
+  const memory = sm || md || lg ? { sm, md, lg } : undefined;
+  if (!/\.[cm]?tsx?$/.test(module)) return { module, isolation, memory };
+  const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  if (isolation === "process") return { module, isolation, memory, execArgv: ["--import", loader] };
+  await import(loader);
+  return { module, isolation, memory };
+}

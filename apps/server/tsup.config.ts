@@ -1,0 +1,3 @@
+import { library } from "../../tools/tsup.js";
+
+export default { ...library(["src/main.ts"]), dts: false };
