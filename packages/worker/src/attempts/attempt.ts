@@ -73,6 +73,7 @@ export class Attempt implements RunObserver {
   }
 
   renew(lease: Lease): void {
+    if (performance.now() >= this.#startedAt + this.job.timeoutMs) this.#isRenewable = false;
     if (!this.#isRenewable || this.isStale || lease.selfKillAt <= this.#lease.selfKillAt) return;
     this.#lease = lease;
     this.#run.renew?.(lease.killAt);
