@@ -13,7 +13,7 @@ export interface GovernorOptions extends RateLimits {
   initialConcurrency?: number;
   /** Your own signals, read beside the built-in ones. */
   signals?: readonly LoadSignal[];
-  /** Thresholds of the built-in signals. `false` turns all three off. */
+  /** Thresholds of the built-in signals. `false` turns them all off. */
   system?: SystemLimits | false;
   logger?: Logger;
 }

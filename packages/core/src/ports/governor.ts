@@ -1,6 +1,11 @@
 /** Whoever draws on a governor's budget: a pool or a worker. */
 export interface Consumer {
   readonly id: string;
+  /**
+   * Promises to go on booking until it is refused or calls `stopWaiting`. It then keeps its place in line
+   * after a booking, and gets its share sooner.
+   */
+  readonly staysInLine?: boolean;
 }
 
 /**

@@ -66,7 +66,9 @@ export class Budget {
   tryStart(consumer: Consumer): boolean {
     const now = performance.now();
     const account = this.#open(consumer, now);
+    const { waitsUntil } = account;
     if (!this.#admit(account, true, now)) return false;
+    if (consumer.staysInLine) account.waitsUntil = waitsUntil;
     this.#book(account, now);
     return true;
   }

@@ -31,7 +31,7 @@ export function createAutoscaledPool(options: AutoscaledPoolOptions): Autoscaled
     for (const end of pauses) end();
   };
   const state: PoolState = {
-    consumer: { id },
+    consumer: { id, staysInLine: true },
     window: new MinuteWindow(maxTasksPerMinute),
     pollMs,
     paused: false,

@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import { setMaxListeners } from "node:events";
 import { type Consumer, EvenkeelError } from "@evenkeel/core";
 import type { MinuteWindow } from "../budget/minute-window.js";
@@ -108,7 +109,9 @@ export class PoolRun {
     const notices = this.#notices;
     // A task that ends during the checks may have added work which they did not see.
     const wasEmpty = this.#state.running === 0;
-    if (!(await this.#options.isTaskReady())) {
+    const ready = this.#options.isTaskReady();
+    // With no await between a plain answer and the start, another pool cannot take the task meanwhile.
+    if (!(typeof ready === "boolean" ? ready : await ready)) {
       this.#leaveLine();
       const finished = wasEmpty && this.#mayStart && (await this.#options.isFinished());
       return finished && notices === this.#notices ? "finished" : "rest";
@@ -125,7 +128,8 @@ export class PoolRun {
     const { signal } = this.#controller;
     this.#state.running += 1;
     try {
-      await this.#options.runTask({ signal });
+      // A scope of its own keeps a task's `enterWith` out of the loop.
+      await new AsyncResource("EvenkeelTask").runInAsyncScope(() => this.#options.runTask({ signal }));
     } catch (error) {
       if (!signal.aborted) this.#fail(error);
     }

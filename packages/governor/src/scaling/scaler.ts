@@ -4,6 +4,8 @@ export const tickMs = 250;
 
 /** How long a level is watched before the next move. */
 const stepTicks = 1_000 / tickMs;
+/** The longest that a step is stretched for a signal that answers late. */
+const maxPatienceTicks = 4_000 / tickMs;
 /** How long tasks from before a cut may excuse an overload. */
 const drainTicks = 4_000 / tickMs;
 /** How long a ceiling is believed before it is tried again. */
@@ -32,11 +34,17 @@ export class Scaler {
   #level: number;
   /** The level to go back to, while a higher one is on trial. */
   #proven: number | undefined;
+  /** Whether the level has been calm and full for a whole step. */
+  #hasHeld = false;
   #ceiling = Infinity;
   /** The largest next rise, as a part of the level. */
   #stride = 1;
   /** From a cut until the next calm step. */
   #retreating = false;
+  /** How long a level on trial is watched. */
+  #patienceTicks = stepTicks;
+  /** The length so far of an overload that a trial set off. */
+  #failedTrialTicks: number | undefined;
   #ticksSinceCut = Infinity;
   #ticksSinceOverload = Infinity;
   #drainedTicks = 0;
@@ -68,17 +76,25 @@ export class Scaler {
     this.#ticksSinceOverload = 0;
     this.#calmTicks = 0;
     this.#fullTicks = 0;
-    const lastCutHasActed = this.#drainedTicks >= stepTicks || this.#ticksSinceCut >= drainTicks;
-    if (!confirmed || !lastCutHasActed) return;
+    if (this.#failedTrialTicks !== undefined && inUse <= this.#level) this.#failedTrialTicks += 1;
+    const lastCutHasActed = this.#drainedTicks >= this.#patienceTicks || this.#ticksSinceCut >= drainTicks;
+    if (!confirmed || (this.#retreating && !lastCutHasActed)) return;
 
+    if (!this.#retreating) {
+      this.#failedTrialTicks = this.#proven === undefined ? undefined : 0;
+      if (this.#proven === undefined) this.#patienceTicks = stepTicks;
+    }
     // A signal lags, so only the level at which an overload began is known to be too high. And an overload
     // that came while most slots were empty says nothing of the level.
     if (!this.#retreating && inUse >= this.#level / 2) this.#ceiling = Math.min(this.#level, inUse);
-    const needed = pressure === Infinity ? (this.#retreating ? 0.5 : 0.8) : 0.95 / pressure;
-    const kept = Math.min(this.#retreating ? 0.8 : 0.9, Math.max(0.5, needed));
+    const needed = pressure === Infinity ? (this.#retreating ? 0.5 : 0.8) : 0.97 / pressure;
+    const kept = Math.min(this.#retreating ? 0.7 : 0.95, Math.max(0.5, needed));
     const cut = Math.floor(Math.min(this.#level, inUse) * kept);
-    this.#level = Math.max(this.#min, this.#proven ?? cut);
+    // A level that held for a while and is only just too high needs a trim, not the whole way back.
+    const trim = this.#hasHeld && pressure < 1.1;
+    this.#level = Math.max(this.#min, trim ? cut : (this.#proven ?? cut));
     this.#proven = undefined;
+    this.#hasHeld = false;
     this.#retreating = true;
     this.#ticksSinceCut = 0;
     this.#drainedTicks = 0;
@@ -87,9 +103,8 @@ export class Scaler {
   #onCalm(inUse: number): void {
     this.#calmTicks += 1;
     if (inUse >= this.#level) this.#fullTicks += 1;
-    if (this.#calmTicks < stepTicks) return;
-    if (this.#retreating) this.#ticksSinceOverload = Infinity;
-    this.#retreating = false;
+    if (this.#calmTicks < (this.#proven === undefined ? stepTicks : this.#patienceTicks)) return;
+    if (this.#retreating) this.#endRetreat();
     // A level that was not filled has proved nothing, and nobody needs a higher one.
     if (this.#fullTicks < 2 || inUse < this.#level) return;
 
@@ -99,15 +114,26 @@ export class Scaler {
     }
     const room = Math.min(this.#max, ...this.#forecasts.map((forecast) => forecast.room(this.#level)));
     const target = Math.min(room, this.#target());
+    this.#hasHeld = target <= this.#level;
     if (target > this.#level) {
       this.#proven = this.#level;
       this.#level = target;
       this.#stride = Math.min(1, this.#stride * 2);
       this.#calmTicks = 0;
       this.#fullTicks = 0;
-    } else if (this.#calmTicks >= 2 * stepTicks) {
+    } else if (this.#calmTicks >= this.#patienceTicks + maxPatienceTicks) {
       this.#proven = undefined;
     }
+  }
+
+  /** A signal that was slow to clear was as slow to speak, so later trials wait that long for it. */
+  #endRetreat(): void {
+    if (this.#failedTrialTicks !== undefined) {
+      this.#patienceTicks = Math.max(stepTicks, Math.min(maxPatienceTicks, this.#failedTrialTicks + 2));
+    }
+    this.#failedTrialTicks = undefined;
+    this.#ticksSinceOverload = Infinity;
+    this.#retreating = false;
   }
 
   #target(): number {

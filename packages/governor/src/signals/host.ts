@@ -22,7 +22,11 @@ export const localHost: Host = {
       busyMs: times.user + times.nice + times.sys + times.irq,
       idleMs: times.idle,
     })),
-  memory: () => ({ totalBytes: totalmem(), availableBytes: freemem() }),
+  memory: () => ({
+    totalBytes: totalmem(),
+    // macOS leaves its cache out of the free memory, so a healthy Mac would always look overloaded.
+    availableBytes: process.platform === "darwin" ? totalmem() - process.memoryUsage.rss() : freemem(),
+  }),
 };
 
 function attempt<T>(read: () => T): T | undefined {

@@ -2,8 +2,8 @@ import { type Cgroup, findCgroups, memoryRatioOf } from "./cgroups.js";
 import { fieldOf, type Host, localHost } from "./host.js";
 import type { LoadSignal } from "./load-signal.js";
 
-/** The fullest of the machine, each cgroup above this process, and the budget of its own process tree. */
-export function createMemorySignal(maxRatio: number, budgetBytes?: number, host = localHost): LoadSignal {
+/** The fullest of the machine and each cgroup above this process, so child processes count too. */
+export function createMemorySignal(maxRatio: number, host = localHost): LoadSignal {
   let groups: Cgroup[] = [];
   return {
     name: "memory",
@@ -13,9 +13,19 @@ export function createMemorySignal(maxRatio: number, budgetBytes?: number, host 
     sample() {
       const { totalBytes, availableBytes } = host.memory();
       const ratios = [1 - availableBytes / totalBytes, ...groups.map((group) => memoryRatioOf(host, group))];
-      if (budgetBytes) ratios.push((process.memoryUsage.rss() + descendantBytes(host)) / budgetBytes);
       return Math.max(...ratios) / maxRatio;
     },
+  };
+}
+
+/** Overload begins this close to a budget, so that the budget itself is not reached. */
+const budgetRatio = 0.95;
+
+/** The resident memory of this process and its descendants, against a budget. */
+export function createMemoryBudgetSignal(budgetBytes: number): LoadSignal {
+  return {
+    name: "memoryBudget",
+    sample: () => (process.memoryUsage.rss() + descendantBytes(localHost)) / (budgetBytes * budgetRatio),
   };
 }
 
@@ -26,7 +36,9 @@ function descendantBytes(host: Host): number {
     const stat = host.read(`/proc/${pid}/stat`) ?? "";
     // The name before it may hold spaces and brackets.
     const parent = Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]);
-    children.set(parent, [...(children.get(parent) ?? []), pid]);
+    const siblings = children.get(parent) ?? [];
+    siblings.push(pid);
+    children.set(parent, siblings);
   }
   let bytes = 0;
   const tree = new Set(children.get(process.pid));

@@ -3,7 +3,7 @@ import { checkInteger, checkNumber, checkOptions, parseDuration } from "@evenkee
 import { createCpuSignal } from "./cpu.js";
 import { createEventLoopSignal } from "./event-loop.js";
 import type { LoadSignal } from "./load-signal.js";
-import { createMemorySignal } from "./memory.js";
+import { createMemoryBudgetSignal, createMemorySignal } from "./memory.js";
 
 /** Where overload begins. `false` turns that signal off. */
 export interface SystemLimits {
@@ -11,9 +11,9 @@ export interface SystemLimits {
   maxEventLoopDelay?: Duration | false;
   /** The busy part of the machine's CPU, or of a cgroup's quota. Default: 0.95. */
   maxCpuRatio?: number | false;
-  /** The used part of the machine's memory, of a cgroup's limit, or of `memoryBytes`. Default: 0.85. */
+  /** The used part of the machine's memory, or of a cgroup's limit. Default: 0.85. */
   maxMemoryRatio?: number | false;
-  /** A further budget, for the resident memory of this process and its descendants. */
+  /** A budget for the resident memory of this process and, on Linux, its descendants. Default: none. */
   memoryBytes?: number;
 }
 
@@ -37,13 +37,12 @@ export function createSystemSignals(system: SystemLimits): LoadSignal[] {
   if (maxCpuRatio !== false) {
     signals.push(createCpuSignal(checkNumber(maxCpuRatio, "system.maxCpuRatio", 0.01, 1)));
   }
-  const budgetBytes =
-    memoryBytes === undefined
-      ? undefined
-      : checkInteger(memoryBytes, "system.memoryBytes", 2 ** 20, Number.MAX_SAFE_INTEGER);
-  if (maxMemoryRatio !== false || budgetBytes !== undefined) {
-    const ratio = checkNumber(maxMemoryRatio, "system.maxMemoryRatio", 0.01, 1);
-    signals.push(createMemorySignal(ratio, budgetBytes));
+  if (maxMemoryRatio !== false) {
+    signals.push(createMemorySignal(checkNumber(maxMemoryRatio, "system.maxMemoryRatio", 0.01, 1)));
+  }
+  if (memoryBytes !== undefined) {
+    const bytes = checkInteger(memoryBytes, "system.memoryBytes", 2 ** 20, Number.MAX_SAFE_INTEGER);
+    signals.push(createMemoryBudgetSignal(bytes));
   }
   return signals;
 }
