@@ -48,7 +48,7 @@ async function compare(shared: Pick<Trial, "workload" | "port">, sweep: number[]
   const scale = values.smoke ? 0.25 : 1;
   const fixed: TrialResult[] = [];
   for (const concurrency of values.smoke ? sweep.slice(0, 1) : sweep) {
-    fixed.push(await measure({ ...shared, concurrency, warmUpMs: 1_000 * scale, measureMs: 3_500 * scale }));
+    fixed.push(await measure({ ...shared, concurrency, warmUpMs: 2_000 * scale, measureMs: 3_000 * scale }));
   }
   const auto = await measure({ ...shared, warmUpMs: 15_000 * scale, measureMs: 10_000 * scale });
 

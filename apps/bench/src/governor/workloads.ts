@@ -1,13 +1,14 @@
-/// <reference lib="es2024.arraybuffer" />
 import { pbkdf2 } from "node:crypto";
 import { get } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { handlers } from "./downstream.js";
 
 export const MiB = 2 ** 20;
-export const budgetBytes = 1_024 * MiB;
-const taskBytes = 24 * MiB;
+export const budgetBytes = 512 * MiB;
+const taskBytes = 12 * MiB;
+/** Kept for the next task, as a reused child process keeps its heap. Memory once taken never comes back. */
+const spareBuffers: Buffer[] = [];
 
 export interface Workload {
   name: string;
@@ -44,14 +45,14 @@ export const workloads: Workload[] = [
   },
   {
     name: "memory",
-    title: `Memory-hungry: each task fills ${taskBytes / MiB} MiB and holds it for about 0.8 s`,
-    sweep: [16, 32, 36, 38, 48],
+    title: `Memory-hungry: each task fills ${taskBytes / MiB} MiB and holds it for about 0.4 s`,
+    sweep: [16, 31, 33, 35, 48],
     async run() {
-      const buffer = new ArrayBuffer(taskBytes, { maxByteLength: taskBytes });
-      new Uint8Array(buffer, 0, taskBytes).fill(1);
-      await sleep(600 + Math.random() * 400);
-      // Returns the pages now, as the end of a child process would, and not at some later collection.
-      buffer.resize(0);
+      const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(taskBytes);
+      // In pieces, as a download would: first touching a page can be slow enough to stall the event loop.
+      for (let at = 0; at < taskBytes; at += MiB) await nextTurn(buffer.fill(1, at, at + MiB));
+      await sleep(300 + Math.random() * 200);
+      spareBuffers.push(buffer);
       return "done";
     },
   },
