@@ -6,6 +6,7 @@ export { demandsOf, type Place, placesOf, twinKey } from "./scheduling/keys/job-
 export { executionKey, orderedLine, queueingKey } from "./scheduling/keys/key-names.js";
 export { unsettle } from "./scheduling/keys/permits.js";
 export { type Cursor, comparePositions } from "./scheduling/ledger/cursors.js";
+export { emptyAccount } from "./scheduling/ledger/empty-records.js";
 export { Ledger, type LedgerOptions } from "./scheduling/ledger/ledger.js";
 export type {
   Account,

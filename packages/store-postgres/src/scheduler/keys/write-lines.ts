@@ -1,0 +1,92 @@
+import { type Job, type Ledger, type Place, unsettle } from "@evenkeel/core/scheduling";
+import { arrayOf } from "../../database/arrays.js";
+import { type OpenTransaction, statement } from "../../database/database.js";
+
+const leave = statement(`
+  delete from evenkeel.waiters
+  where ctid = any(array(
+    select (
+      select ctid from evenkeel.waiters
+      where key = gone.key and line = gone.line and priority = gone.priority and intake_seq = gone.intake_seq
+    )
+    from unnest($1::text::text[], $2::text::text[], $3::text::integer[], $4::text::bigint[]) gone (key, line, priority, intake_seq)
+  ))
+`);
+
+const join = statement(`
+  insert into evenkeel.waiters (key, line, priority, intake_seq, job_id)
+  select * from unnest($1::text::text[], $2::text::text[], $3::text::integer[], $4::text::bigint[], $5::text::uuid[])
+`);
+
+// An ordered line's turn is its first job's. Any other goes to the back when it has been served, so that the
+// tenants at a global key take turns.
+const refresh = statement(`
+  with touched as (
+    select touched.*, (
+      select intake_seq from evenkeel.waiters where key = touched.key and line = touched.line
+      order by priority, intake_seq limit 1
+    ) as first_seq
+    from unnest($1::text::text[], $2::text::text[], $3::text::boolean[], $4::text::integer[], $5::text::bigint[])
+      touched (key, line, ordered, permit_limit, served_seq)
+  ), emptied as (
+    delete from evenkeel.lines
+    where ctid = any(array(
+      select (select ctid from evenkeel.lines where key = touched.key and line = touched.line)
+      from touched where first_seq is null
+    ))
+  )
+  insert into evenkeel.lines (key, line, ordered, permit_limit, turn)
+  select key, line, ordered, permit_limit, case when ordered then first_seq else greatest(first_seq, served_seq) end
+  from touched where first_seq is not null
+  on conflict (key, line) do update set turn = excluded.turn where lines.ordered and lines.turn <> excluded.turn
+`);
+
+export interface PlaceChange {
+  job: Job;
+  before: readonly Place[];
+  after: readonly Place[];
+}
+
+/** Moves jobs in and out of lines, and unsettles each key whose next waiter may now be another. */
+export function writeLines(tx: OpenTransaction, ledger: Ledger, changes: readonly PlaceChange[]): void {
+  const left: { job: Job; place: Place }[] = [];
+  const joined: typeof left = [];
+  const touched = new Map<string, { place: Place; servedSeq: number }>();
+  const touch = (place: Place, servedSeq: number) => {
+    const name = `${place.key}\0${place.line}`;
+    touched.set(name, { place, servedSeq: Math.max(servedSeq, touched.get(name)?.servedSeq ?? 0) });
+    unsettle(ledger, place.key);
+  };
+  for (const { job, before, after } of changes) {
+    for (const place of before.filter((old) => !has(after, old))) {
+      left.push({ job, place });
+      touch(place, ledger.lastSeq);
+    }
+    for (const place of after) {
+      const isNew = !has(before, place);
+      if (isNew) joined.push({ job, place });
+      if (isNew || (job.state === "blocked" && job.waitKey === place.key)) touch(place, 0);
+    }
+  }
+  const columnsOf = (rows: typeof left) => [
+    arrayOf(rows, ({ place }) => place.key),
+    arrayOf(rows, ({ place }) => place.line),
+    arrayOf(rows, ({ job }) => job.priority),
+    arrayOf(rows, ({ job }) => job.intakeSeq),
+  ];
+  if (left.length > 0) tx.send(leave, columnsOf(left));
+  if (joined.length > 0) tx.send(join, [...columnsOf(joined), arrayOf(joined, ({ job }) => job.id)]);
+  const lines = [...touched.values()];
+  if (lines.length === 0) return;
+  tx.send(refresh, [
+    arrayOf(lines, ({ place }) => place.key),
+    arrayOf(lines, ({ place }) => place.line),
+    arrayOf(lines, ({ place }) => place.ordered),
+    arrayOf(lines, ({ place }) => place.limit),
+    arrayOf(lines, ({ servedSeq }) => servedSeq),
+  ]);
+}
+
+function has(places: readonly Place[], { key, line }: Place): boolean {
+  return places.some((place) => place.key === key && place.line === line);
+}

@@ -1,0 +1,65 @@
+import type { Logger } from "@evenkeel/core";
+import { type Database, type OpenTransaction, sqlState, statement } from "../database/database.js";
+
+export interface SchedulerState {
+  lastSeq: number;
+  lastEventId: number;
+}
+
+// The planner settings leave every statement of the transaction one plan, nested loops over indexes, whatever the
+// statistics say. Plain index scans also mark dead rows, which bitmap scans do not.
+const lock = statement<SchedulerState>(`
+  with settings as materialized (
+    select set_config('lock_timeout', '1s', true),
+      set_config('idle_in_transaction_session_timeout', '3s', true),
+      set_config('plan_cache_mode', 'force_generic_plan', true),
+      set_config('enable_seqscan', 'off', true),
+      set_config('enable_bitmapscan', 'off', true),
+      set_config('enable_hashjoin', 'off', true),
+      set_config('enable_mergejoin', 'off', true),
+      set_config('enable_memoize', 'off', true),
+      set_config('enable_sort', 'off', true),
+      set_config('max_parallel_workers_per_gather', '0', true),
+      set_config('extra_float_digits', '1', true),
+      set_config('jit', 'off', true)
+  )
+  select last_seq as "lastSeq", last_event_id as "lastEventId"
+  from settings, evenkeel.scheduler_state
+  for update of scheduler_state
+`);
+
+// A backend that is in the middle of a read or a write ignores the idle timeout, so a waiter has to end it.
+const endFrozenHolder = statement<{ pid: number }>(`
+  select holder.pid, pg_terminate_backend(holder.pid)
+  from evenkeel.scheduler_state state
+  join pg_stat_activity holder on holder.backend_xid = state.xmax
+  where holder.wait_event in ('ClientRead', 'ClientWrite')
+    and holder.state_change < clock_timestamp() - interval '3 seconds'
+`);
+
+const maxWaits = 10;
+
+/**
+ * Runs `work` in a transaction that holds the scheduler lock. `work` gets the lock as a promise: the statements
+ * that it sends before awaiting it share the lock's round trip, and still run after it.
+ */
+export async function underSchedulerLock<T>(
+  { database, logger }: { database: Database; logger: Logger },
+  options: { reserved: boolean },
+  work: (tx: OpenTransaction, state: Promise<SchedulerState>) => Promise<T>,
+): Promise<T> {
+  for (let waits = 1; ; waits++) {
+    try {
+      return await database.transaction((tx) => work(tx, tx.query(lock).then(onlyRow)), options);
+    } catch (error) {
+      if (sqlState(error) !== "55P03" || waits === maxWaits) throw error;
+    }
+    const [ended] = await database.transaction((tx) => tx.query(endFrozenHolder), options);
+    if (ended) logger.warn({ backendPid: ended.pid }, "ended a frozen session that held the scheduler lock");
+  }
+}
+
+export function onlyRow<Row>([row]: Row[]): Row {
+  if (row === undefined) throw new Error("A statement that always returns one row returned none.");
+  return row;
+}

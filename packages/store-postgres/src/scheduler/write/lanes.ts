@@ -1,0 +1,35 @@
+import { type Lane, lowestTag } from "@evenkeel/core/scheduling";
+import { arrayOf } from "../../database/arrays.js";
+import { type OpenTransaction, statement } from "../../database/database.js";
+
+const upsert = statement(`
+  insert into evenkeel.lanes (
+    queue, size, id, virtual_now, lowest_tag, total_weight, active_shares, scheduled, ready, blocked, running, served_ms
+  )
+  select * from unnest(
+    $1::text::text[], $2::text::text[], $3::text::bigint[], $4::text::numeric[], $5::text::numeric[], $6::text::float8[],
+    $7::text::integer[], $8::text::bigint[], $9::text::bigint[], $10::text::bigint[], $11::text::integer[], $12::text::float8[]
+  )
+  on conflict (queue, size) do update set
+    virtual_now = excluded.virtual_now, lowest_tag = excluded.lowest_tag, total_weight = excluded.total_weight,
+    active_shares = excluded.active_shares, scheduled = excluded.scheduled, ready = excluded.ready,
+    blocked = excluded.blocked, running = excluded.running, served_ms = excluded.served_ms
+`);
+
+export function writeLanes(tx: OpenTransaction, lanes: ReadonlySet<Lane>): void {
+  if (lanes.size === 0) return;
+  tx.send(upsert, [
+    arrayOf(lanes, (lane) => lane.queue),
+    arrayOf(lanes, (lane) => lane.size),
+    arrayOf(lanes, (lane) => lane.id),
+    arrayOf(lanes, (lane) => lane.virtualNow),
+    arrayOf(lanes, lowestTag),
+    arrayOf(lanes, (lane) => lane.totalWeight),
+    arrayOf(lanes, (lane) => lane.activeShares),
+    arrayOf(lanes, (lane) => lane.scheduled),
+    arrayOf(lanes, (lane) => lane.ready),
+    arrayOf(lanes, (lane) => lane.blocked),
+    arrayOf(lanes, (lane) => lane.running),
+    arrayOf(lanes, (lane) => lane.servedMs),
+  ]);
+}

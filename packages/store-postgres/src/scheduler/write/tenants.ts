@@ -1,0 +1,31 @@
+import type { Account } from "@evenkeel/core/scheduling";
+import { arrayOf } from "../../database/arrays.js";
+import { type OpenTransaction, statement } from "../../database/database.js";
+
+const upsert = statement(`
+  insert into evenkeel.tenants (id, running, backlog, usage_ms, usage_updated_at, starts, due_at, wake_at, purge_through)
+  select * from unnest(
+    $1::text::text[], $2::text::integer[], $3::text::bigint[], $4::text::float8[], $5::text::float8[], $6::text::json[],
+    $7::text::float8[], $8::text::float8[], $9::text::bigint[]
+  )
+  on conflict (id) do update set
+    running = excluded.running, backlog = excluded.backlog, usage_ms = excluded.usage_ms,
+    usage_updated_at = excluded.usage_updated_at, starts = excluded.starts, due_at = excluded.due_at,
+    wake_at = excluded.wake_at, purge_through = excluded.purge_through
+`);
+
+/** Writes what scheduling changes. A tenant's settings are written by whoever sets them. */
+export function writeTenants(tx: OpenTransaction, accounts: ReadonlySet<Account>): void {
+  if (accounts.size === 0) return;
+  tx.send(upsert, [
+    arrayOf(accounts, (account) => account.id),
+    arrayOf(accounts, (account) => account.running),
+    arrayOf(accounts, (account) => account.backlog),
+    arrayOf(accounts, (account) => account.usageMs),
+    arrayOf(accounts, (account) => account.usageUpdatedAtMs),
+    arrayOf(accounts, ({ starts }) => (starts.length > 0 ? JSON.stringify(starts) : null)),
+    arrayOf(accounts, (account) => account.dueAtMs),
+    arrayOf(accounts, (account) => account.wakeAtMs),
+    arrayOf(accounts, (account) => account.purgeThrough),
+  ]);
+}
