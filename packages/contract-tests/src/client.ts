@@ -1,0 +1,30 @@
+import { describe } from "vitest";
+import { administrationCases } from "./client/administration.js";
+import { badInputCases } from "./client/bad-input.js";
+import { eventCases } from "./client/events.js";
+import { filterCases } from "./client/filters.js";
+import { type OpenRoute, routeTest } from "./client/harness.js";
+import { keyCases } from "./client/keys.js";
+import { lifeCases } from "./client/life.js";
+import { scheduleCases } from "./client/schedules.js";
+import { submitCases } from "./client/submits.js";
+
+export type { OpenRoute, RouteUnderTest } from "./client/harness.js";
+
+/**
+ * The tests that any route to Evenkeel must pass. Each test calls `open` for a service and the empty store
+ * behind it. No dispatcher may run rounds on that store: the suite plays the worker itself.
+ */
+export function clientContract(open: OpenRoute): void {
+  const test = routeTest(open);
+  describe("the client contract", () => {
+    describe("submits", () => submitCases(test));
+    describe("a job's life", () => lifeCases(test));
+    describe("locks and limits", () => keyCases(test));
+    describe("jobs by filter", () => filterCases(test));
+    describe("administration", () => administrationCases(test));
+    describe("schedules", () => scheduleCases(test));
+    describe("events", () => eventCases(test));
+    describe("bad input", () => badInputCases(test));
+  });
+}
