@@ -19,6 +19,7 @@ export function createWorker(options: WorkerOptions): Worker {
   let current: Start | undefined;
 
   async function begin(start: Start): Promise<void> {
+    const endpoint = await settings.openEndpoint();
     const runner = await openRunner(settings);
     start.runner = runner;
     const { slots } = settings;
@@ -32,7 +33,7 @@ export function createWorker(options: WorkerOptions): Worker {
     if (start.isStopping) return;
 
     if (shift) id = randomUUID();
-    shift = start.shift = new Shift(id, settings, runner, budget);
+    shift = start.shift = new Shift(id, settings, { endpoint, runner, budget });
     await shift.link.open();
   }
 

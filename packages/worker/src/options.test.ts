@@ -16,7 +16,6 @@ test.each([
   [{ ...local, slots: 2, governor: {} }, "slots", /cannot be used with governor/],
   [{ ...local, governor: {} }, "governor", /tryRegisterTaskStart/],
   [{ ...local, url: undefined }, "url", /needs url/],
-  [{ ...local, url: "http://127.0.0.1:1" }, "url", /grpc:\/\//],
   [{ ...local, handlers: undefined }, "handlers", /needs handlers/],
   [{ ...local, handlers: [] }, "handlers", /empty/],
   [{ ...local, handlers: [() => {}] }, "handlers[0]", /handle\(job, function\)/],
@@ -30,6 +29,11 @@ test.each([
   expect(() => createWorker(options as never)).toThrow(
     expect.objectContaining({ code: "invalid_config", field, message: expect.stringMatching(message) }),
   );
+});
+
+test("a URL of another scheme is refused at start", async () => {
+  const started = createWorker({ ...local, url: "http://127.0.0.1:1" }).start();
+  await expect(started).rejects.toMatchObject({ code: "invalid_config", field: "url" });
 });
 
 test("children inherit the flags that load modules, and no others", () => {

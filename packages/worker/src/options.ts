@@ -22,7 +22,6 @@ import {
   parseDuration,
   sizes,
 } from "@evenkeel/core/kit";
-import { createGrpcEndpoint } from "@evenkeel/protocol/worker";
 import type { StuckJob } from "./attempts/attempts.js";
 import type { Handler } from "./handlers/handle.js";
 import { checkTracing, indexHandlers } from "./handlers/handler-set.js";
@@ -90,15 +89,20 @@ export function checkWorkerOptions(options: WorkerOptions) {
   });
 }
 
-function checkDispatcher(options: WorkerOptions): { endpoint: WorkerEndpoint; where: string } {
+function checkDispatcher(options: WorkerOptions): { openEndpoint(): Promise<WorkerEndpoint>; where: string } {
   const { url, token, tls, dispatcher } = options;
   if (dispatcher !== undefined) {
     refuse(options, ["url", "token", "tls"], "cannot be used with dispatcher. Remove one of the two.");
     checkMethods(dispatcher, "dispatcher", ["connect"]);
-    return { endpoint: dispatcher, where: "in this process" };
+    return { openEndpoint: async () => dispatcher, where: "in this process" };
   }
   if (url === undefined) throw missing("url", 'such as "grpc://127.0.0.1:7070", or a dispatcher');
-  return { endpoint: createGrpcEndpoint({ url, token, tls }), where: `at ${url}` };
+  return {
+    // Loaded late: every child process imports this package for `handle`, and gRPC would double its start.
+    openEndpoint: async () =>
+      (await import("@evenkeel/protocol/worker")).createGrpcEndpoint({ url, token, tls }),
+    where: `at ${url}`,
+  };
 }
 
 function checkCode(options: WorkerOptions) {

@@ -6,6 +6,7 @@ import {
   limits,
   type Outcome,
   type UpMessage,
+  type WorkerEndpoint,
 } from "@evenkeel/core";
 import { Alarm } from "./attempts/alarm.js";
 import { type Attempt, leaseFrom } from "./attempts/attempt.js";
@@ -32,11 +33,11 @@ export class Shift implements LinkListener {
   #isDraining = false;
   readonly #waiters = new Set<() => void>();
 
-  constructor(id: string, settings: Settings, runner: Runner, budget: number | Governor) {
+  constructor(id: string, settings: Settings, { endpoint, runner, budget }: Equipment) {
     this.#id = id;
     this.#settings = settings;
     this.#runner = runner;
-    this.link = new Link(settings, this);
+    this.link = new Link({ endpoint, where: settings.where, logger: settings.logger }, this);
     const wake = () => this.link.flushSoon();
     runner.onIdle = wake;
     if (typeof budget === "number") this.slots = new FixedSlots(budget);
@@ -181,4 +182,11 @@ export class Shift implements LinkListener {
       this.#settings.logger.info(fields, "A job's attempt failed");
     }
   }
+}
+
+interface Equipment {
+  endpoint: WorkerEndpoint;
+  runner: Runner;
+  /** A fixed number of slots, or a running governor. */
+  budget: number | Governor;
 }
