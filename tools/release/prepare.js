@@ -19,7 +19,7 @@ function assemble() {
   pnpm("install --frozen-lockfile");
   pnpm("run build");
   remove("dist");
-  pnpm("run bundle dist/server");
+  pnpm("run bundle @evenkeel/server dist/server");
   renameSync("dist/server/node_modules", "dist/node_modules");
   renameSync("dist/server", "dist/node_modules/@evenkeel/server");
 
