@@ -7,7 +7,7 @@ export function checkJsonText(text: unknown, field: string, maxBytes: number): s
   if (typeof text !== "string") throw refusal(field, "must be JSON text.");
   checkBytes(text, field, maxBytes);
   // Before the parse, so that a megabyte of brackets builds nothing.
-  if (text.length > 2 * limits.nestingDepth || mayBeInexact.test(text)) scan(text, field);
+  scan(text, field);
   try {
     JSON.parse(text);
   } catch {
@@ -18,8 +18,7 @@ export function checkJsonText(text: unknown, field: string, maxBytes: number): s
 }
 
 const loneSurrogate = /\p{Surrogate}/u;
-const mayBeInexact = /\d{16}|\d[eE]/;
-const numberToken = /\d[\d.eE+-]*/y;
+const inNumber = "0123456789.eE+-";
 
 function scan(text: string, field: string): void {
   let depth = 0;
@@ -32,11 +31,12 @@ function scan(text: string, field: string): void {
     } else if (char === "]" || char === "}") {
       depth--;
     } else if (char >= "0" && char <= "9") {
-      numberToken.lastIndex = at;
-      const token = numberToken.exec(text)?.[0] ?? char;
-      if (!isExact(token))
+      const start = at;
+      while (at + 1 < text.length && inNumber.includes(text.charAt(at + 1))) at++;
+      // The shortest number that overflows is 2e308.
+      if (at - start >= 4 && !isExact(text.slice(start, at + 1))) {
         throw refusal(field, "has a number too large to keep exactly. Send it as a string.");
-      at += token.length - 1;
+      }
     }
   }
 }
