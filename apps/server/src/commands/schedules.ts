@@ -1,4 +1,4 @@
-import { defineJob, EvenkeelError, type Page, type Schedule, type ScheduleTiming } from "@evenkeel/core";
+import { EvenkeelError, type Page, type Schedule, type ScheduleTiming } from "@evenkeel/core";
 import type { Command } from "commander";
 import { choice, flag } from "../cli/flags.js";
 import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
@@ -65,7 +65,7 @@ export function addScheduleCommands(program: Command): void {
         ...jobOptionsOf(flags),
         ...pick(flags, "timeZone", "missed", "overlap"),
       };
-      const request = { tenant, key, job: defineJob(name), input, cron, ...options };
+      const request = { tenant, key, job: name, input, cron, ...options };
       printSchedule(flags, await withClient(flags, (client) => client.schedules.set(request)));
     },
   );

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { Client } from "@evenkeel/client";
-import { type Duration, defineJob, EvenkeelError, type JobOptions, type SubmitResult } from "@evenkeel/core";
+import { type Duration, EvenkeelError, type JobOptions, type SubmitResult } from "@evenkeel/core";
 import { hasCode, messageOf } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { duration, fileContent, flag } from "../cli/flags.js";
@@ -38,7 +38,7 @@ export function addSubmitCommand(jobs: Command): void {
       throw new EvenkeelError("invalid_input", "Give a job's name and --tenant, or --file.");
     }
     return withClient(flags, async (client) => {
-      const result = await client.submit(defineJob(name), input, { ...options, tenant });
+      const result = await client.submit(name, input, { ...options, tenant });
       const output =
         flags.wait === undefined ? {} : { output: await client.result(result.id, { timeout: flags.wait }) };
       print(flags, { ...result, ...output }, () => details({ ...result, ...output }));
@@ -64,7 +64,7 @@ async function submitLines(client: Client, lines: JobLine[]): Promise<SubmitResu
   try {
     for (const batch of inBatches(lines)) {
       const jobs = batch.map(({ job: { name, input, ...options } }) => ({
-        job: defineJob(name),
+        job: name,
         input,
         ...options,
       }));

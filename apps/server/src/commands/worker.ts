@@ -31,6 +31,9 @@ export function addWorkerCommand(program: Command): void {
           bytes,
         ),
       ),
+      flag("--connect-timeout <duration>", "how long to wait for a dispatcher at start", duration).default(
+        "10s",
+      ),
       flag("--kill-after <duration>", "how long a handler has to obey its signal", duration),
       flag("--grace <duration>", "how long running jobs may go on after SIGTERM", duration).default("30s"),
       flag("--probe-port <port>", "serve /healthz and /readyz", port),

@@ -1,7 +1,9 @@
 import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Duration, EvenkeelError, type Logger, type Size } from "@evenkeel/core";
-import { createWorker, type WorkerOptions } from "@evenkeel/worker";
+import { hasCode, parseDuration } from "@evenkeel/core/kit";
+import { createWorker, type Worker, type WorkerOptions } from "@evenkeel/worker";
 import { type ConnectionOptions, connectionOf } from "../cli/connection.js";
 import { withTeardown } from "../serve/teardown.js";
 import { serveProbes } from "./probes.js";
@@ -15,6 +17,7 @@ export interface WorkerFlags extends ConnectionOptions {
   memoryMd?: number;
   memoryLg?: number;
   killAfter?: Duration;
+  connectTimeout: Duration;
   grace: Duration;
   probePort?: number;
   probeHost: string;
@@ -52,7 +55,7 @@ export async function runWorker(
       const probes = probePort === undefined ? undefined : await serveProbes(probeHost, probePort, worker);
       atStop(() => probes?.close());
       atStop(() => worker.stop({ grace }));
-      const started = worker.start().then(() => true);
+      const started = startPatiently(worker, flags.connectTimeout, logger).then(() => true);
       if (await Promise.race([started, stopRequested])) {
         logger.info({ workerId: worker.id, size, queues, slots, probeUrl: probes?.url }, "working");
       }
@@ -63,6 +66,20 @@ export async function runWorker(
     await stop();
   }
   await Promise.race([work(), stuck]);
+}
+
+/** A worker and its dispatcher are often started together, and the worker is up first. */
+async function startPatiently(worker: Worker, timeout: Duration, logger: Logger): Promise<void> {
+  const deadline = performance.now() + parseDuration(timeout, "--connect-timeout");
+  for (let tries = 1; ; tries++) {
+    try {
+      return await worker.start();
+    } catch (error) {
+      if (!hasCode(error, "unavailable") || performance.now() >= deadline) throw error;
+      if (tries === 1) logger.warn({ error: error.message }, "waiting for a dispatcher");
+      await sleep(500);
+    }
+  }
 }
 
 /** Where the handlers run, with tsx in that process when they are TypeScript. */

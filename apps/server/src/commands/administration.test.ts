@@ -1,0 +1,135 @@
+import { freePort, openStore, postgresUrl, until } from "@evenkeel/test-support";
+import { defineJob, handle } from "@evenkeel/worker";
+import pg from "pg";
+import { expect, test } from "vitest";
+import { tempFile } from "../fixtures/command.js";
+import { openHttp } from "../fixtures/http.js";
+import { runHere } from "../fixtures/in-process.js";
+
+async function openCommands() {
+  const http = await openHttp();
+  const { url } = await http.dispatcher.listen({ port: 0 });
+  const run = (line, ...more) => runHere(...line.split(" "), ...more, "--url", url);
+  async function json(line, ...more) {
+    const { code, stdout, stderr } = await run(line, ...more, "--json");
+    expect(code, stderr).toBe(0);
+    return JSON.parse(stdout);
+  }
+  return { ...http, run, json };
+}
+
+test("a job is submitted, fails, shows why in harmless text, and is retried and deleted", async () => {
+  const { run, json, work } = await openCommands();
+  const halve = ({ input, attempt }) =>
+    attempt === 1 ? Promise.reject(new Error("bad \u001b[2J luck")) : input / 2;
+  await work([handle(defineJob("halve"), halve)]);
+  const failed = await run("jobs submit halve --tenant acme --input 8 --max-attempts 1 --wait 30s");
+  expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining("bad \\u001b[2J luck") });
+
+  const [{ id }] = (await json("jobs list --state failed,cancelled")).jobs;
+  expect((await run("jobs list")).stdout).toMatch(/^ID +TENANT.*\n\S+ +acme +halve +default +failed/);
+  expect((await run("jobs show", id)).stdout).toContain("error: Error: bad \\u001b[2J luck");
+  expect((await run("jobs retry --error luck --dry-run")).stdout).toBe("1 job would be retried.\n");
+  expect((await run("jobs retry --dry-run", id)).code).toBe(2);
+  expect((await run("jobs delete")).code).toBe(2);
+  await json("jobs retry", id);
+  await until(async () => (await json("jobs show", id)).output === 4);
+  await json("jobs delete", id);
+  expect((await run("jobs show", id)).code).toBe(1);
+});
+
+test("a file with a bad line stores nothing, and a good one is submitted with a progress bar", async () => {
+  const { run } = await openCommands();
+  const good = '{"name":"a","idempotencyKey":"k"}\n{"name":"a","idempotencyKey":"k"}\n{"name":"b"}\n';
+  const bad = await run("jobs submit --tenant acme --file", tempFile("jobs.jsonl", `${good}{"name":7}`));
+  expect(bad).toMatchObject({ code: 2, stderr: expect.stringContaining("line 4: name must be") });
+  expect((await run("jobs count")).stdout).toBe("0\n");
+  expect(await run("jobs submit --tenant acme --file", tempFile("jobs.jsonl", good))).toEqual({
+    code: 0,
+    stdout: "Submitted 3 jobs: 2 created, 1 duplicate, 0 replaced.\n",
+    stderr: expect.stringContaining("█ 100%"),
+  });
+});
+
+test("tenants, queues and schedules are changed and listed", async () => {
+  const { run, json } = await openCommands();
+  expect(await json("tenants set acme --tier gold --cap 3 --rate 100/1m")).toMatchObject({
+    weight: 8,
+    cap: 3,
+    rate: { limit: 100, per: 60_000 },
+  });
+  expect(await json("tenants set acme --cap none")).toMatchObject({ tier: "gold", cap: null });
+  expect((await run("tenants pause acme")).stdout).toMatch(/^paused +yes$/m);
+  expect((await run("tenants pause acmee")).code).toBe(1);
+  expect((await run("tenants list")).stdout).toMatch(/\nacme +gold +8 /);
+
+  await json("queues pause mail");
+  expect((await run("queues list")).stdout).toMatch(/^mail +yes/m);
+
+  const schedule = await json(
+    "schedules set acme nightly --name a --input null --time-zone Europe/Paris --cron",
+    "30 2 * * *",
+  );
+  expect(schedule).toMatchObject({ input: null, timeZone: "Europe/Paris" });
+  expect((await run("schedules list")).stdout).toContain("30 2 * * *  Europe/Paris");
+  await json("schedules delete acme nightly");
+  expect((await run("schedules list")).stdout).toBe("No schedules.\n");
+});
+
+test("doctor fails on a missing schema until migrate has run", async () => {
+  const { schema } = await openStore();
+  const client = new pg.Client(postgresUrl());
+  await client.connect();
+  await client.query(`drop schema ${schema} cascade`).finally(() => client.end());
+  const run = (...args) => runHere(...args, "--database-url", postgresUrl(), "--schema", schema);
+
+  expect(await run("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/schema +fail/) });
+  expect((await run("migrate")).stdout).toMatch(/^Applied /);
+  expect((await run("migrate")).stdout).toBe("The schema is up to date.\n");
+  expect(await run("doctor")).toMatchObject({ code: 0, stdout: expect.stringMatching(/dispatchers +warn/) });
+});
+
+test("doctor names a lane with no worker and a sink that is behind", async () => {
+  const { store } = await openHttp();
+  const run = (...args) => runHere(...args, "--database-url", postgresUrl(), "--schema", store.schema);
+  await run("jobs", "submit", "a", "--tenant", "acme", "--size", "lg");
+  await store.sinks.claim("audit", "someone", 60_000);
+  await store.sinks.save("audit", "someone", { lastError: "status 500" });
+  await until(async () => (await store.outbox.bounds()).latest !== "0");
+
+  const { code, stdout } = await run("doctor", "--strict");
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/lanes +warn +The queue "default" has 1 ready lg job and no worker/);
+  expect(stdout).toMatch(/sinks +warn +The sink "audit" is 1 event .* status 500/);
+});
+
+test("an unreachable database or dispatcher gets one line, with no password", async () => {
+  const port = await freePort();
+  const database = ["--database-url", `postgres://app:hunter2@127.0.0.1:${port}/app`];
+  for (const args of [
+    ["migrate", ...database],
+    ["queues", "list", "--url", `grpc://127.0.0.1:${port}`],
+  ]) {
+    const { code, stderr } = await runHere(...args);
+    expect({ code, stderr }).toEqual({
+      code: 1,
+      stderr: expect.stringMatching(new RegExp(`^evenkeel: .*${port}.*\n$`)),
+    });
+    expect(stderr).not.toContain("hunter2");
+  }
+});
+
+test("help exits with 0, and a mistyped flag with 2 and a suggestion", async () => {
+  expect(await runHere("serve", "--help")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Examples:"),
+  });
+  expect(await runHere("serve", "--http-prot", "1")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--http-port"),
+  });
+  expect(await runHere("serve", "--lease", "soon")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--lease must be"),
+  });
+});
