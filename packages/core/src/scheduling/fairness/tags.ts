@@ -18,6 +18,15 @@ export function estimateMsOf(share: Share, estCostMs?: number): number {
   return Math.max(1, estCostMs ?? share.averageCostMs ?? defaultEstimateMs);
 }
 
+/**
+ * The provisional charge for a start: its estimate, and at least enough to take the share past the clock. Else a
+ * share just behind the clock that estimates next to nothing would keep every newcomer waiting until its first bill.
+ */
+export function provisionalMsOf(share: Share, weight: number, estCostMs?: number): number {
+  const behindMs = (Number(share.lane.virtualNow - share.tag) * weight) / 1e9;
+  return Math.max(estimateMsOf(share, estCostMs), behindMs + 1);
+}
+
 export function movingAverage(average: number | null, sample: number): number {
   return average === null ? sample : average + averagingFactor * (sample - average);
 }

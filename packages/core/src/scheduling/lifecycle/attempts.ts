@@ -3,7 +3,7 @@ import type { AttemptEnd } from "../../jobs/event.js";
 import { type Size, sizes } from "../../jobs/status.js";
 import type { Report, Verdict } from "../../ports/rounds.js";
 import { addUsage, countStart, reviewStanding, weightNow } from "../fairness/standing.js";
-import { beginService, estimateMsOf, movingAverage, settleService } from "../fairness/tags.js";
+import { beginService, movingAverage, provisionalMsOf, settleService } from "../fairness/tags.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Lease } from "../ledger/records.js";
 import { move } from "./move.js";
@@ -24,14 +24,15 @@ export function startAttempt(
   leaseMs: number,
 ): void {
   const { share } = job;
+  const weight = weightNow(ledger, share.account);
   job.attempt += 1;
   job.startedAtMs = ledger.nowMs;
   job.lease = {
     workerId: worker.workerId,
     session: worker.session,
     expiresAtMs: ledger.nowMs + leaseMs,
-    weight: weightNow(ledger, share.account),
-    estimateMs: estimateMsOf(share, job.rules?.estCostMs),
+    weight,
+    estimateMs: provisionalMsOf(share, weight, job.rules?.estCostMs),
     chargedMs: 0,
     slotMs: 0,
     cpuMs: null,
