@@ -89,19 +89,25 @@ export function checkWorkerOptions(options: WorkerOptions) {
   });
 }
 
-function checkDispatcher(options: WorkerOptions): { openEndpoint(): Promise<WorkerEndpoint>; where: string } {
+function checkDispatcher(options: WorkerOptions): {
+  openEndpoint(): Promise<WorkerEndpoint>;
+  silence: string;
+} {
   const { url, token, tls, dispatcher } = options;
   if (dispatcher !== undefined) {
     refuse(options, ["url", "token", "tls"], "cannot be used with dispatcher. Remove one of the two.");
     checkMethods(dispatcher, "dispatcher", ["connect"]);
-    return { openEndpoint: async () => dispatcher, where: "in this process" };
+    return {
+      openEndpoint: async () => dispatcher,
+      silence: "The dispatcher did not answer. Check that it can reach its database.",
+    };
   }
   if (url === undefined) throw missing("url", 'such as "grpc://127.0.0.1:7070", or a dispatcher');
   return {
     // Loaded late: every child process imports this package for `handle`, and gRPC would double its start.
     openEndpoint: async () =>
       (await import("@evenkeel/protocol/worker")).createGrpcEndpoint({ url, token, tls }),
-    where: `at ${url}`,
+    silence: `No dispatcher answered at ${url}. Check that the URL names its gRPC port, and that it can reach its database.`,
   };
 }
 

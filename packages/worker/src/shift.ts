@@ -37,7 +37,7 @@ export class Shift implements LinkListener {
     this.#id = id;
     this.#settings = settings;
     this.#runner = runner;
-    this.link = new Link({ endpoint, where: settings.where, logger: settings.logger }, this);
+    this.link = new Link({ endpoint, silence: settings.silence, logger: settings.logger }, this);
     const wake = () => this.link.flushSoon();
     runner.onIdle = wake;
     if (typeof budget === "number") this.slots = new FixedSlots(budget);

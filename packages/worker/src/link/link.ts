@@ -76,7 +76,7 @@ export class Link {
   }
 
   #connect(): void {
-    const { endpoint, where } = this.#options;
+    const { endpoint, silence } = this.#options;
     const listener = this.#listener;
     const stream = new Stream({
       assigned: listener.assigned.bind(listener),
@@ -92,7 +92,7 @@ export class Link {
     // While leases run out, a replica that does not answer must leave time to try another.
     const patienceMs = this.#timings ? this.#timings.heartbeatMs * (1 + this.#failures) : limits.helloMs;
     this.#stream = stream;
-    stream.open(endpoint, where, hello, Math.min(patienceMs, limits.helloMs));
+    stream.open(endpoint, silence, hello, Math.min(patienceMs, limits.helloMs));
   }
 
   #welcomed(timings: Timings): void {
@@ -161,8 +161,8 @@ type Finished = Extract<UpMessage, { type: "finished" }>;
 
 export interface LinkOptions {
   endpoint: WorkerEndpoint;
-  /** For errors: "at grpc://…". */
-  where: string;
+  /** The error's text when a Hello gets no Welcome. */
+  silence: string;
   logger: Logger;
 }
 

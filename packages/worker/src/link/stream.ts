@@ -9,7 +9,7 @@ import {
   type UpMessage,
   type WorkerEndpoint,
 } from "@evenkeel/core";
-import { formatDuration, messageOf } from "@evenkeel/core/kit";
+import { messageOf } from "@evenkeel/core/kit";
 import { SentFrames } from "./sent-frames.js";
 
 /** One stream to a dispatcher, from Hello to its end. It ends itself when it goes unanswered. */
@@ -25,11 +25,8 @@ export class Stream {
     this.#listener = listener;
   }
 
-  open(endpoint: WorkerEndpoint, where: string, hello: Hello, patienceMs: number): void {
-    this.#timer = setTimeout(
-      () => this.#fail(unavailable(`No dispatcher answered ${where} within ${formatDuration(patienceMs)}.`)),
-      patienceMs,
-    );
+  open(endpoint: WorkerEndpoint, silence: string, hello: Hello, patienceMs: number): void {
+    this.#timer = setTimeout(() => this.#fail(unavailable(silence)), patienceMs);
     try {
       this.#far = endpoint.connect({
         send: (frame) => this.#receive(frame),

@@ -1,0 +1,104 @@
+import { limits } from "@evenkeel/core";
+import { defineJob, handle } from "@evenkeel/worker";
+import { beforeAll, expect, test } from "vitest";
+import { z } from "zod";
+import { gate, startCluster } from "./fixtures/cluster.js";
+
+let cluster: Awaited<ReturnType<typeof startCluster>>;
+beforeAll(async () => {
+  cluster = await startCluster({ lease: "30s" });
+});
+
+/** Runs the functions as jobs that all end in the same turn, so that their results share a frame and a round. */
+async function runTogether(context, functions) {
+  const { submit, worker, final } = cluster.scope(context);
+  const ids = await Promise.all(functions.map((_, index) => submit("job", index, { maxAttempts: 1 })));
+  const waiting = [];
+  const handler = handle("job", async (job) => {
+    await new Promise((go) => waiting.push(go) === functions.length && waiting.map((each) => each()));
+    return functions[job.input](job);
+  });
+  await worker({ handlers: [handler], slots: functions.length });
+  return Promise.all(ids.map(final));
+}
+
+const failedWith = (message) => ({
+  state: "failed",
+  errors: [{ kind: "error", message: expect.stringMatching(message) }],
+});
+
+test("G8: throwing undefined or a NUL fails that job readably, and leaves its round untouched", async (context) => {
+  const statuses = await runTogether(context, [
+    () => Promise.reject(undefined),
+    () => Promise.reject(new Error("before\0after")),
+    () => "a NUL in an output: \0",
+  ]);
+  expect(statuses).toMatchObject([
+    failedWith(/threw undefined/),
+    failedWith(/before.+after/),
+    { state: "succeeded", attempt: 1, output: "a NUL in an output: \0" },
+  ]);
+});
+
+test("an output over the limit fails only its job, and outputs that together pass 4 MiB all arrive", async (context) => {
+  const large = "é".repeat(400_000);
+  const [tooLarge, ...rest] = await runTogether(context, [
+    () => "x".repeat(limits.outputBytes),
+    ...Array.from({ length: 7 }, () => () => large),
+  ]);
+  expect(tooLarge).toMatchObject(failedWith(/output is over the limit/));
+  expect(rest.map(({ attempt, output }) => attempt === 1 && output === large)).toEqual(Array(7).fill(true));
+});
+
+test("inputs that together pass 4 MiB all arrive", async (context) => {
+  const { submit, worker, final } = cluster.scope(context);
+  const ids = await Promise.all(Array.from({ length: 7 }, () => submit("length", "x".repeat(800_000))));
+  await worker({ handlers: [handle("length", (job) => job.input.length)], slots: 7 });
+  for (const id of ids) expect(await final(id)).toMatchObject({ attempt: 1, output: 800_000 });
+});
+
+test("a snooze that is not returned fails the attempt, saying so", async (context) => {
+  expect(await runTogether(context, [(job) => void job.snooze("1m")])).toMatchObject([
+    failedWith(/did not return/),
+  ]);
+});
+
+test("a snooze is no failure, an error is retried, and a discard is not", async (context) => {
+  const { submit, worker, final } = cluster.scope(context);
+  const steps = [
+    (job) => job.snooze(10),
+    () => Promise.reject(new Error("flaky")),
+    (job) => job.discard("gone"),
+  ];
+  await worker({ handlers: [handle("job", (job) => steps[job.attempt - 1](job))] });
+  const status = await final(await submit("job"));
+  expect(status).toMatchObject({ state: "failed", attempt: 3, reason: { code: "discarded" } });
+  expect(status.errors[0]).toMatchObject({
+    attempt: 2,
+    message: "flaky",
+    stack: expect.stringContaining("flaky"),
+  });
+});
+
+test("progress shows while a job runs, and a cancel reaches its signal", async (context) => {
+  const { client, submit, worker, statusWhen, final } = cluster.scope(context);
+  const { run, handlers } = gate("job");
+  await worker({ handlers });
+  const id = await submit("job");
+  const { job } = await run();
+  job.progress({ pages: 3 });
+  await statusWhen(id, ({ progress }) => progress?.pages === 3);
+  await client.cancel(id);
+  expect(await final(id)).toMatchObject({ state: "cancelled", attempt: 1, failures: 0 });
+  expect(job.signal.reason.code).toBe("cancelled");
+});
+
+test("an unknown name waits with no failure, and an input that the worker's schema refuses is retried", async (context) => {
+  const { submit, worker, statusWhen, final } = cluster.scope(context);
+  await worker({ handlers: [handle(defineJob("strict", { input: z.number() }), () => {})] });
+  const unknown = await statusWhen(await submit("newer"), ({ reason }) => reason?.code === "unknown_handler");
+  expect(unknown).toMatchObject({ state: "scheduled", failures: 0 });
+  const refused = await final(await submit("strict", "text", { maxAttempts: 2 }));
+  expect(refused).toMatchObject({ state: "failed", failures: 2 });
+  expect(refused.errors[1].message).toMatch(/input does not match its schema/);
+});
