@@ -56,12 +56,13 @@ create table evenkeel.outbox_mark (
 ) with (fillfactor = 10);
 insert into evenkeel.outbox_mark values (1, 0);
 
--- How far the events of a deleted tenant have been blanked, for the deletion at deleted_at.
+-- How far the events of a deleted tenant have been blanked.
 create table evenkeel.purges (
   tenant text collate "C" primary key,
-  deleted_at float8 not null,
   events_through bigint not null
 );
+
+create index tenants_paused on evenkeel.tenants (id) where paused;
 
 -- The default waits for a fifth of a table to die, which grows with the history while the churn does not.
 alter table evenkeel.job_states set (

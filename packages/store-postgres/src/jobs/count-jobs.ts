@@ -1,0 +1,79 @@
+import type { JobQuery } from "@evenkeel/core";
+import { isFinal, jobStates } from "@evenkeel/core/kit";
+import { listOf } from "../database/arrays.js";
+import { type Database, statement } from "../database/database.js";
+import { only, planAfresh, read } from "../database/indexed.js";
+import { filterValues, hasIndexedStates, idsInLiveStates, matchesFilter } from "./filter.js";
+
+const patienceMs = 120_000;
+
+/** Exact, by the cheapest means that the filter allows: counters, then an index, and only then the jobs. */
+export async function countJobs(database: Database, query: JobQuery): Promise<number> {
+  const { tenants, queue, states = jobStates, ...rest } = query;
+  const hasFinal = states.some(isFinal);
+  if (Object.values(rest).every((value) => value === undefined)) {
+    const values = [listOf(new Set(states)), queue ?? null];
+    if (!tenants && (queue === undefined || !hasFinal))
+      return only(await read(database, fromLanes, values)).count;
+    // A share counts its scheduled and its blocked jobs as one.
+    if (tenants && !hasFinal && states.includes("scheduled") === states.includes("blocked")) {
+      return only(await read(database, fromShares, [...values, listOf(new Set(tenants))])).count;
+    }
+  }
+  const values = filterValues(query);
+  if (hasIndexedStates(query)) return only(await read(database, byState, values)).count;
+  return only(await read(database, byJob, values, planAfresh)).count;
+}
+
+// Finished jobs have no counter, which every round would have to share with retention. Their index is narrow.
+const fromLanes = statement<{ count: number }>(
+  `select ((
+    select coalesce(sum(
+      scheduled * ('scheduled' = any ($1::text::text[]))::integer + ready * ('ready' = any ($1::text::text[]))::integer
+      + blocked * ('blocked' = any ($1::text::text[]))::integer + running * ('running' = any ($1::text::text[]))::integer
+    ), 0)
+    from evenkeel.lanes where $2::text is null or queue = $2::text
+  ) + (
+    select count(distinct id) from evenkeel.arriving
+    where $1::text::text[] && '{ready,scheduled}' and ($2::text is null or queue = $2::text)
+      and case when run_at > (select evenkeel.now_ms()) then 'scheduled' else 'ready' end = any ($1::text::text[])
+  ) + (
+    select count(*) from evenkeel.job_states where finished_at is not null and state = any ($1::text::text[])
+  ))::bigint as count`,
+  patienceMs,
+);
+
+const fromShares = statement<{ count: number }>(
+  `select ((
+    select coalesce(sum(
+      (backlog - ready) * ('scheduled' = any ($1::text::text[]))::integer
+      + ready * ('ready' = any ($1::text::text[]))::integer + running * ('running' = any ($1::text::text[]))::integer
+    ), 0)
+    from evenkeel.shares where tenant = any ($3::text::text[]) and ($2::text is null or queue = $2::text)
+  ) + (
+    select count(distinct id) from evenkeel.arriving
+    where tenant = any ($3::text::text[]) and ($2::text is null or queue = $2::text)
+      and case when run_at > (select evenkeel.now_ms()) then 'scheduled' else 'ready' end = any ($1::text::text[])
+  ))::bigint as count`,
+  patienceMs,
+);
+
+const byState = statement<{ count: number }>(
+  `select count(*) from (
+    select id from ${idsInLiveStates} live
+    union
+    select id from evenkeel.job_states
+    where state in ('blocked', 'failed', 'cancelled') and state = any ($4::text::text[])
+      and ($1::text is null or tenant = any ($1::text::text[]))
+  ) c
+  cross join lateral (select * from evenkeel.jobs where id = c.id limit 1) j
+  left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
+  where ${matchesFilter}`,
+  patienceMs,
+);
+
+// Planned with its values, so the tests that the filter leaves out fall away, and the join with them.
+const byJob = statement<{ count: number }>(
+  `select count(*) from evenkeel.jobs j left join evenkeel.job_states s on s.id = j.id where ${matchesFilter}`,
+  patienceMs,
+);

@@ -1,0 +1,83 @@
+import type { JobQuery, StorePage } from "@evenkeel/core";
+import { invalid } from "@evenkeel/core/kit";
+import { type Database, statement } from "../database/database.js";
+import { read } from "../database/indexed.js";
+import { filterValues, hasIndexedStates, idsInLiveStates, matchesFilter } from "./filter.js";
+import { isJobId } from "./job-id.js";
+
+const widestWindow = 20_000;
+const searchMs = 3_000;
+
+/**
+ * A page of matching ids. Every statement looks at a bounded window of candidates, so a rare match among millions
+ * of jobs holds no snapshot for long. After `searchMs` the page goes back short, with the place to go on from.
+ */
+export async function findIds(
+  database: Database,
+  query: JobQuery,
+  { after, limit, order }: StorePage & { order: "oldest" | "newest" },
+): Promise<{ ids: string[]; next: string | null }> {
+  if (after !== undefined && !isJobId(after)) throw invalid("after", "the next of an earlier page", after);
+  const { start, all, byTenant, byState } = searches[order];
+  const filter = filterValues(query);
+  const giveUpAt = performance.now() + searchMs;
+  const ids: string[] = [];
+  let cursor = after ?? start;
+  // Walking the jobs is quickest where matches are dense, so one narrow window tries that first.
+  let search = query.tenants ? byTenant : all;
+  let window = Math.max(500, 2 * limit + 2);
+  for (;;) {
+    const rows = await read(database, search, [...filter, cursor, window, limit + 1 - ids.length]);
+    for (const row of rows) if (row.matches) ids.push(row.id);
+    if (ids.length > limit) return { ids: ids.slice(0, limit), next: ids[limit - 1] ?? null };
+    const last = rows.at(-1);
+    if (last?.n !== window) return { ids, next: null };
+    cursor = last.id;
+    if (performance.now() > giveUpAt) return { ids, next: cursor };
+    if (hasIndexedStates(query)) search = byState;
+    window = Math.min(window * 8, widestWindow);
+  }
+}
+
+function searchesGoing(direction: "asc" | "desc", start: string) {
+  const [past, within] = direction === "asc" ? [">", "<="] : ["<", ">="];
+  // Returns the matches, and the window's last candidate if the search got that far.
+  const search = (candidates: string) =>
+    statement<{ id: string; n: number; matches: boolean | null }>(`
+      select id, n, matches from (
+        select c.id, c.n, j.id is not null and ${matchesFilter} as matches
+        from (
+          select id, row_number() over (order by id ${direction} rows unbounded preceding) as n
+          from (${candidates} order by id ${direction} limit $11::integer) candidates
+        ) c
+        left join lateral (select * from evenkeel.jobs where id = c.id limit 1) j on true
+        left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
+        offset 0
+      ) judged
+      where matches or n = $11::integer limit $12::integer`);
+  return {
+    start,
+    all: search(`select id from evenkeel.jobs where id ${past} $10::uuid`),
+    // Compared as rows, so that only the index on both columns can serve.
+    byTenant: search(`
+      select id from unnest($1::text::text[]) as wanted (tenant), lateral (
+        select id from evenkeel.jobs
+        where (tenant, id) ${past} (wanted.tenant, $10::uuid) and tenant ${within} wanted.tenant
+        order by tenant ${direction}, id ${direction} limit $11::integer
+      ) of_tenant`),
+    byState: search(`
+      select id from ${idsInLiveStates} live where id ${past} $10::uuid
+      union
+      select id from unnest($4::text::text[]) as wanted (state), lateral (
+        select id from evenkeel.job_states
+        where state in ('blocked', 'failed', 'cancelled')
+          and (state, id) ${past} (wanted.state, $10::uuid) and state ${within} wanted.state
+        order by state ${direction}, id ${direction} limit $11::integer
+      ) in_state`),
+  };
+}
+
+const searches = {
+  oldest: searchesGoing("asc", "00000000-0000-0000-0000-000000000000"),
+  newest: searchesGoing("desc", "ffffffff-ffff-ffff-ffff-ffffffffffff"),
+};

@@ -1,0 +1,73 @@
+import { EvenkeelError, limits, type SubmitStore, type Transaction, type Wakeups } from "@evenkeel/core";
+import { invalid, isRequestId, newRequestId } from "@evenkeel/core/kit";
+import { type Database, sqlState } from "../database/database.js";
+import { databaseError, lineOf, stateOf } from "../database/failures.js";
+import { only } from "../database/indexed.js";
+import type { Schema } from "../database/schema.js";
+import { type Answer, type Batch, batchValues, isKeyed, jobIds, resultsOf, submitBatch } from "./batch.js";
+import { gatherSubmits } from "./gather.js";
+
+// How long a duplicate waits for an open transaction that holds its key, while it ties up a connection.
+const lockWait = "5s";
+
+/** `notifies`: hints travel by NOTIFY, so a caller's transaction can send one as it commits. */
+export function createSubmits(
+  database: Database,
+  schema: Schema,
+  wakeups: Wakeups,
+  notifies: boolean,
+): SubmitStore & { drain(): Promise<void> } {
+  async function send(batch: Batch): Promise<Answer> {
+    return JSON.parse(only(await database.query(submitBatch, batchValues(batch, lockWait, ""))).answer);
+  }
+
+  async function sendAlone(batch: Batch): Promise<Answer> {
+    try {
+      return await send(batch);
+    } catch (error) {
+      // A repeat whose first job has been deleted since collides on a later one.
+      if (sqlState(error) === "23505" && batch.repeatable) return { stored: 0 };
+      throw error;
+    }
+  }
+
+  async function sendIn(tx: Transaction, batch: Batch): Promise<Answer> {
+    const values = batchValues(batch, "", notifies ? schema.channel : "");
+    let rows: unknown;
+    try {
+      rows = (await tx.query(schema.render(submitBatch).text, values))?.rows;
+    } catch (cause) {
+      if (stateOf(cause) || cause instanceof EvenkeelError) throw databaseError(cause, schema.name);
+      throw new EvenkeelError("unavailable", `The submit failed in tx: ${lineOf(cause)}.`, { cause });
+    }
+    const answer: unknown = Array.isArray(rows) ? rows[0]?.answer : undefined;
+    if (typeof answer === "string") return JSON.parse(answer);
+    throw invalid("tx", "an object whose query(text, values) resolves to { rows }. Roll it back", tx);
+  }
+
+  const gathering = gatherSubmits(send, sendAlone);
+
+  return {
+    async submit(jobs, { tx, requestId } = {}) {
+      if (jobs.length === 0) return [];
+      if (jobs.length > limits.batchJobs) {
+        const message = `A batch holds at most ${limits.batchJobs} jobs, but got ${jobs.length}. Split it.`;
+        throw new EvenkeelError("too_large", message, { field: "jobs" });
+      }
+      if (requestId !== undefined && !isRequestId(requestId)) {
+        throw invalid("requestId", "the result of newRequestId()", requestId);
+      }
+      const batch = {
+        jobs,
+        ids: jobIds(requestId ?? newRequestId(), jobs),
+        repeatable: requestId !== undefined,
+      };
+      if (tx) return resultsOf(batch, await sendIn(tx, batch));
+      // A key can wait for an application's transaction, and must keep no other submit waiting with it.
+      const results = resultsOf(batch, await (jobs.some(isKeyed) ? sendAlone(batch) : gathering.send(batch)));
+      wakeups.publish("work");
+      return results;
+    },
+    drain: gathering.drain,
+  };
+}
