@@ -45,7 +45,8 @@ it("waits share one tail, never poll their jobs, and leave nothing running", asy
 
   await work(store, { type: "succeeded" });
   expect((await waits).map(({ state }) => state)).toEqual(Array(200).fill("succeeded"));
-  expect(seen).toMatchObject({ gets: 400, subscribers: 0 });
+  expect(seen.gets).toBe(400);
+  await until(() => seen.subscribers === 0);
   expect(seen.reads).toBeLessThan(100);
 });
 

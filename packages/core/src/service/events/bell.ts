@@ -8,9 +8,9 @@ export class Bell {
     this.#wake?.();
   };
 
-  async wait(atMostMs?: number): Promise<void> {
+  async wait(atMostMs: number): Promise<void> {
     if (!this.#isRung) {
-      const timer = atMostMs === undefined ? undefined : setTimeout(this.ring, atMostMs);
+      const timer = setTimeout(this.ring, atMostMs);
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });

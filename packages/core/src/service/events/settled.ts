@@ -9,7 +9,7 @@ import { noSuchJob } from "../not-found.js";
 import { Bell } from "./bell.js";
 import type { OutboxTail, TailListener } from "./tail.js";
 
-/** Reads the job once, and again only when the outbox gives cause. */
+/** Reads the job once, and again when the tail gives cause. */
 export function waitUntilSettled(
   store: Store,
   tail: OutboxTail,
@@ -25,22 +25,15 @@ export function notSettled(id: string, timeoutMs: number): EvenkeelError {
   return new EvenkeelError("timeout", message);
 }
 
-// Deleting a large tenant leaves gap after gap, and each would make every waiter read its job.
-const gapDelayMs = 1_000;
+// The one end that nothing announces: a tenant that is deleted and set again between two of the tail's checks.
+const lastResortMs = 60_000;
 
 async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSignal): Promise<JobStatus> {
   const bell = new Bell();
   let isJoined = false;
-  let gapTimer: NodeJS.Timeout | undefined;
   const listener: TailListener = {
     jobId: id,
     onEvent: (event) => isFinal(event.state) && bell.ring(),
-    onGap() {
-      gapTimer ??= setTimeout(() => {
-        gapTimer = undefined;
-        bell.ring();
-      }, gapDelayMs);
-    },
     onDismissed() {
       isJoined = false;
       bell.ring();
@@ -61,9 +54,10 @@ async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSi
   signal.addEventListener("abort", bell.ring);
   try {
     let job = await look();
+    listener.owner = { tenant: job.tenant, onDeleted: bell.ring };
     let failures = 0;
     while (!isFinal(job.state)) {
-      await bell.wait(failures > 0 ? retryDelayMs(failures) : undefined);
+      await bell.wait(failures > 0 ? retryDelayMs(failures) : lastResortMs);
       signal.throwIfAborted();
       tail.throwIfClosed();
       try {
@@ -76,7 +70,6 @@ async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSi
     }
     return job;
   } finally {
-    clearTimeout(gapTimer);
     tail.leave(listener);
   }
 }

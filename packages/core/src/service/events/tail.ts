@@ -4,6 +4,7 @@ import type { JobEvent } from "../../jobs/event.js";
 import { limits } from "../../limits.js";
 import type { Logger } from "../../logger.js";
 import type { Store } from "../../ports/store.js";
+import { deletedAmong } from "./deleted-tenants.js";
 
 /** One reader of the outbox for all of a service's streams and waits. It runs only while it has listeners. */
 export class OutboxTail {
@@ -15,7 +16,10 @@ export class OutboxTail {
   /** An event costs those who want it, however many others listen. */
   readonly #byTopic = new Map<string, Set<TailListener>>();
   readonly #closing = new AbortController();
-  #run: { loop: Loop; unsubscribe(): void } | undefined;
+  #loop: Loop | undefined;
+  #unsubscribe: (() => void) | undefined;
+  #lingering: NodeJS.Timeout | undefined;
+  #checkTenantsAt = 0;
   #stopped: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, logger: Logger) {
@@ -24,7 +28,7 @@ export class OutboxTail {
   }
 
   get isRunning(): boolean {
-    return this.#run !== undefined;
+    return this.#loop !== undefined;
   }
 
   throwIfClosed(): void {
@@ -38,11 +42,13 @@ export class OutboxTail {
     for (const topic of topicsOf(listener)) {
       this.#byTopic.set(topic, (this.#byTopic.get(topic) ?? new Set()).add(listener));
     }
-    if (this.#run) return;
+    if (this.#loop) return;
     this.cursor = latest;
+    this.#checkTenantsAt = performance.now() + checkTenantsMs;
     const options = { name: "event tail", intervalMs: pollMs, logger: this.#logger };
-    const loop = startLoop((signal) => this.#pass(signal), options);
-    this.#run = { loop, unsubscribe: this.#store.wakeups.subscribe("events", loop.wake) };
+    this.#loop = startLoop((signal) => this.#pass(signal), options);
+    clearTimeout(this.#lingering);
+    this.#unsubscribe ??= this.#store.wakeups.subscribe("events", () => this.#loop?.wake());
   }
 
   leave(listener: TailListener): void {
@@ -52,22 +58,30 @@ export class OutboxTail {
       listeners?.delete(listener);
       if (listeners?.size === 0) this.#byTopic.delete(topic);
     }
-    if (this.#listeners.size > 0 || !this.#run) return;
-    this.#run.unsubscribe();
-    this.#stopped = Promise.all([this.#stopped, this.#run.loop.stop()]).then(() => {});
-    this.#run = undefined;
+    if (this.#listeners.size > 0 || !this.#loop) return;
+    this.#stopped = Promise.all([this.#stopped, this.#loop.stop()]).then(() => {});
+    this.#loop = undefined;
+    this.#lingering = setTimeout(() => this.#stopHearing(), lingerMs).unref();
   }
 
   async close(): Promise<void> {
     this.#closing.abort(new EvenkeelError("unavailable", "The service is closed."));
     this.#dismissAll();
+    this.#stopHearing();
     await this.#stopped;
+  }
+
+  #stopHearing(): void {
+    clearTimeout(this.#lingering);
+    this.#unsubscribe?.();
+    this.#unsubscribe = undefined;
   }
 
   async #pass(signal: AbortSignal): Promise<"more" | "idle"> {
     try {
       const { events, cursor, more } = await this.#store.outbox.read(this.cursor, limits.pageSize);
       if (!signal.aborted) this.#deliver(events, cursor);
+      if (!signal.aborted && performance.now() >= this.#checkTenantsAt) await this.#checkTenants();
       return more ? "more" : "idle";
     } catch (error) {
       if (signal.aborted || !hasCode(error, "cursor_expired", "invalid_input")) throw error;
@@ -78,14 +92,22 @@ export class OutboxTail {
   }
 
   #deliver(events: JobEvent[], cursor: string): void {
-    const hasGap = BigInt(cursor) - BigInt(this.cursor) > events.length;
     this.cursor = cursor;
     for (const event of events) {
       for (const topic of [everything, `tenant:${event.tenant}`, `job:${event.jobId}`]) {
         for (const listener of this.#byTopic.get(topic) ?? []) listener.onEvent(event);
       }
     }
-    if (hasGap) for (const listener of this.#listeners) listener.onGap?.();
+  }
+
+  async #checkTenants(): Promise<void> {
+    this.#checkTenantsAt = performance.now() + checkTenantsMs;
+    const owners = [...this.#listeners].flatMap(({ owner }) => owner ?? []);
+    const deleted = await deletedAmong(
+      this.#store.tenants,
+      owners.map(({ tenant }) => tenant),
+    );
+    for (const owner of owners) if (deleted.has(owner.tenant)) owner.onDeleted();
   }
 
   #dismissAll(): void {
@@ -101,14 +123,17 @@ export interface TailListener {
   readonly jobId?: string;
   readonly tenants?: readonly string[];
   onEvent(event: JobEvent): void;
-  /** Events of a deleted tenant went by unseen. */
-  onGap?(): void;
+  /** The job's tenant. A deleted tenant's jobs end with no event, so the tail looks for the tenant instead. */
+  owner?: { tenant: string; onDeleted(): void };
   /** The listener is off the tail, and must join again to hear more. */
   onDismissed(): void;
 }
 
 // Only for lost wake-ups.
 const pollMs = 1_000;
+const checkTenantsMs = 1_500;
+// A subscription may cost a connection, which a row of short waits should share.
+const lingerMs = 1_000;
 const everything = "*";
 
 function topicsOf({ jobId, tenants }: TailListener): string[] {
