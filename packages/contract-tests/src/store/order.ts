@@ -1,3 +1,4 @@
+import type { Report } from "@evenkeel/core";
 import { expect } from "vitest";
 import { credit, type Harness, idsOf, leaseMs, only, type StoreTest } from "./harness.js";
 
@@ -38,11 +39,11 @@ export function orderCases(test: StoreTest): void {
   test("G5: backlogged tenants get slot time by weight, whatever their jobs cost or claim to", async (h) => {
     await h.store.tenants.set("bronze", { tier: "bronze" });
     await h.store.tenants.set("boosted", { tier: "bronze", multiplier: 2 });
-    await h.addMany(400, { tenant: "free", estCostMs: 10 });
-    await h.addMany(400, { tenant: "bronze", estCostMs: 500 });
-    await h.addMany(600, { tenant: "boosted" });
-    const costsMs: Record<string, number> = { free: 200, bronze: 50, boosted: 100 };
-    const servedMs = await serve(h, 60, (tenant) => costsMs[tenant] ?? 0);
+    await h.addMany(200, { tenant: "free", estCostMs: 10 });
+    await h.addMany(200, { tenant: "bronze", estCostMs: 500 });
+    await h.addMany(200, { tenant: "boosted" });
+    const costsMs: Record<string, number> = { free: 100, bronze: 50, boosted: 200 };
+    const servedMs = await serve(h, 100, (tenant) => costsMs[tenant] ?? 0);
     const total = [...servedMs.values()].reduce((sum, ms) => sum + ms);
     for (const [tenant, weight] of [
       ["free", 1],
@@ -109,23 +110,26 @@ export function orderCases(test: StoreTest): void {
   });
 }
 
-/** Runs ten slots in steps, and totals each tenant's slot time. */
+/** Runs three slots in steps, and totals each tenant's slot time. */
 async function serve(
   h: Harness,
   steps: number,
   costMs: (tenant: string) => number,
 ): Promise<Map<string, number>> {
   const servedMs = new Map<string, number>();
+  let reports: Report[] = [];
   await h.intake();
   for (let step = 0; step < steps; step++) {
-    const started = await h.start(10);
+    const { assignments } = await h.store.rounds.run({ leaseMs, reports, credits: [credit(3)] });
     await h.store.advanceClock(1_000);
-    const outcome = { type: "succeeded" } as const;
-    await h.store.rounds.run({
-      leaseMs,
-      reports: started.map((job) => ({ ...job, outcome, slotMs: costMs(job.tenant) })),
-    });
-    for (const { tenant } of started) servedMs.set(tenant, (servedMs.get(tenant) ?? 0) + costMs(tenant));
+    reports = assignments.map(({ job, workerId }) => ({
+      ...job,
+      workerId,
+      outcome: { type: "succeeded" },
+      slotMs: costMs(job.tenant),
+    }));
+    for (const { job } of assignments)
+      servedMs.set(job.tenant, (servedMs.get(job.tenant) ?? 0) + costMs(job.tenant));
   }
   return servedMs;
 }

@@ -1,0 +1,11 @@
+import type { Task } from "./processes.js";
+import { remotes } from "./trials/remote.js";
+import { trials } from "./trials/trials.js";
+
+const { name, argument }: Task = JSON.parse(process.argv[2] ?? "{}");
+const tasks: Record<string, (argument: never) => Promise<object>> = { ...trials, ...remotes };
+const task = tasks[name];
+if (!task) throw new Error(`There is no trial "${name}".`);
+
+process.on("disconnect", () => process.exit());
+process.send?.(await task(argument as never));

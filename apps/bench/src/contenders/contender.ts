@@ -1,0 +1,30 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+
+/** The servers of one trial. The database and the Redis server are empty. */
+export interface Setting {
+  databaseUrl: string;
+  redisUrl: string;
+  peersFolder: string;
+}
+
+export interface Payload {
+  tenant: string;
+  index: number;
+}
+
+/** A job queue, as the trials drive it. */
+export interface Contender {
+  submit(payload: Payload): Promise<unknown>;
+  submitMany(payloads: Payload[]): Promise<unknown>;
+  /** Resolves when what was submitted has been taken in, for a queue that has such a step. */
+  takenIn?(): Promise<void>;
+  work(slots: number, handler: (payload: Payload) => unknown): Promise<void>;
+  /** Whether every job's result is committed. */
+  isDrained(): Promise<boolean>;
+}
+
+/** Peers are outside the workspace, so each adapter declares the little that it uses of its peer. */
+export function importPeer<Module>({ peersFolder }: Setting, name: string): Promise<Module> {
+  return import(pathToFileURL(createRequire(`${peersFolder}/`).resolve(name)).href);
+}

@@ -1,0 +1,3 @@
+import { defineJob, handle } from "@evenkeel/worker";
+
+export default [handle(defineJob("noop"), () => {})];

@@ -1,0 +1,84 @@
+/** A trial's median figure, or NaN when the trial did not run. */
+export type Figure = (trial: string, figure?: string) => number;
+
+export interface Target {
+  label: string;
+  value(of: Figure): number;
+  goal: { atLeast: number } | { atMost: number };
+}
+
+const postgresPeers = ["graphile", "graphile batched", "pg-boss", "BullMQ Postgres"];
+const peers = [...postgresPeers, "BullMQ Redis"];
+
+function ratio(label: string, trial: string, against: string, atLeast: number, figure = "drain"): Target {
+  return { label, value: (of) => of(trial, figure) / of(against, figure), goal: { atLeast } };
+}
+
+function submits(label: string, group: string): Target {
+  const value = (of: Figure) =>
+    of(`${group}/Evenkeel`, "submit") /
+    Math.max(...postgresPeers.map((peer) => of(`${group}/${peer}`, "submit")));
+  return { label: `${label} ÷ the best PostgreSQL peer`, value, goal: { atLeast: 0.8 } };
+}
+
+const bestQuiet = (of: Figure, figure: string) =>
+  Math.min(...peers.map((peer) => of(`quiet/${peer}`, figure)));
+const memory = "memory/1M jobs and 1,000 streams";
+
+export const targets: Target[] = [
+  ratio("Drain, 100 slots ÷ pg-boss", "drain/Evenkeel", "drain/pg-boss", 1),
+  ratio("Drain, 100 slots ÷ graphile", "drain/Evenkeel", "drain/graphile", 4),
+  ratio("Over gRPC ÷ in process", "grpc/100 slots", "drain/Evenkeel", 0.75),
+  ratio("Over gRPC, 100 slots ÷ 1 slot", "grpc/100 slots", "grpc/1 slot", 5),
+  ratio("Drain, 500 slots ÷ BullMQ Redis", "drain 500/Evenkeel", "drain 500/BullMQ Redis", 1),
+  ratio("Drain, 500 slots ÷ graphile batched", "drain 500/Evenkeel", "drain 500/graphile batched", 0.7),
+  ratio("200 workers of one slot ÷ graphile", "grpc/200 workers", "drain/graphile", 1),
+  submits("Bulk submit", "drain"),
+  submits("Single submits", "single submits"),
+  {
+    label: "Submit to start ÷ graphile",
+    value: (of) => of("latency/Evenkeel", "ms") / of("latency/graphile", "ms"),
+    goal: { atMost: 2 },
+  },
+  {
+    label: "Quiet tenant's wait: the best peer's ÷ ours",
+    value: (of) => bestQuiet(of, "ms") / of("quiet/Evenkeel", "ms"),
+    goal: { atLeast: 200 },
+  },
+  {
+    label: "The flood's drain time ÷ the best peer's",
+    value: (of) => of("quiet/Evenkeel", "drainMs") / bestQuiet(of, "drainMs"),
+    goal: { atMost: 1.1 },
+  },
+  ratio("100,000 tenants and 1M jobs ÷ 1,000 and 100,000", "tenants/100,000", "tenants/1,000", 0.7),
+  ratio(
+    "1M finished and 1M future jobs ÷ clean",
+    "history/1M finished and 1M future",
+    "conditions/clean",
+    0.8,
+  ),
+  ratio("Stale statistics ÷ clean", "conditions/stale statistics", "conditions/clean", 0.8),
+  ratio("A held snapshot ÷ none", "snapshot/held", "snapshot/none", 0.6),
+  ratio("Three replicas ÷ one", "replicas/3", "replicas/1", 0.8),
+  ratio(
+    "Locks, limits and schedules in use elsewhere ÷ clean",
+    "conditions/limits elsewhere",
+    "conditions/clean",
+    0.95,
+  ),
+  ratio("50,000 blocked jobs ÷ clean", "conditions/50,000 blocked", "conditions/clean", 0.8),
+  ratio("10,000 capped tenants ÷ clean", "conditions/10,000 capped", "conditions/clean", 0.8),
+  ratio("With a Redis sink ÷ clean", "conditions/Redis sink", "conditions/clean", 0.75),
+  ratio("Redis transport ÷ BullMQ Redis", "transport/Evenkeel", "drain/BullMQ Redis", 1),
+  {
+    label: "Process isolation adds, ms",
+    value: (of) => of("isolation/process", "ms") - of("isolation/none", "ms"),
+    goal: { atMost: 1 },
+  },
+  { label: "Dispatcher's peak memory, MB", value: (of) => of(memory, "peakMb"), goal: { atMost: 300 } },
+  {
+    label: "Its memory in minute 10 ÷ minute 2",
+    value: (of) => of(memory, "lastMinuteMb") / of(memory, "secondMinuteMb"),
+    goal: { atMost: 1.1 },
+  },
+];

@@ -1,0 +1,8 @@
+import { conditions } from "./conditions.js";
+import { overGrpc } from "./over-grpc.js";
+import { parts } from "./parts.js";
+import { sideBySide } from "./side-by-side.js";
+import type { Trial } from "./trial.js";
+
+/** By "group/name". */
+export const trials: Record<string, Trial> = { ...sideBySide, ...overGrpc, ...conditions, ...parts };
