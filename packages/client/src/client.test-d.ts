@@ -1,4 +1,4 @@
-import { expectTypeOf } from "vitest";
+import { expectTypeOf, it } from "vitest";
 import { z } from "zod";
 import { createClient, defineJob } from "./index.js";
 
@@ -15,7 +15,7 @@ const ping = defineJob("ping");
 const mail = defineJob<{ to: string }>("mail", { idempotencyKey: (input) => input.to });
 const tenant = "acme";
 
-export async function anIdCarriesItsOutputType() {
+it("an id carries its output type", async () => {
   const { id } = await client.submit(render, { id: "r" }, { tenant });
   expectTypeOf(await client.result(id)).toEqualTypeOf<{ url: string }>();
   expectTypeOf((await client.status(id)).output).toEqualTypeOf<{ url: string } | null>();
@@ -32,9 +32,9 @@ export async function anIdCarriesItsOutputType() {
 
   const many = await client.submitMany(["a", "b"].map((id) => ({ job: render, input: { id }, tenant })));
   for (const each of many) expectTypeOf(await client.result(each.id)).toEqualTypeOf<{ url: string }>();
-}
+});
 
-export function aWrongInputDoesNotCompile() {
+it("a wrong input does not compile", () => {
   // @ts-expect-error
   client.submit(render, { id: 1 }, { tenant });
   // @ts-expect-error
@@ -57,18 +57,18 @@ export function aWrongInputDoesNotCompile() {
   client.schedules.set({ tenant, key: "k", cron: "* * * * *", job: render, input: { id: 1 } });
   // @ts-expect-error
   defineJob("keyed", { input: z.object({ id: z.string() }), lock: (input) => input.missing });
-}
+});
 
-export function aMissingTenantDoesNotCompile() {
+it("a missing tenant does not compile", () => {
   // @ts-expect-error
   client.submit(render, { id: "r" }, {});
   // @ts-expect-error
   client.submit(render, { id: "r" });
   // @ts-expect-error
   client.submitMany([{ job: ping }]);
-}
+});
 
-export function aDurationWithNoUnitDoesNotCompile() {
+it("a duration with no unit does not compile", () => {
   client.submit(ping, null, { tenant, delay: "30s", timeout: 30_000 });
   // @ts-expect-error
   client.submit(ping, null, { tenant, delay: "30" });
@@ -78,9 +78,9 @@ export function aDurationWithNoUnitDoesNotCompile() {
   client.tenants.set(tenant, { rate: { limit: 1, per: "60" } });
   // @ts-expect-error
   defineJob("slow", { timeout: "10" });
-}
+});
 
-export function aClientHasOneRoute() {
+it("a client has one route", () => {
   // @ts-expect-error
   createClient({});
-}
+});

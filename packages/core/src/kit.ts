@@ -16,6 +16,7 @@ export { jobOptionNames } from "./checks/job-options.js";
 export { toJson } from "./checks/json.js";
 export { checkJsonText } from "./checks/json-text.js";
 export { checkOptions, suggest } from "./checks/options.js";
+export { checkPem } from "./checks/pem.js";
 export {
   atIndex,
   batchMeter,
