@@ -8,6 +8,7 @@ import {
   checkInteger,
   checkName,
   checkOptions,
+  checkPem,
   messageOf,
   show,
 } from "@evenkeel/core/kit";
@@ -71,9 +72,9 @@ function isLoopback(host: string): boolean {
 
 function checkTls(tls: TlsOptions): { cert: Buffer; key: Buffer; ca: Buffer | null } {
   checkOptions(tls, "tls", ["cert", "key", "ca"], "tls.");
-  const cert = pem(tls.cert, "tls.cert");
-  const key = pem(tls.key, "tls.key");
-  const ca = tls.ca === undefined ? null : pem(tls.ca, "tls.ca");
+  const cert = checkPem(tls.cert, "tls.cert");
+  const key = checkPem(tls.key, "tls.key");
+  const ca = tls.ca === undefined ? null : checkPem(tls.ca, "tls.ca");
   try {
     createSecureContext({ cert, key });
     // TLS skips an authority that it cannot read, and would then turn every client away.
@@ -82,12 +83,6 @@ function checkTls(tls: TlsOptions): { cert: Buffer; key: Buffer; ca: Buffer | nu
     throw refusal("tls", `cannot be used: ${messageOf(error)}`);
   }
   return { cert, key, ca };
-}
-
-function pem(value: unknown, field: string): Buffer {
-  const isText = typeof value === "string" || Buffer.isBuffer(value);
-  if (isText && value.includes("-----BEGIN")) return Buffer.from(value);
-  throw refusal(field, "must be PEM text: the contents of the file, not its path.");
 }
 
 function refusal(field: string, problem: string): EvenkeelError {

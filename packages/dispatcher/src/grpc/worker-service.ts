@@ -27,7 +27,7 @@ function decode(bytes: Buffer): Received {
 }
 
 function serve(call: Call, connect: (peer: WorkerPeer) => Session): void {
-  const peer = new GrpcPeer(call);
+  const peer = new GrpcPeer(call, () => session.drained());
   const session = connect(peer);
   const broke = () => {
     session.close(new EvenkeelError("unavailable", "The worker's stream broke."));
@@ -55,7 +55,10 @@ class GrpcPeer implements WorkerPeer {
   #isPaused = false;
   #isClosed = false;
 
-  constructor(private readonly call: Call) {}
+  constructor(
+    private readonly call: Call,
+    private readonly onDrained: () => void,
+  ) {}
 
   get isCongested(): boolean {
     return this.#unsentBytes > 2 * limits.frameBytes;
@@ -76,7 +79,9 @@ class GrpcPeer implements WorkerPeer {
       this.call.write(bytes, () => {
         const wasCongested = this.isCongested;
         this.#unsentBytes -= cost;
-        if (wasCongested) this.#regulate();
+        if (!wasCongested || this.isCongested) return;
+        this.#regulate();
+        this.onDrained();
       });
     }
     this.#regulate();

@@ -1,8 +1,8 @@
 import type { Report, Resume, Verdict } from "@evenkeel/core";
 import type { Session } from "../sessions/session.js";
 
-export const maxRoundReports = 2_000;
-export const maxRoundBytes = 16 * 1024 * 1024;
+const maxRoundReports = 2_000;
+const maxRoundBytes = 16 * 1024 * 1024;
 /** Below this, a turn would not be worth a frame. */
 const minTurn = 32;
 

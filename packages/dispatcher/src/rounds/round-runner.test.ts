@@ -15,7 +15,7 @@ async function crowd({ endpoint, dispatcher }, count, credits, hello = {}) {
 }
 
 test("a few jobs are spread over the idle workers", async () => {
-  const rig = await startRig();
+  const rig = await startRig({ lease: "10m" });
   const workers = await crowd(rig, 4, 100);
   const counts = () => workers.map((worker) => worker.jobs().length);
 
@@ -49,7 +49,7 @@ test("a thousand idle workers add little to a round, their heartbeats share one,
 });
 
 test("G5: idle credits for an empty queue hide no other queue's jobs", async () => {
-  const rig = await startRig();
+  const rig = await startRig({ lease: "10m" });
   await crowd(rig, 3, 10_000, { queues: ["empty"] });
   const worker = await rig.join();
   await rig.submit(50);
@@ -58,7 +58,7 @@ test("G5: idle credits for an empty queue hide no other queue's jobs", async () 
 });
 
 test("a small job goes to a small worker while one is idle", async () => {
-  const rig = await startRig();
+  const rig = await startRig({ lease: "10m" });
   const [large] = await crowd(rig, 1, 5, { size: "lg" });
   const [small] = await crowd(rig, 1, 2);
 

@@ -4,8 +4,9 @@ import type { Session } from "../sessions/session.js";
 import type { Settings } from "../settings.js";
 import { CreditPool, type Offer } from "./credit-pool.js";
 import { Health } from "./health.js";
-import { gatherReports, maxRoundBytes, type ReportBatch, settleTurn } from "./report-batch.js";
+import { gatherReports, type ReportBatch, settleTurn } from "./report-batch.js";
 
+/** The store also ends a round early when the jobs' inputs are large. */
 const maxRoundAssignments = 1_000;
 
 /** Serves all that the sessions have waiting, one round at a time. Nothing is sent or forgotten before a commit. */
@@ -106,9 +107,7 @@ export class RoundRunner {
   #assign({ assignments }: RoundResult, offer: Offer, frames: Map<Session, number>): void {
     const { leaseMs } = this.settings.timings;
     const now = performance.now();
-    let inputBytes = 0;
     for (const { workerId, job } of assignments) {
-      inputBytes += job.input?.length ?? 0;
       const session = offer.sessions.get(workerId);
       if (session && this.#pool.spend(offer, session)) {
         session.tell({ type: "assign", frame: frames.get(session) ?? 0, leaseMs, job });
@@ -117,11 +116,6 @@ export class RoundRunner {
         const { jobId, attempt } = job;
         this.#handBacks.push({ workerId, jobId, attempt, slotMs: 0, outcome: { type: "returned" } });
       }
-    }
-    if (assignments.length > 0 && this.#budget > 0) {
-      // The next jobs are probably as large as these.
-      const fitting = Math.floor((maxRoundBytes * assignments.length) / (inputBytes + 1));
-      this.#budget = Math.max(1, Math.min(maxRoundAssignments, fitting));
     }
   }
 

@@ -164,8 +164,6 @@ test("G8: a worker that stops reading gets no more jobs until it reads again, an
   expect(await (await rig.join()).take()).toMatchObject([{ jobId: first }]);
 
   proxy.heal();
-  await until(() => slow.jobs().length === 7);
-  slow.send();
   expect(await until(() => slow.jobs()[7])).toMatchObject({ jobId: second });
 });
 

@@ -94,6 +94,11 @@ export class Session implements StreamEnd<UpFrame> {
     this.#finish({ isGoodbye: error === undefined });
   }
 
+  /** The worker has caught up with what was sent to it, and can take jobs again. */
+  drained(): void {
+    if (this.isOpen && this.worker) this.host.heard(this, false);
+  }
+
   tell(message: DownMessage): void {
     this.#downlink.send(message);
   }

@@ -2,13 +2,16 @@ import type { Pass } from "@evenkeel/core/kit";
 import type { Health } from "../rounds/health.js";
 import type { Settings } from "../settings.js";
 
+/** A database that fails every few seconds must not keep orphaned jobs for ever. */
+const maxHolds = 3;
+
 /** Ends expired leases, but not those that only the dispatcher's own absence let expire. */
 export class Reaper {
   readonly intervalMs: number;
   #holdUntil = 0;
   #seenRecoveryAt = -Infinity;
-  /** One hold at a time: a database that fails every few seconds must not keep orphaned jobs for ever. */
-  #hasHeld = false;
+  /** Since the last reap. */
+  #holds = 0;
 
   constructor(
     private readonly settings: Settings,
@@ -25,17 +28,18 @@ export class Reaper {
 
   async pass(): ReturnType<Pass> {
     const { health } = this;
-    if (!health.isKeepingUp && !this.#hasHeld) return "idle";
-    if (health.recoveredAt > this.#seenRecoveryAt && !this.#hasHeld) {
+    const mayHold = this.#holds < maxHolds;
+    if (!health.isKeepingUp && mayHold) return "idle";
+    if (health.recoveredAt > this.#seenRecoveryAt && mayHold) {
       this.#holdUntil = health.recoveredAt + 1.5 * this.settings.timings.heartbeatMs;
-      this.#hasHeld = true;
+      this.#holds += 1;
     }
     this.#seenRecoveryAt = health.recoveredAt;
     const holdMs = this.#holdUntil - performance.now();
     if (holdMs > 0) return { idleMs: Math.ceil(holdMs) };
     if (!health.isUp) return "idle";
     const next = await this.reap();
-    this.#hasHeld = false;
+    this.#holds = 0;
     return next;
   }
 

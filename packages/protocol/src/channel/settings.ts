@@ -1,5 +1,5 @@
 import { EvenkeelError, limits, type TlsOptions } from "@evenkeel/core";
-import { asConfig, checkOptions, messageOf } from "@evenkeel/core/kit";
+import { asConfig, checkOptions, checkPem, messageOf } from "@evenkeel/core/kit";
 import { type ChannelCredentials, type ChannelOptions, credentials } from "@grpc/grpc-js";
 import type { Target } from "./target.js";
 
@@ -31,22 +31,16 @@ export function channelCredentials(target: Target, tls?: TlsOptions): ChannelCre
   if ((tls?.cert === undefined) !== (tls?.key === undefined)) {
     throw badTls("tls.cert and tls.key go together, but only one is set.");
   }
+  const [ca, key, cert] = (["ca", "key", "cert"] as const).map((name) =>
+    tls?.[name] === undefined ? null : checkPem(tls[name], `tls.${name}`),
+  );
   try {
-    return credentials.createSsl(pem(tls?.ca, "ca"), pem(tls?.key, "key"), pem(tls?.cert, "cert"));
+    return credentials.createSsl(ca, key, cert);
   } catch (error) {
-    if (error instanceof EvenkeelError) throw error;
     throw badTls(`tls cannot be used: ${messageOf(error)}`);
   }
 }
 
-function pem(value: unknown, name: string): Buffer | null {
-  if (value === undefined) return null;
-  if ((typeof value === "string" || Buffer.isBuffer(value)) && value.includes("-----BEGIN")) {
-    return Buffer.from(value);
-  }
-  throw badTls(`tls.${name} must be PEM text: the contents of the file, not its path.`, `tls.${name}`);
-}
-
-function badTls(message: string, field = "tls"): EvenkeelError {
-  return new EvenkeelError("invalid_config", message, { field });
+function badTls(message: string): EvenkeelError {
+  return new EvenkeelError("invalid_config", message, { field: "tls" });
 }
