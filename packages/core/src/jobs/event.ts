@@ -1,6 +1,6 @@
 import type { ErrorKind, JobState, Reason, Size } from "./status.js";
 
-/** One change of a job's state. It holds no input and no output. */
+/** One change of a job's state. It holds no input and no output. The Redis sink writes it field by field. */
 export interface JobEvent {
   /** The event's place among all events: pass it as `after` to resume. */
   id: string;

@@ -4,6 +4,7 @@ import { Connection } from "../redis/connection.js";
 import { type RedisOptions, readServer } from "../redis/settings.js";
 import { seal } from "../wire/envelope.js";
 import { checkQueue } from "../wire/keys.js";
+import { eventJson } from "./event-json.js";
 import { append, consumedThrough, eventIdHeader } from "./sink-scripts.js";
 
 export interface RedisSinkOptions extends RedisOptions {
@@ -49,7 +50,7 @@ export function createRedisSink(options: RedisSinkOptions): Sink & { close(): Pr
     const consumed = await survey(Number(memo ?? after), Number(after));
     const envelopes = events.map((event) =>
       seal(queue, {
-        body: JSON.stringify(event),
+        body: eventJson(event),
         headers: `{"${eventIdHeader}":"${event.id}"}`,
         priority: 0,
       }),

@@ -143,9 +143,12 @@ describe("the restore sweep", () => {
       await abandon(setup, queue, 500, 5_000);
     }
     await sleep(500);
-    // Each message of the load publishes the next, and their consumer runs the sweep.
-    const load = read(transport, "load", () => transport.publish("load", 0), { concurrency: 4 });
-    await Promise.all(range(4).map(() => transport.publish("load", 0)));
+    // Each message of the load publishes the next, so it is still running when the sweeping consumer starts.
+    const busy = setup.open({ visibilityTimeout: "1h" });
+    const load = read(busy, "load", () => busy.publish("load", 0), { concurrency: 4 });
+    await Promise.all(range(4).map(() => busy.publish("load", 0)));
+    await load.bodies(20);
+    read(transport, "another");
     await until(async () => (await setup.redis.llen(setup.keys.list("b", 9))) === 1_250);
     await load.consumer.stop();
 
@@ -156,7 +159,6 @@ describe("the restore sweep", () => {
       const reader = read(setup.open(), queue, undefined, { concurrency: 500 });
       expect(await reader.bodies(5_000)).toEqual(order.map((n) => `${queue}${n}`));
     }
-    expect(load.seen.length).toBeGreaterThan(4);
   });
 
   it("dead-letters a message that kills its consumer as often as the limit allows", async () => {

@@ -1,7 +1,7 @@
 import { transportContract } from "@evenkeel/contract-tests/transport";
 import { type RedisServer, startProxy, startRedis, until } from "@evenkeel/test-support";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { read, rig } from "../fixtures/rig.js";
+import { eventWith, read, rig } from "../fixtures/rig.js";
 import { createRedisSink } from "../index.js";
 
 describe("on Valkey", () => {
@@ -27,7 +27,7 @@ describe("on Valkey", () => {
   it("the sink goes back to the last consumed event when the server is emptied", async () => {
     const { url, prefix, redis, keys } = rig(server.url);
     const sink = createRedisSink({ url, prefix });
-    let { memo } = await sink.deliver([{ id: "1" }, { id: "2" }], undefined, {
+    let { memo } = await sink.deliver(["1", "2"].map(eventWith), undefined, {
       after: "0",
       through: "2",
       memo: null,

@@ -16,12 +16,17 @@ export function seal(
   const encoding = contentType === "application/data" ? "binary" : "utf-8";
   // The put-back script finds "redelivered" by this exact spelling, ahead of anything that a user wrote.
   return (
-    `{"properties":{"delivery_info":{"redelivered":false,"exchange":"","routing_key":${JSON.stringify(queue)}},` +
+    `{"properties":{"delivery_info":{"redelivered":false,"exchange":"","routing_key":${quote(queue)}},` +
     `"delivery_mode":2,"priority":${priority},"body_encoding":"base64","delivery_tag":"${randomUUID()}"},` +
     `"content-type":"${contentType}","content-encoding":"${encoding}","headers":${headers},` +
     `"body":"${Buffer.from(body).toString("base64")}"}`
   );
 }
+
+const needsNoEscape = /^[\w .:/@-]*$/;
+
+/** A JSON string. Names rarely need escaping, and the test is several times cheaper than JSON.stringify. */
+export const quote = (text: string) => (needsNoEscape.test(text) ? `"${text}"` : JSON.stringify(text));
 
 export interface Opened {
   body: unknown;

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { atTestEnd, until } from "@evenkeel/test-support";
 import { describe, expect, it } from "vitest";
-import { never, read, rig } from "../fixtures/rig.js";
+import { eventWith, never, read, rig } from "../fixtures/rig.js";
 import { createRedisSink } from "../index.js";
 
 // Debian's python3-kombu and python3-redis install for the system's Python.
@@ -63,7 +63,7 @@ describe("the real Kombu", () => {
     const { url, prefix } = setup;
     const sink = createRedisSink({ url, prefix });
     atTestEnd(() => sink.close());
-    const events = ["1", "2"].map((id) => ({ id, seq: 1, at: new Date(0), state: "ready" }));
+    const events = ["1", "2"].map(eventWith);
     let { memo } = await sink.deliver(events, undefined, { after: "0", through: "2", memo: null });
     const tick = async () => {
       ({ memo } = await sink.deliver([], undefined, { after: "2", through: "2", memo }));
