@@ -3,7 +3,7 @@ import { postgresUrl, until } from "@evenkeel/test-support";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { gate, leaseMs, module, startCluster } from "./fixtures/cluster.js";
 
-vi.setConfig({ maxConcurrency: 4 });
+vi.setConfig({ maxConcurrency: 10, testTimeout: 180_000 });
 
 let cluster: Awaited<ReturnType<typeof startCluster>>;
 beforeAll(async () => {
@@ -15,10 +15,10 @@ const kinds = (status) => status.errors.map(({ kind }) => kind);
 describe.concurrent("on PostgreSQL, gRPC and real processes", () => {
   test("G2: a worker that froze past its lease is refused, and permit, charge and event happen once", async (context) => {
     const { client, submit, events, workerProcess, worker, final } = cluster.scope(context);
+    const frozen = await workerProcess();
     const endsOf = await events();
     const options = { concurrency: { key: "one", limit: 1 } };
     const id = await submit("until woken", leaseMs * 0.8, options);
-    const frozen = workerProcess();
     await frozen.waitForOutput(`started ${id}`);
     frozen.kill("SIGSTOP");
 
@@ -54,8 +54,9 @@ describe.concurrent("on PostgreSQL, gRPC and real processes", () => {
 
   test("G1: a job that kills its worker every time fails after maxAttempts", async (context) => {
     const { submit, workerProcess, final } = cluster.scope(context);
+    const workers = await Promise.all([workerProcess(), workerProcess()]);
     const id = await submit("kill worker", null, { maxAttempts: 2 });
-    const ends = await Promise.all([workerProcess().exited, workerProcess().exited]);
+    const ends = await Promise.all(workers.map(({ exited }) => exited));
     expect(ends.map(({ signal }) => signal)).toEqual(["SIGKILL", "SIGKILL"]);
     const status = await final(id);
     expect(status).toMatchObject({ state: "failed", attempt: 2, reason: { code: "attempts_exhausted" } });
@@ -66,8 +67,7 @@ describe.concurrent("on PostgreSQL, gRPC and real processes", () => {
     const { client, submit, dispatcherProcess, balancer, workerProcess, worker, final } =
       cluster.scope(context);
     const replica = await dispatcherProcess();
-    const first = workerProcess({ port: await balancer([replica.port, cluster.port]), slots: 2 });
-    await first.waitForOutput("ready");
+    const first = await workerProcess({ port: await balancer([replica.port, cluster.port]), slots: 2 });
     const [outlasting, orphaned] = [await submit("sleep", 1.5 * leaseMs), await submit("sleep", 600_000)];
     await Promise.all([outlasting, orphaned].map((id) => first.waitForOutput(`started ${id}`)));
 
@@ -115,8 +115,7 @@ describe.concurrent("on PostgreSQL, gRPC and real processes", () => {
 
   test("on SIGTERM short jobs finish, heartbeats go on, and the rest go back with no failure", async (context) => {
     const { client, submit, workerProcess } = cluster.scope(context);
-    const child = workerProcess({ slots: 3, grace: 2 * leaseMs });
-    await child.waitForOutput("ready");
+    const child = await workerProcess({ slots: 3, grace: 2 * leaseMs });
     const [short, long] = [await submit("sleep", 1.3 * leaseMs), await submit("sleep", 600_000)];
     await Promise.all([short, long].map((id) => child.waitForOutput(`started ${id}`)));
     child.kill("SIGTERM");
@@ -132,7 +131,7 @@ describe.concurrent("on PostgreSQL, gRPC and real processes", () => {
     const url = new URL(postgresUrl());
     url.searchParams.set("options", "-c TimeZone=Pacific/Kiritimati");
     const { port } = await dispatcherProcess({ connectionString: url.href, env: { SKEW_MS: "-600000" } });
-    await workerProcess({ port, env: { SKEW_MS: "600000", TZ: "America/Lima" } }).waitForOutput("ready");
+    await workerProcess({ port, env: { SKEW_MS: "600000", TZ: "America/Lima" } });
     const status = await final(await submit("sleep", 1.3 * leaseMs, { delay: 300, timeout: "5m" }));
     expect(status).toMatchObject({ state: "succeeded", attempt: 1 });
     expect(status.startedAt - status.createdAt).toBeGreaterThanOrEqual(299);

@@ -4,7 +4,7 @@ import { module, startCluster } from "./fixtures/cluster.js";
 
 test("an lg worker runs lg jobs first and steals md, then sm, and an sm worker never gets a larger job", async (context) => {
   const { client, submit, workerProcess, final } = (await startCluster({ lease: "30s" })).scope(context);
-  const small = workerProcess({ size: "sm" });
+  const small = await workerProcess({ size: "sm" });
   const larger = [];
   for (const size of ["md", "lg", "md", "lg"]) larger.push(await submit("sleep", 0, { size }));
   expect(await final(await submit("sleep", 0))).toMatchObject({ output: small.pid });
@@ -13,7 +13,7 @@ test("an lg worker runs lg jobs first and steals md, then sm, and an sm worker n
   await small.exited;
 
   const smallest = await submit("sleep", 0, { priority: -10 });
-  const large = workerProcess({ size: "lg" });
+  const large = await workerProcess({ size: "lg" });
   await large.waitForOutput(`started ${smallest}`);
   const order = [...large.output.matchAll(/started (\S+)/g)].map(([, id]) => id);
   expect(order).toEqual([larger[1], larger[3], larger[0], larger[2], smallest]);
