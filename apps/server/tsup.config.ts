@@ -1,3 +1,9 @@
+import { cp } from "node:fs/promises";
 import { library } from "../../tools/tsup.js";
 
-export default { ...library(["src/main.ts"]), dts: false };
+export default {
+  ...library(["src/main.ts"]),
+  dts: false,
+  // The dashboard is a development dependency, so it is built first and ships only as these files.
+  onSuccess: () => cp("../dashboard/dist", "dist/dashboard", { recursive: true }),
+};

@@ -1,0 +1,37 @@
+const units = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["m", 60_000],
+  ["s", 1_000],
+] as const;
+
+export function number(value: number): string {
+  return value.toLocaleString("en-US", { maximumFractionDigits: 2 });
+}
+
+export function counted(count: number, noun: string): string {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function percent(fraction: number): string {
+  return fraction > 0 && fraction < 0.001 ? "<0.1%" : `${(fraction * 100).toFixed(1)}%`;
+}
+
+/** Rounded, for reading. */
+export function duration(ms: number): string {
+  const [unit, unitMs] = units.find(([, size]) => ms >= size) ?? ["ms", 1];
+  const amount = ms / unitMs;
+  return `${Number(amount.toFixed(amount < 10 && unit !== "ms" ? 1 : 0))}${unit}`;
+}
+
+/** Exact, for a field that is sent back. */
+export function exactDuration(ms: number): string {
+  const [unit, unitMs] = units.find(([, size]) => ms % size === 0) ?? ["ms", 1];
+  return `${ms / unitMs}${unit}`;
+}
+
+export function relative(offsetMs: number): string {
+  if (Math.abs(offsetMs) < 1_000) return "just now";
+  const text = duration(Math.abs(offsetMs)).replace(/\.\d(?=s)/, "");
+  return offsetMs < 0 ? `${text} ago` : `in ${text}`;
+}
