@@ -1,11 +1,17 @@
 import { describe } from "vitest";
+import { administrationCases } from "./store/administration.js";
 import { attemptCases } from "./store/attempts.js";
 import { type OpenStore, storeTest } from "./store/harness.js";
 import { leaseCases } from "./store/leases.js";
 import { lockCases } from "./store/locks.js";
 import { orderCases } from "./store/order.js";
+import { outboxCases } from "./store/outbox.js";
+import { readCases } from "./store/reads.js";
+import { scheduleCases } from "./store/schedules.js";
+import { submitCases } from "./store/submits.js";
 import { tenantLimitCases } from "./store/tenant-limits.js";
 import { twinCases } from "./store/twins.js";
+import { upkeepCases } from "./store/upkeep.js";
 
 export type { OpenStore, StoreUnderTest } from "./store/harness.js";
 
@@ -19,5 +25,11 @@ export function storeContract(open: OpenStore): void {
     describe("tenant limits", () => tenantLimitCases(test));
     describe("locks and concurrency limits", () => lockCases(test));
     describe("queueing twins", () => twinCases(test));
+    describe("submit and admission", () => submitCases(test));
+    describe("reads and reasons", () => readCases(test));
+    describe("tenants, processes and insight", () => administrationCases(test));
+    describe("schedules", () => scheduleCases(test));
+    describe("outbox and sinks", () => outboxCases(test));
+    describe("retention and deletion", () => upkeepCases(test));
   });
 }

@@ -43,7 +43,8 @@ begin
   );
 end $$;
 
--- Returns the earlier job that has the key, or null when the new one got it. The cast keeps the update on the primary key.
+-- Returns the earlier job that has the key, or null when the new one got it.
+-- The cast keeps the update on the primary key.
 create function evenkeel.claim_idempotency_key(of_tenant text, of_name text, wanted text, job uuid) returns uuid
 language plpgsql as $$
 declare

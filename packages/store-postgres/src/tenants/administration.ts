@@ -27,8 +27,6 @@ export function createAdministration(
         throw new EvenkeelError("conflict", `The tenant ${show(id)} was deleted while it was being set.`);
       },
       async delete(id) {
-        // The deletion is recorded on the tenant's row, which so far only intake would have made.
-        if (only(await read(database, lacksRow, [id])).lacks) await scheduler.setTenant(id, {});
         if (!(await scheduler.deleteTenant(id))) return false;
         // Most tenants are gone when this returns. Upkeep finishes the large ones.
         const stopAt = performance.now() + purgeInlineMs;
@@ -53,12 +51,6 @@ export function createAdministration(
     },
   };
 }
-
-const lacksRow = statement<{ lacks: boolean }>(`
-  select not exists (select from evenkeel.tenants where id = $1::text) and (
-    exists (select from evenkeel.arrivals where tenant = $1::text)
-    or exists (select from evenkeel.schedules where tenant = $1::text and deleted_at is null)
-  ) as lacks`);
 
 // Only so many jobs that wait for intake are looked at: a flood must not make this slow.
 const listQueues = statement<Queue>(`

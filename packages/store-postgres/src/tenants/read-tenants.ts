@@ -88,7 +88,7 @@ function tenantOf(row: TenantRow): Tenant {
 const describe = (ids: string) =>
   statement<TenantRow>(`
     select wanted.id, t.cap, t.rate_limit, t.rate_per_ms, t.max_backlog, t.usage_allowance_ms,
-      (select to_json(tier) from evenkeel.tiers tier where name = coalesce(t.tier, 'free')) as tier,
+      (select to_json(tiers.*) from evenkeel.tiers where name = coalesce(t.tier, 'free')) as tier,
       coalesce(t.multiplier, 1) as multiplier, coalesce(t.paused, false) as paused, coalesce(t.running, 0) as running,
       coalesce(t.backlog, 0) + evenkeel.count_arriving(wanted.id, 0, 1000) as backlog,
       coalesce(t.usage_ms, 0) as usage_ms, coalesce(t.usage_updated_at, 0) as usage_updated_at,
