@@ -4,6 +4,9 @@ packages:
 
 verifyDepsBeforeRun: install
 
+ignoredBuiltDependencies:
+  - protobufjs
+
 onlyBuiltDependencies:
   - "@bufbuild/buf"
   - esbuild

@@ -6,7 +6,8 @@ export function library(entry: string[]) {
     entry,
     format: "esm",
     target: "node20",
-    dts: true,
+    // Declarations are most of a build's time, and `pnpm start` has no use for them.
+    dts: process.env.BUILD_TYPES !== "false",
     clean: true,
     removeNodeProtocol: false,
     // The root tsconfig maps packages to their sources, which would bundle one into another.

@@ -15,6 +15,9 @@ beforeAll(async () => {
 const fromTarballs = (...names) =>
   installProject(withDependencies(names.map((name) => `@evenkeel/${name}`)).map((name) => tarballs[name]));
 
+// The clone's build may reuse this checkout's, which comes from the same hashed sources.
+userEnv.TURBO_CACHE_DIR = join(repositoryRoot, ".turbo/cache");
+
 // npm clones, so this installs the last commit and not the working tree.
 const fromGit = () => installProject([`git+${pathToFileURL(repositoryRoot).href.replace(/\/$/, "")}`]);
 

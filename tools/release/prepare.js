@@ -17,7 +17,7 @@ function assemble() {
 
   if (!existsSync("node_modules/.modules.yaml")) remove("node_modules");
   pnpm("install --frozen-lockfile");
-  pnpm("run build");
+  pnpm("run build --filter=@evenkeel/server...");
   remove("dist");
   pnpm("run bundle @evenkeel/server dist/server");
   renameSync("dist/server/node_modules", "dist/node_modules");

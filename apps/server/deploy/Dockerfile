@@ -3,7 +3,7 @@ FROM node:24-slim AS build
 WORKDIR /source
 COPY . .
 RUN npx --yes pnpm@10 install --frozen-lockfile
-RUN npx --yes pnpm@10 run build
+RUN npx --yes pnpm@10 run build --no-types --filter=@evenkeel/example...
 RUN npx --yes pnpm@10 run bundle @evenkeel/server out/server
 RUN npx --yes pnpm@10 run bundle @evenkeel/example out/example
 

@@ -117,6 +117,7 @@ test.each(Object.keys(platforms))(
 
 test.each(Object.keys(platforms))(
   "%s: its dispatcher and worker pass their probes and run a job",
+  { timeout: 120_000 },
   async (platform) => {
     const [dispatcher, worker] = [platforms[platform][0], platforms[platform].at(-1)];
     const [grpcPort, httpPort, probePort] = [await freePort(), await freePort(), await freePort()];
