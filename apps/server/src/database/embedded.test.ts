@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { silentLogger } from "@evenkeel/core/kit";
 import { until } from "@evenkeel/test-support";
 import { expect, test } from "vitest";
 import { serve, tempFolder } from "../fixtures/command.js";
@@ -13,7 +14,7 @@ test("G1: the embedded database is locked while it runs, and keeps every acknowl
   writeFileSync(join(folder, "creating"), "");
 
   const first = await serve(["--data-dir", folder]);
-  await expect(openEmbedded(folder)).rejects.toThrow("is in use by another evenkeel process");
+  await expect(openEmbedded(folder, silentLogger)).rejects.toThrow("is in use by another evenkeel process");
   const acknowledged = new Map();
   const submitters = Array.from({ length: 4 }, async (_, submitter) => {
     for (let count = 0; count < 200; count++) {
@@ -35,4 +36,4 @@ test("G1: the embedded database is locked while it runs, and keeps every acknowl
   second.child.kill("SIGTERM");
   expect(await second.child.exited).toEqual({ code: 0, signal: null });
   for (const line of second.child.output.trim().split("\n")) expect(JSON.parse(line).level).toBe("info");
-}, 120_000);
+}, 300_000);

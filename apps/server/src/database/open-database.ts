@@ -18,7 +18,7 @@ export async function openDatabase(
     return { store, close: () => store.close() };
   }
   const { openEmbedded } = await import("./embedded.js");
-  const { pglite, close } = await openEmbedded(dataDir);
+  const { pglite, close } = await openEmbedded(dataDir, parts.logger);
   const store = createPostgresStore({ pglite, schema, ...parts });
   return { store, close: () => store.close().finally(close) };
 }

@@ -6,6 +6,7 @@ import { bodyLimits } from "../body.js";
 import { BulkResult, JobStatus, next, SubmitResult } from "../reply-schemas.js";
 import { BulkRequest, Duration, JobFilter, JobRequest, page } from "../request-schemas.js";
 import { route } from "../route.js";
+import { withTraceHeaders } from "../trace-headers.js";
 
 export const jobRoutes = [
   route({
@@ -20,8 +21,9 @@ export const jobRoutes = [
       [201, SubmitResult],
       [200, SubmitResult, "A duplicate, or a replacement of a waiting job's input"],
     ],
-    async handle({ service, body, reply }) {
-      const [result] = await service.submit([toJobRequest(body, "the request body")]);
+    async handle({ service, body, request, reply }) {
+      const job = toJobRequest(body, "the request body");
+      const [result] = await service.submit(withTraceHeaders([job], request.headers));
       if (result?.outcome === "created")
         reply.header("location", `/v1/jobs/${encodeURIComponent(result.id)}`);
       else reply.code(200);
@@ -37,7 +39,7 @@ export const jobRoutes = [
     body: z.strictObject({ jobs: z.array(JobRequest).max(limits.batchJobs) }),
     maxBodyBytes: bodyLimits.batch,
     replies: [[200, z.object({ results: z.array(SubmitResult) })]],
-    async handle({ service, body: { jobs } }) {
+    async handle({ service, body: { jobs }, request }) {
       const requests = checkBatch(jobs).map((job, index) => {
         try {
           return toJobRequest(job, "the job");
@@ -45,7 +47,7 @@ export const jobRoutes = [
           throw atIndex(error, index);
         }
       });
-      return { results: await service.submit(requests) };
+      return { results: await service.submit(withTraceHeaders(requests, request.headers)) };
     },
   }),
   route({
