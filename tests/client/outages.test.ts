@@ -10,13 +10,17 @@ const tenant = "acme";
 async function openProxied(options = {}, afterSubmit = (_proxy, _count) => {}) {
   const store = await openStore();
   const service = openService(store);
-  const seen = { submits: 0, waits: 0 };
+  const seen = { submits: 0, waits: 0, streams: 0 };
   const { url, port } = await serve({
     ...service,
     async submit(...args) {
       const results = await service.submit(...args);
       afterSubmit(proxy, ++seen.submits);
       return results;
+    },
+    events(...args) {
+      seen.streams++;
+      return service.events(...args);
     },
     settled(...args) {
       seen.waits++;
@@ -76,20 +80,29 @@ it("a URL that points at a web server is a plain error", async () => {
   });
 });
 
-it("on a silent link every call ends at its deadline, and says whether it may have changed anything", async () => {
-  const { client, proxy } = await openProxied({ requestTimeout: "1s", retryFor: 0 });
-  const { id } = await client.submit("x", null, { tenant });
+it("on a silent link every call ends at its deadline and says whether it may have changed anything, and streams move", async () => {
+  const { client, proxy, seen } = await openProxied({ requestTimeout: "1s", retryFor: 0 });
+  // On a busy machine a healthy call can miss so short a deadline too.
+  const eventually = (call) => until(() => call().catch(() => false));
+  const { id } = await eventually(() => client.submit("x", null, { tenant }));
+  const events = await eventually(() => {
+    const opening = client.events();
+    return opening.ready.then(() => opening);
+  });
+  events.next();
+  const { streams } = seen;
+
   proxy.drop("down");
-  const calls = [
-    client.status(id),
-    client.submit("x", null, { tenant }),
-    client.retry(id),
-    client.events().next(),
-  ];
+  const calls = [client.status(id), client.submit("x", null, { tenant }), client.retry(id)];
   const codes = (await Promise.all(calls.map(errorOf))).map(({ code }) => code);
-  expect(codes).toEqual(["unavailable", "outcome_unknown", "outcome_unknown", "unavailable"]);
+  expect(codes).toEqual(["unavailable", "outcome_unknown", "outcome_unknown"]);
   proxy.heal();
-  expect((await client.status(id)).state).toBe("ready");
+  await until(() => seen.streams > streams);
+  expect((await eventually(() => client.status(id))).state).toBe("ready");
+
+  proxy.drop("down");
+  expect((await errorOf(client.events().next())).code).toBe("unavailable");
+  proxy.heal();
 });
 
 it("G7: a stream and a result outlast a cut link, and miss nothing that happened meanwhile", async () => {

@@ -13,6 +13,7 @@ export {
   type JobOptions,
   type JobState,
   type JobStatus,
+  openTelemetry,
   type ProcessStatus,
   type Queue,
   type Reason,

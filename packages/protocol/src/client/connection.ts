@@ -22,7 +22,8 @@ export class Connection {
   readonly #target: Target;
   readonly #credentials: ChannelCredentials;
   readonly #metadata: Metadata;
-  readonly #calls = new Set<{ cancel(): void }>();
+  /** Calls in flight, each with whether it is a stream or a wait. */
+  readonly #calls = new Map<{ cancel(): void }, boolean>();
   #client: Client | undefined;
   #isClosed = false;
 
@@ -63,7 +64,7 @@ export class Connection {
             reject(this.errorOf(failure, kind));
           },
         );
-        this.#track(call, signal);
+        this.#track(call, name === "awaitJob", signal);
       });
     return this.retries.run(attempt, (error) =>
       kind === "change" ? unsent.has(error) : isOutage(error) && !signal?.aborted,
@@ -80,7 +81,7 @@ export class Connection {
       request,
       metadata,
     );
-    this.#track(call);
+    this.#track(call, true);
     return call;
   }
 
@@ -100,9 +101,10 @@ export class Connection {
     return unavailable;
   }
 
-  /** Leaves a connection that may have gone deaf to the calls that are on it. The next call opens another. */
+  /** Gives up a connection that may have gone deaf. Short calls finish on it; streams and waits move to the next. */
   abandon(client = this.#client): void {
     if (client !== this.#client) return;
+    for (const [call, isLong] of this.#calls) if (isLong) call.cancel();
     client?.close();
     this.#client = undefined;
   }
@@ -110,7 +112,7 @@ export class Connection {
   close(): void {
     this.#isClosed = true;
     this.retries.stop();
-    for (const call of this.#calls) call.cancel();
+    for (const call of this.#calls.keys()) call.cancel();
     this.abandon();
   }
 
@@ -120,9 +122,9 @@ export class Connection {
     return this.#client;
   }
 
-  #track(call: { cancel(): void } & NodeJS.EventEmitter, signal?: AbortSignal): void {
+  #track(call: { cancel(): void } & NodeJS.EventEmitter, isLong: boolean, signal?: AbortSignal): void {
     const cancel = () => call.cancel();
-    this.#calls.add(call);
+    this.#calls.set(call, isLong);
     signal?.addEventListener("abort", cancel);
     call.once("status", () => {
       this.#calls.delete(call);
@@ -146,5 +148,6 @@ export interface ConnectionOptions {
 export type CallKind = "read" | "repeatable" | "change";
 
 // gRPC says only in words that a call found no connection. Words that are not known here err towards "unknown".
-const neverLeft = /No connection established|Name resolution failed|waiting for (LB pick|name resolution)/i;
+const neverLeft =
+  /No connection established|Name resolution failed|before call started|waiting for (LB pick|name resolution)/i;
 const unsent = new WeakSet<EvenkeelError>();
