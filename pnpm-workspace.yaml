@@ -5,6 +5,8 @@ packages:
 verifyDepsBeforeRun: install
 
 ignoredBuiltDependencies:
+  - "@prisma/engines"
+  - prisma
   - protobufjs
 
 onlyBuiltDependencies:
