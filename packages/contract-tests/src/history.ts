@@ -1,0 +1,30 @@
+import { checkAdmission } from "./history/admission.js";
+import { checkCharges, checkCounts } from "./history/charges.js";
+import { checkEvents } from "./history/events.js";
+import { checkLimits, checkOverlap } from "./history/exclusion.js";
+import { checkOutcomes } from "./history/outcomes.js";
+import { type History, indexHistory, type Violation } from "./history/records.js";
+
+export type {
+  History,
+  HistoryJob,
+  HistoryLimit,
+  HistoryRun,
+  HistorySubmit,
+  Violation,
+  ViolationKind,
+} from "./history/records.js";
+
+/** Compares what clients were told, what handlers did and what was stored. An empty list means that they agree. */
+export function checkHistory(history: History): Violation[] {
+  const indexed = indexHistory(history);
+  return [
+    checkAdmission,
+    checkOutcomes,
+    checkOverlap,
+    checkLimits,
+    checkCharges,
+    checkEvents,
+    checkCounts,
+  ].flatMap((check) => [...check(indexed)]);
+}

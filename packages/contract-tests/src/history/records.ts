@@ -1,0 +1,97 @@
+import type { JobEvent, JobStatus } from "@evenkeel/core";
+
+/** All that was seen of one run, read once the faults have stopped and the jobs have had time to finish. */
+export interface History {
+  submits: readonly HistorySubmit[];
+  /** The jobs that a client tried to cancel, whatever it was told. */
+  cancels: readonly string[];
+  runs: readonly HistoryRun[];
+  /** Every stored job. */
+  jobs: readonly HistoryJob[];
+  limits: readonly HistoryLimit[];
+  /** The whole outbox, in its order. */
+  events: readonly JobEvent[];
+  /** What each sink or stream delivered. Repeats are fine. */
+  sinks: Readonly<Record<string, readonly Pick<JobEvent, "jobId" | "seq" | "state">[]>>;
+  /** What the scheduler has charged each tenant, with the "slot" meter. */
+  chargedMs: Readonly<Record<string, number>>;
+  /** Counters that are zero when no job is unfinished, by any name. */
+  counts: Readonly<Record<string, number>>;
+}
+
+/** What a client was told. `request` is unique, and travels in the job's input. */
+export type HistorySubmit =
+  | { request: string; outcome: "acknowledged"; jobId: string }
+  | { request: string; outcome: "refused" | "unknown" };
+
+/** One call of a handler, as the handler itself noted it. All runs share one clock. */
+export interface HistoryRun {
+  jobId: string;
+  attempt: number;
+  startedAtMs: number;
+  /** Its last sign of life. For a process that froze and stopped on waking, the last one before the freeze. */
+  endedAtMs: number;
+  /** The handler returned a result. */
+  completed: boolean;
+}
+
+export interface HistoryJob
+  extends Pick<
+    JobStatus,
+    "id" | "tenant" | "state" | "reason" | "attempt" | "failures" | "maxAttempts" | "costMs"
+  > {
+  /** From its input. Absent for a schedule's job. */
+  request?: string;
+  /** What may give only one job: an idempotency key with its scope, or a schedule and a tick. */
+  onceKey?: string;
+  /** The attempt whose output is stored. */
+  outputAttempt?: number;
+}
+
+/** A tenant's cap, a lock (a limit of 1) or a concurrency limit, with the jobs that it binds. */
+export interface HistoryLimit {
+  name: string;
+  limit: number;
+  jobIds: readonly string[];
+}
+
+export type ViolationKind =
+  | "lost_job"
+  | "phantom_job"
+  | "stale_write"
+  | "overlap"
+  | "limit_passed"
+  | "double_charge"
+  | "missing_event"
+  | "leaked_count";
+
+export interface Violation {
+  kind: ViolationKind;
+  message: string;
+}
+
+export type Indexed = ReturnType<typeof indexHistory>;
+
+export function indexHistory(history: History) {
+  const runs = groupBy(history.runs, (run) => run.jobId);
+  const events = groupBy(history.events, (event) => event.jobId);
+  return {
+    ...history,
+    jobsById: new Map(history.jobs.map((job) => [job.id, job])),
+    runsOf: (jobId: string) => runs.get(jobId) ?? [],
+    eventsOf: (jobId: string) => events.get(jobId) ?? [],
+  };
+}
+
+/** Leaves out the items that have no key. */
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key | undefined) {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
