@@ -81,3 +81,4 @@ export type {
   WorkerEndpoint,
 } from "./ports/worker-link.js";
 export type { Queue, Tenant, TenantLimits, TenantSettings, Tier, TierSettings } from "./tenants/tenant.js";
+export { openTelemetry } from "./tracing/open-telemetry.js";

@@ -1,4 +1,11 @@
-export { defineJob, type ErrorCode, EvenkeelError, type JobDefinition } from "@evenkeel/core";
+export {
+  defineJob,
+  type ErrorCode,
+  EvenkeelError,
+  type JobDefinition,
+  openTelemetry,
+  type Tracing,
+} from "@evenkeel/core";
 export type { StuckJob } from "./attempts/attempts.js";
 export { createWorker, type Worker } from "./create-worker.js";
 export { type Handler, handle } from "./handlers/handle.js";

@@ -1,0 +1,107 @@
+import { randomUUID } from "node:crypto";
+import { type Assignment, limits, type Size } from "@evenkeel/core";
+import {
+  checkChoice,
+  checkInteger,
+  checkName,
+  checkOptions,
+  invalid,
+  jobDefaults,
+  parseInstant,
+  sizes,
+  toJson,
+} from "@evenkeel/core/kit";
+import { type Handler, runHandler } from "@evenkeel/worker";
+
+/**
+ * Runs one attempt as a worker would, with no database: input and output go through JSON and the job's schemas.
+ * A handler that throws is a result, not a rejection.
+ */
+export async function runJob<Input, Parsed, Output>(
+  handler: Handler<Input, Parsed, Output>,
+  input: NoInfer<Input>,
+  options: RunJobOptions = {},
+): Promise<JobRun<Output>> {
+  if (typeof handler?.run !== "function" || typeof handler.definition?.name !== "string") {
+    throw invalid("handler", "what handle(job, function) returns", handler);
+  }
+  checkOptions(options, "runJob's options", optionNames);
+  const { signal } = options;
+  if (signal !== undefined && !(signal instanceof AbortSignal))
+    throw invalid("signal", "an AbortSignal", signal);
+  const progress: unknown[] = [];
+  let thrown: { error: unknown } | undefined;
+  const outcome = await runHandler(handler, assignmentOf(handler, input, options), {
+    signal,
+    onProgress: (value) => progress.push(value),
+    onError(error) {
+      thrown = { error };
+    },
+  });
+
+  switch (outcome.type) {
+    case "succeeded":
+      return { outcome: "succeeded", output: JSON.parse(outcome.output ?? "null"), progress };
+    case "snoozed":
+      return { outcome: "snoozed", delayMs: outcome.delayMs, progress };
+    case "discarded":
+      return { outcome: "discarded", reason: outcome.message, progress };
+    default: {
+      // A handler that forgets to return its snooze fails with nothing thrown.
+      const message = "message" in outcome ? outcome.message : outcome.type;
+      return { outcome: "failed", ...(thrown ?? { error: new Error(message) }), progress };
+    }
+  }
+}
+
+/** What the handler sees as `job`. Queue, size and `maxAttempts` default to the job's own. */
+export interface RunJobOptions {
+  id?: string;
+  /** Default: "test". */
+  tenant?: string;
+  queue?: string;
+  size?: Size;
+  /** Default: one more than `failures`. */
+  attempt?: number;
+  failures?: number;
+  maxAttempts?: number;
+  scheduledFor?: Date | string;
+  signal?: AbortSignal;
+}
+
+/** `progress` has every value that the handler reported, in order. */
+export type JobRun<Output = unknown> = { progress: unknown[] } & (
+  | { outcome: "succeeded"; output: Output }
+  /** `error` is the very value that was thrown. */
+  | { outcome: "failed"; error: unknown }
+  | { outcome: "snoozed"; delayMs: number }
+  | { outcome: "discarded"; reason: string }
+);
+
+const optionNames = [
+  ...["id", "tenant", "queue", "size", "attempt", "failures", "maxAttempts", "scheduledFor", "signal"],
+];
+
+function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOptions): Assignment {
+  const { name, defaults } = definition;
+  const count = (value: number, field: string, least: number) =>
+    checkInteger(value, field, least, Number.MAX_SAFE_INTEGER);
+  const failures = count(options.failures ?? 0, "failures", 0);
+  return {
+    jobId: checkName(options.id ?? randomUUID(), "id"),
+    name,
+    tenant: checkName(options.tenant ?? "test", "tenant"),
+    queue: checkName(options.queue ?? defaults.queue ?? jobDefaults.queue, "queue"),
+    size: checkChoice(options.size ?? defaults.size ?? jobDefaults.size, "size", sizes),
+    input: toJson(input, "input", limits.inputBytes),
+    attempt: count(options.attempt ?? failures + 1, "attempt", 1),
+    failures,
+    maxAttempts: count(
+      options.maxAttempts ?? defaults.maxAttempts ?? jobDefaults.maxAttempts,
+      "maxAttempts",
+      1,
+    ),
+    timeoutMs: Number.POSITIVE_INFINITY,
+    scheduledForMs: parseInstant(options.scheduledFor ?? new Date(), "scheduledFor"),
+  };
+}

@@ -1,0 +1,46 @@
+import { PGlite } from "@electric-sql/pglite";
+import type { Logger } from "@evenkeel/core";
+import { createPostgresStore } from "@evenkeel/store-postgres";
+
+/** A store in memory whose clock stands still, so that a slow machine cannot make a retry or a tick come due. */
+export async function openTestDatabase(startMs: number, logger: Logger) {
+  const pglite = template ? await PGlite.create({ loadDataDir: template }) : await createMigrated(logger);
+  await pglite.query("update evenkeel.clock set offset_ms = $1", [startMs]);
+  const store = createPostgresStore({ pglite, logger });
+  let nowMs = startMs;
+  return {
+    store,
+    nowMs: () => nowMs,
+    async moveTo(atMs: number) {
+      if (atMs <= nowMs) return;
+      await store.advanceClock(atMs - nowMs);
+      nowMs = atMs;
+    },
+    async close() {
+      await store.close();
+      await pglite.close();
+    },
+  };
+}
+
+/** Creating a database takes several times as long as loading a copy of one. */
+let template: Blob | undefined;
+
+async function createMigrated(logger: Logger): Promise<PGlite> {
+  const pglite = await PGlite.create();
+  const store = createPostgresStore({ pglite, logger });
+  try {
+    await store.migrate().finally(() => store.close());
+    await pglite.exec(stopClock);
+    template ??= await pglite.dumpDataDir("none");
+    return pglite;
+  } catch (error) {
+    await pglite.close();
+    throw error;
+  }
+}
+
+// The store reads all time through this function, as the real time plus the offset that advanceClock moves.
+const stopClock = `
+  create or replace function evenkeel.now_ms() returns float8 language plpgsql as $$
+  begin return (select offset_ms from evenkeel.clock where id = 1); end $$`;
