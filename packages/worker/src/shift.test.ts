@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { createWorker } from "./create-worker.js";
 import { gates } from "./fixtures/gates.js";
-import { startScripted } from "./fixtures/scripted-dispatcher.js";
+import { scriptedDispatcher, startScripted } from "./fixtures/scripted-dispatcher.js";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -157,6 +158,19 @@ describe("leases", () => {
 });
 
 describe("reconnecting", () => {
+  test("a first Hello that is refused or unanswered rejects start, and nothing is retried", async () => {
+    const dispatcher = Object.assign(scriptedDispatcher(), { isSilent: true });
+    const worker = createWorker({ dispatcher, handlers: gates().handlers });
+    const refused = worker.start().catch((error) => error);
+    await pass();
+    dispatcher.tell({ type: "reject", message: "Too many streams." });
+    expect((await refused).message).toBe("The dispatcher refused the worker: Too many streams.");
+    const unanswered = worker.start().catch((error) => error);
+    await pass(60_000);
+    expect(await unanswered).toMatchObject({ code: "unavailable" });
+    expect([dispatcher.connects, vi.getTimerCount()]).toEqual([2, 0]);
+  });
+
   test("a new stream lists what is held, resends an unacknowledged result and offers its credits afresh", async () => {
     const { dispatcher, runs } = await setUp({ slots: 3 });
     dispatcher.assign("noop");

@@ -96,8 +96,8 @@ test.each([
   await allGone(pids);
 });
 
-test("a handler that exits or crashes fails that one job, and the slot recovers", async () => {
-  const { run } = await setUp();
+test("a handler that exits or crashes fails that one job, and the slot recovers, as from a death between jobs", async () => {
+  const { run, dispatcher } = await setUp();
   const failed = { type: "failed", kind: "error" };
   expect((await run("exit")).outcome).toMatchObject({
     ...failed,
@@ -108,6 +108,11 @@ test("a handler that exits or crashes fails that one job, and the slot recovers"
     message: expect.stringContaining("SIGSEGV"),
   });
   expect((await run("stray throw")).outcome).toMatchObject({ ...failed, name: "SyntaxError" });
+  const pid = Number((await run("pid")).outcome.output);
+
+  await until(() => dispatcher.credits === 1);
+  process.kill(pid, "SIGKILL");
+  await until(() => dispatcher.sent("ready").some(({ credits }) => credits < 0));
   expect((await run("pid")).outcome.type).toBe("succeeded");
 });
 

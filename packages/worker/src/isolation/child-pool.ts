@@ -21,7 +21,7 @@ export class ChildPool implements Runner {
   readonly #busy = new Map<Child, ChildRun>();
   #starting = 0;
   #target = 0;
-  /** Starts that failed in a row. */
+  /** Children that failed to start or died unused, since one last saw a job through. */
   #failures = 0;
   #retry: NodeJS.Timeout | undefined;
   #sweep: NodeJS.Timeout | undefined;
@@ -89,11 +89,8 @@ export class ChildPool implements Runner {
       !this.#isClosed && !this.#retry && this.#starting < (this.#failures > 0 ? 1 : startsAtOnce);
     while (this.#idle.length + this.#busy.size + this.#starting < this.#target && mayStart()) {
       this.#start().then(
-        () => {
-          this.#failures = 0;
-          this.#changed();
-        },
-        (error: unknown) => this.#backOff(error),
+        () => this.#changed(),
+        (error: unknown) => this.#backOff(messageOf(error)),
       );
     }
   }
@@ -113,11 +110,11 @@ export class ChildPool implements Runner {
     }
   }
 
-  #backOff(error: unknown): void {
+  #backOff(error: string): void {
     if (this.#isClosed || this.#retry) return;
     const failures = ++this.#failures;
     if (Number.isInteger(Math.log10(failures))) {
-      this.#options.logger.error({ failures, error: messageOf(error) }, "A child process failed to start");
+      this.#options.logger.error({ failures, error }, "A child process failed and will be replaced");
     }
     this.#retry = setTimeout(
       () => {
@@ -130,6 +127,7 @@ export class ChildPool implements Runner {
 
   #reuse(slot: Slot, rssBytes: number): void {
     this.#busy.delete(slot.child);
+    this.#failures = 0;
     // What one job leaves behind must not count against the next, which may be of the smallest size.
     const headroom = this.#options.memory.sm - slot.baseBytes;
     if (rssBytes - slot.baseBytes > Math.max(headroom / 2, leastGrowthBytes)) slot.child.kill();
@@ -140,8 +138,7 @@ export class ChildPool implements Runner {
     slot.idleSince = performance.now();
     slot.child.onMessage = (message) => {
       if (message.evenkeel !== "crashed") return;
-      const error = "name" in message.outcome ? message.outcome.name : undefined;
-      this.#options.logger.warn({ error }, "A child process crashed between jobs and will be replaced");
+      this.#backOff(`It crashed between jobs with ${message.outcome.name}.`);
       this.#drop(slot.child);
     };
     this.#idle.push(slot);
@@ -163,6 +160,8 @@ export class ChildPool implements Runner {
 
   #exited(child: Child, exit: Exit): void {
     const run = this.#busy.get(child);
+    // A module that dies soon after it loads must not keep a core busy with restarts.
+    if (this.#idle.some((slot) => slot.child === child)) this.#backOff(`It ${exit.how} between jobs.`);
     this.#all.delete(child);
     this.#busy.delete(child);
     this.#drop(child);

@@ -24,6 +24,8 @@ export class ChildRun implements Run {
     const { child, job, killAt } = options;
     this.#options = options;
     this.#killAt = killAt;
+    // It died a moment ago, and that is no fault of this job.
+    if (!child.isAlive) this.#outcome = { type: "returned" };
     this.#subprocessCpuMsBefore = child.tree?.cpuMs() ?? 0;
     child.onMessage = (message) => this.#receive(message);
     child.onSample = (serial, cpuMs, rssBytes) => serial === this.#serial && this.#sample(cpuMs, rssBytes);
