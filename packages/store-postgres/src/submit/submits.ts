@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { EvenkeelError, limits, type SubmitStore, type Transaction, type Wakeups } from "@evenkeel/core";
 import { invalid, isRequestId, newRequestId } from "@evenkeel/core/kit";
 import { type Database, sqlState } from "../database/database.js";
@@ -7,8 +8,8 @@ import type { Schema } from "../database/schema.js";
 import { type Answer, type Batch, batchValues, isKeyed, jobIds, resultsOf, submitBatch } from "./batch.js";
 import { gatherSubmits } from "./gather.js";
 
-// How long a duplicate waits for an open transaction that holds its key, while it ties up a connection.
-const lockWait = "5s";
+// How long a submit waits for an open transaction that holds its key.
+const lockedOutMs = 5_000;
 
 /** `notifies`: hints travel by NOTIFY, so a caller's transaction can send one as it commits. */
 export function createSubmits(
@@ -17,17 +18,24 @@ export function createSubmits(
   wakeups: Wakeups,
   notifies: boolean,
 ): SubmitStore & { drain(): Promise<void> } {
-  async function send(batch: Batch): Promise<Answer> {
-    return JSON.parse(only(await database.query(submitBatch, batchValues(batch, lockWait, ""))).answer);
+  async function send(batch: Batch, lockWaitMs = lockedOutMs): Promise<Answer> {
+    const values = batchValues(batch, `${lockWaitMs}ms`, "");
+    return JSON.parse(only(await database.query(submitBatch, values)).answer);
   }
 
   async function sendAlone(batch: Batch): Promise<Answer> {
-    try {
-      return await send(batch);
-    } catch (error) {
-      // A repeat whose first job has been deleted since collides on a later one.
-      if (sqlState(error) === "23505" && batch.repeatable) return { stored: 0 };
-      throw error;
+    // Most of a long wait for a key is spent off the connection, or a few duplicates could tie up the whole pool.
+    const lockWaitMs = batch.jobs.some(isKeyed) ? 50 + (batch.jobs.length >> 3) : lockedOutMs;
+    const giveUpAt = performance.now() + lockedOutMs;
+    for (let tries = 1; ; tries++) {
+      try {
+        return await send(batch, lockWaitMs);
+      } catch (error) {
+        // A repeat whose first job has been deleted since collides on a later one.
+        if (sqlState(error) === "23505" && batch.repeatable) return { stored: 0 };
+        if (sqlState(error) !== "55P03" || performance.now() > giveUpAt) throw error;
+      }
+      await sleep(Math.min(10 * 2 ** tries, 400) * (0.5 + Math.random() / 2));
     }
   }
 
@@ -36,8 +44,9 @@ export function createSubmits(
     let rows: unknown;
     try {
       rows = (await tx.query(schema.render(submitBatch).text, values))?.rows;
-    } catch (cause) {
-      if (stateOf(cause) || cause instanceof EvenkeelError) throw databaseError(cause, schema.name);
+    } catch (error) {
+      const cause = withoutStatement(error);
+      if (stateOf(cause)) throw databaseError(cause, schema.name);
       throw new EvenkeelError("unavailable", `The submit failed in tx: ${lineOf(cause)}.`, { cause });
     }
     const answer: unknown = Array.isArray(rows) ? rows[0]?.answer : undefined;
@@ -70,4 +79,12 @@ export function createSubmits(
     },
     drain: gathering.drain,
   };
+}
+
+/** The driver's own error. Query builders wrap it, or lead its message, with the statement and its values. */
+function withoutStatement(error: unknown): unknown {
+  const inner = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  if (!(inner instanceof Error) || !inner.message.includes(".submit(")) return inner;
+  const message = /^.* as answer - (.*)$/s.exec(inner.message)?.[1] ?? "the statement failed";
+  return Object.assign(new Error(message), { code: stateOf(inner) });
 }

@@ -1,0 +1,607 @@
+-- What the migrations build, for reading. A test keeps it up to date.
+
+create table evenkeel.arrivals (
+  id bigint not null generated always as identity,
+  xid xid8 not null default pg_current_xact_id(),
+  tenant text collate "C" not null,
+  job_ids uuid[] not null,
+  CHECK (cardinality(job_ids) >= 1 AND cardinality(job_ids) <= 100),
+  PRIMARY KEY (tenant, id)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.clock (
+  id integer not null,
+  offset_ms double precision not null,
+  CHECK (id = 1),
+  PRIMARY KEY (id)
+);
+
+create table evenkeel.evenkeel_migrations (
+  name text collate "C" not null,
+  applied_at timestamp with time zone not null default now(),
+  PRIMARY KEY (name)
+);
+
+create table evenkeel.idempotency_keys (
+  tenant text collate "C" not null,
+  name text collate "C" not null,
+  key text collate "C" not null,
+  job_id uuid not null,
+  PRIMARY KEY (tenant, name, key)
+);
+
+create table evenkeel.job_states (
+  id uuid not null,
+  share_id bigint not null,
+  intake_seq bigint not null,
+  enqueue_seq bigint not null,
+  run_at double precision not null,
+  cost_ms double precision not null,
+  cpu_ms double precision not null,
+  priority integer not null,
+  event_seq integer not null,
+  attempt integer not null,
+  failures integer not null,
+  cancel_requested boolean not null,
+  holds_key boolean not null,
+  tenant text collate "C" not null,
+  state text collate "C" not null,
+  size text not null,
+  started_at double precision,
+  finished_at double precision,
+  worker_id text collate "C",
+  lease_expires_at double precision,
+  lease text,
+  unknown_since double precision,
+  wait_key text collate "C",
+  queueing_key text collate "C",
+  cause text,
+  errors jsonb[],
+  progress text,
+  output text,
+  CHECK ( CASE state WHEN 'running'::text THEN worker_id IS NOT NULL AND lease_expires_at IS NOT NULL AND finished_at IS NULL WHEN 'ready'::text THEN worker_id IS NULL AND finished_at IS NULL WHEN 'succeeded'::text THEN worker_id IS NULL AND finished_at IS NOT NULL WHEN 'scheduled'::text THEN worker_id IS NULL AND finished_at IS NULL WHEN 'blocked'::text THEN worker_id IS NULL AND finished_at IS NULL AND wait_key IS NOT NULL ELSE (state = ANY (ARRAY['failed'::text, 'cancelled'::text])) AND worker_id IS NULL AND finished_at IS NOT NULL END AND failures <= attempt),
+  PRIMARY KEY (id)
+) with (autovacuum_vacuum_scale_factor=0.02, autovacuum_vacuum_threshold=20000, autovacuum_vacuum_cost_delay=1);
+
+create table evenkeel.jobs (
+  id uuid not null,
+  created_at double precision not null,
+  run_at double precision not null,
+  timeout_ms double precision not null,
+  priority integer not null,
+  max_attempts integer not null,
+  tenant text collate "C" not null,
+  name text collate "C" not null,
+  queue text collate "C" not null,
+  size text not null,
+  rules text,
+  input text,
+  CHECK (max_attempts > 0),
+  CHECK (size = ANY (ARRAY['sm'::text, 'md'::text, 'lg'::text])),
+  CHECK (timeout_ms > 0::double precision),
+  PRIMARY KEY (id)
+) with (autovacuum_vacuum_scale_factor=0.05);
+
+create table evenkeel.lanes (
+  queue text collate "C" not null,
+  size text not null,
+  id bigint not null,
+  virtual_now numeric not null,
+  lowest_tag numeric not null,
+  total_weight double precision not null,
+  active_shares integer not null,
+  scheduled bigint not null,
+  ready bigint not null,
+  blocked bigint not null,
+  running integer not null,
+  served_ms double precision not null,
+  CHECK (LEAST(active_shares::bigint, scheduled, ready, blocked, running::bigint) >= 0),
+  PRIMARY KEY (queue, size)
+) with (fillfactor=10);
+
+create table evenkeel.lines (
+  key text collate "C" not null,
+  line text collate "C" not null,
+  ordered boolean not null,
+  permit_limit integer not null,
+  turn bigint not null,
+  PRIMARY KEY (key, line)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.outbox (
+  last_id bigint not null,
+  first_id bigint not null,
+  at double precision not null,
+  events text storage external not null,
+  CHECK (first_id <= last_id),
+  PRIMARY KEY (last_id)
+) with (autovacuum_vacuum_scale_factor=0.05);
+
+create table evenkeel.outbox_mark (
+  id integer not null,
+  removed_through bigint not null,
+  CHECK (id = 1),
+  PRIMARY KEY (id)
+) with (fillfactor=10);
+
+create table evenkeel.paused_queues (
+  name text collate "C" not null,
+  PRIMARY KEY (name)
+);
+
+create table evenkeel.permits (
+  key text collate "C" not null,
+  held integer not null,
+  holder_id uuid,
+  wake_at double precision,
+  CHECK (held >= 0),
+  PRIMARY KEY (key)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.processes (
+  id text collate "C" not null,
+  kind text not null,
+  host text not null,
+  pid bigint not null,
+  size text,
+  queues text[] not null,
+  slots integer not null,
+  started_at double precision not null,
+  seen_at double precision not null,
+  expires_at double precision not null,
+  CHECK (kind = ANY (ARRAY['dispatcher'::text, 'worker'::text])),
+  PRIMARY KEY (id)
+) with (fillfactor=50);
+
+create table evenkeel.purges (
+  tenant text collate "C" not null,
+  events_through bigint not null,
+  PRIMARY KEY (tenant)
+);
+
+create table evenkeel.queueing_keys (
+  tenant text collate "C" not null,
+  name text collate "C" not null,
+  key text collate "C" not null,
+  job_id uuid not null,
+  PRIMARY KEY (tenant, name, key)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.receipts (
+  first_id uuid not null,
+  created_at double precision not null,
+  answer text not null,
+  PRIMARY KEY (first_id)
+) with (autovacuum_vacuum_scale_factor=0.05, vacuum_truncate=false);
+
+create table evenkeel.replacements (
+  job_id uuid not null,
+  id bigint not null generated always as identity,
+  run_at double precision not null,
+  max_wait_ms double precision,
+  input text,
+  PRIMARY KEY (job_id, id)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.scheduler_state (
+  id integer not null,
+  last_seq bigint not null,
+  last_event_id bigint not null,
+  CHECK (id = 1),
+  PRIMARY KEY (id)
+) with (fillfactor=10);
+
+create table evenkeel.schedules (
+  tenant text collate "C" not null,
+  key text collate "C" not null,
+  cron text not null,
+  time_zone text not null,
+  missed text not null,
+  overlap text not null,
+  job text not null,
+  input text,
+  next_at double precision,
+  due_at double precision,
+  fired_through double precision,
+  last_run_at double precision,
+  last_job_id uuid,
+  deleted_at double precision,
+  CHECK (deleted_at IS NULL OR due_at IS NULL),
+  CHECK (missed = ANY (ARRAY['once'::text, 'skip'::text])),
+  CHECK (overlap = ANY (ARRAY['allow'::text, 'skip'::text])),
+  PRIMARY KEY (tenant, key)
+) with (fillfactor=70);
+
+create table evenkeel.shares (
+  tenant text collate "C" not null,
+  queue text collate "C" not null,
+  size text not null,
+  id bigint not null,
+  lane_id bigint not null,
+  tag numeric not null,
+  provisional numeric not null,
+  tier_weight double precision not null,
+  head_seq bigint not null,
+  runnable boolean not null,
+  weight double precision not null,
+  cursors json not null,
+  ready bigint not null,
+  running integer not null,
+  backlog bigint not null,
+  average_cost_ms double precision,
+  average_wait_ms double precision not null,
+  served_ms double precision not null,
+  CHECK (LEAST(ready, running::bigint, backlog - ready) >= 0 AND provisional >= 0::numeric AND (ready > 0 OR NOT runnable)),
+  PRIMARY KEY (tenant, queue, size)
+) with (fillfactor=50, autovacuum_vacuum_scale_factor=0.02);
+
+create table evenkeel.sinks (
+  name text collate "C" not null,
+  cursor bigint not null,
+  memo text,
+  owner text,
+  owned_until double precision not null,
+  seen_at double precision not null,
+  last_error text,
+  PRIMARY KEY (name)
+) with (fillfactor=10);
+
+create table evenkeel.tenants (
+  id text collate "C" not null,
+  tier text collate "C" not null default 'free'::text,
+  multiplier double precision not null default 1,
+  paused boolean not null default false,
+  cap integer,
+  rate_limit integer,
+  rate_per_ms double precision,
+  max_backlog integer,
+  usage_allowance_ms double precision,
+  running integer not null default 0,
+  backlog bigint not null default 0,
+  usage_ms double precision not null default 0,
+  usage_updated_at double precision not null default 0,
+  starts json,
+  due_at double precision,
+  wake_at double precision,
+  deleted boolean not null default false,
+  deleted_at double precision,
+  purge_through bigint,
+  CHECK (running >= 0 AND backlog >= 0 AND multiplier > 0::double precision),
+  PRIMARY KEY (id)
+) with (fillfactor=50, autovacuum_vacuum_scale_factor=0.02);
+
+create table evenkeel.tiers (
+  name text collate "C" not null,
+  weight double precision not null,
+  cap integer,
+  rate_limit integer,
+  rate_per_ms double precision,
+  max_backlog integer,
+  usage_allowance_ms double precision,
+  CHECK ((rate_limit IS NULL) = (rate_per_ms IS NULL)),
+  CHECK (cap > 0),
+  CHECK (max_backlog > 0),
+  CHECK (rate_limit > 0),
+  CHECK (rate_per_ms > 0::double precision),
+  CHECK (usage_allowance_ms > 0::double precision),
+  CHECK (weight > 0::double precision),
+  PRIMARY KEY (name)
+);
+
+create table evenkeel.waiters (
+  key text collate "C" not null,
+  line text collate "C" not null,
+  priority integer not null,
+  intake_seq bigint not null,
+  job_id uuid not null,
+  PRIMARY KEY (key, line, priority, intake_seq)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+CREATE INDEX arrivals_by_xid ON evenkeel.arrivals USING btree (xid, id);
+CREATE INDEX idempotency_keys_by_job ON evenkeel.idempotency_keys USING btree (job_id);
+CREATE INDEX job_states_finished ON evenkeel.job_states USING btree (state, finished_at) WHERE finished_at IS NOT NULL;
+CREATE INDEX job_states_ready ON evenkeel.job_states USING btree (share_id, priority, enqueue_seq) WHERE state = 'ready'::text;
+CREATE INDEX job_states_running ON evenkeel.job_states USING btree (worker_id) WHERE worker_id IS NOT NULL;
+CREATE INDEX job_states_scheduled ON evenkeel.job_states USING btree (tenant, run_at, intake_seq) WHERE state = 'scheduled'::text;
+CREATE INDEX job_states_twins ON evenkeel.job_states USING btree (queueing_key) WHERE queueing_key IS NOT NULL;
+CREATE INDEX job_states_unusual ON evenkeel.job_states USING btree (state, id) WHERE state = ANY (ARRAY['blocked'::text, 'failed'::text, 'cancelled'::text]);
+CREATE INDEX jobs_by_tenant ON evenkeel.jobs USING btree (tenant, id);
+CREATE INDEX lines_in_turn ON evenkeel.lines USING btree (key, ordered, turn);
+CREATE INDEX permits_to_wake ON evenkeel.permits USING btree (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX queueing_keys_by_job ON evenkeel.queueing_keys USING btree (job_id);
+CREATE INDEX receipts_by_age ON evenkeel.receipts USING btree (created_at);
+CREATE INDEX schedules_deleted ON evenkeel.schedules USING btree (deleted_at) WHERE deleted_at IS NOT NULL;
+CREATE INDEX schedules_due ON evenkeel.schedules USING btree (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX shares_in_turn ON evenkeel.shares USING btree (lane_id, tag, (- tier_weight), head_seq) WHERE runnable;
+CREATE INDEX tenants_paused ON evenkeel.tenants USING btree (id) WHERE paused;
+CREATE INDEX tenants_to_purge ON evenkeel.tenants USING btree (id) WHERE purge_through IS NOT NULL;
+CREATE INDEX tenants_to_wake ON evenkeel.tenants USING btree (wake_at) WHERE wake_at IS NOT NULL;
+
+-- view evenkeel.arriving (id, tenant, queue, size, run_at)
+
+CREATE OR REPLACE FUNCTION evenkeel.admit(ids uuid[], tenants text[], names text[], idempotency text[], queueing text[], OUT twins uuid[], OUT queued boolean[])
+ RETURNS record
+ LANGUAGE plpgsql
+AS $function$
+declare
+  entry record;
+  leader integer;
+  leaders integer[] := array_fill(null::integer, array[cardinality(ids)]);
+begin
+  twins := array_fill(null::uuid, array[cardinality(ids)]);
+  queued := array_fill(false, array[cardinality(ids)]);
+
+  for entry in
+    select k.*, row_number() over same = 1 as leads
+    from unnest(tenants, names, idempotency) with ordinality as k (tenant, name, key, n) where k.key is not null
+    window same as (partition by k.tenant collate "C", k.name collate "C", k.key collate "C" order by k.n)
+    order by k.tenant collate "C", k.name collate "C", k.key collate "C", k.n
+  loop
+    if entry.leads then
+      leader := entry.n;
+      twins[leader] := evenkeel.claim_idempotency_key(entry.tenant, entry.name, entry.key, ids[leader]);
+    else
+      leaders[entry.n] := leader;
+    end if;
+  end loop;
+
+  if cardinality(queueing) > 0 then
+    for entry in
+      select k.*, row_number() over same = 1 as leads
+      from unnest(tenants, names, queueing, twins, leaders) with ordinality as k (tenant, name, key, twin, led_by, n)
+      where k.key is not null and k.twin is null and k.led_by is null
+      window same as (partition by k.tenant collate "C", k.name collate "C", k.key collate "C" order by k.n)
+      order by k.tenant collate "C", k.name collate "C", k.key collate "C", k.n
+    loop
+      if entry.leads then
+        leader := entry.n;
+        twins[leader] := evenkeel.claim_queueing_key(entry.tenant, entry.name, entry.key, ids[leader]);
+      else
+        twins[entry.n] := coalesce(twins[leader], ids[leader]);
+      end if;
+      continue when twins[entry.n] is null;
+      queued[entry.n] := true;
+      continue when idempotency[entry.n] is null;
+      update evenkeel.idempotency_keys set job_id = twins[entry.n]
+      where tenant = entry.tenant and name = entry.name and key = idempotency[entry.n];
+    end loop;
+  end if;
+
+  for n in 1 .. cardinality(ids) loop
+    continue when leaders[n] is null;
+    twins[n] := coalesce(twins[leaders[n]], ids[leaders[n]]);
+  end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.claim_idempotency_key(of_tenant text, of_name text, wanted text, job uuid)
+ RETURNS uuid
+ LANGUAGE plpgsql
+AS $function$
+declare
+  holder uuid;
+begin
+  loop
+    insert into evenkeel.idempotency_keys values (of_tenant, of_name, wanted, job) on conflict do nothing;
+    if found then return null; end if;
+    select job_id into holder from evenkeel.idempotency_keys
+    where tenant = of_tenant and name = of_name and key = wanted;
+    continue when not found;
+    if evenkeel.is_retained(holder) then return holder; end if;
+    update evenkeel.idempotency_keys set job_id = job
+    where tenant = of_tenant and name = of_name and key = wanted and job_id::text = holder::text;
+    if found then return null; end if;
+  end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.claim_queueing_key(of_tenant text, of_name text, wanted text, job uuid)
+ RETURNS uuid
+ LANGUAGE plpgsql
+AS $function$
+declare
+  holder uuid;
+begin
+  loop
+    insert into evenkeel.queueing_keys values (of_tenant, of_name, wanted, job) on conflict do nothing;
+    if found then return null; end if;
+    select job_id into holder from evenkeel.queueing_keys
+    where tenant = of_tenant and name = of_name and key = wanted for key share;
+    -- A round has just started the twin.
+    continue when not found;
+    if coalesce((select holds_key from evenkeel.job_states where id = holder), true) and evenkeel.is_retained(holder) then
+      return holder;
+    end if;
+    update evenkeel.queueing_keys set job_id = job
+    where tenant = of_tenant and name = of_name and key = wanted and job_id::text = holder::text;
+    if found then return null; end if;
+  end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.count_arriving(of_tenant text, exact_from bigint, exact_to bigint)
+ RETURNS bigint
+ LANGUAGE plpgsql
+ STABLE
+AS $function$
+declare
+  named bigint := (select coalesce(sum(cardinality(job_ids)), 0) from evenkeel.arrivals where tenant = of_tenant);
+begin
+  if named = 0 or named < exact_from or named > exact_to then return named; end if;
+  return (select count(distinct id) from evenkeel.arriving where tenant = of_tenant);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.earlier_answer(ids uuid[])
+ RETURNS text
+ LANGUAGE plpgsql
+AS $function$
+begin
+  return coalesce(
+    (select answer from evenkeel.receipts where first_id = ids[1]),
+    (select json_build_object('stored', count(*))::text from evenkeel.jobs
+     where id between ids[1] and ids[cardinality(ids)] having count(*) > 0)
+  );
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.is_retained(job uuid)
+ RETURNS boolean
+ LANGUAGE plpgsql
+AS $function$
+begin
+  return exists (
+    select from evenkeel.jobs j
+    where j.id = job
+      and j.created_at > coalesce((select t.deleted_at from evenkeel.tenants t where t.id = j.tenant), '-infinity')
+  );
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.now_ms()
+ RETURNS double precision
+ LANGUAGE plpgsql
+AS $function$
+begin
+  return date_part('epoch', clock_timestamp()) * 1000 + (select offset_ms from evenkeel.clock where id = 1);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.submit(ids uuid[], tenants text[], names text[], queues text[], sizes text[], priorities integer[], attempts integer[], timeouts double precision[], delays double precision[], run_ats double precision[], rule_texts text[], inputs text[], idempotency text[], queueing text[], replace_waits double precision[], repeatable boolean, lock_wait text, channel text)
+ RETURNS text
+ LANGUAGE plpgsql
+ SET enable_seqscan TO 'off'
+ SET enable_bitmapscan TO 'off'
+ SET jit TO 'off'
+ SET plan_cache_mode TO 'force_generic_plan'
+AS $function$
+declare
+  total constant integer := cardinality(ids);
+  keyed constant boolean := cardinality(idempotency) + cardinality(queueing) > 0;
+  one_tenant constant boolean := tenants[1] = all (tenants);
+  submitted_at float8;
+  limited boolean := true;
+  twins uuid[] := '{}';
+  queued boolean[] := '{}';
+  all_new boolean := true;
+  refused json;
+  answer text;
+begin
+  if lock_wait <> '' then answer := set_config('lock_timeout', lock_wait, true); end if;
+
+  if keyed then
+    if repeatable then
+      -- Waits for a first try that is still under way. An application's transaction could pile up too many locks.
+      if lock_wait <> '' then perform pg_advisory_xact_lock(uuid_hash_extended(ids[1], 0)); end if;
+      answer := evenkeel.earlier_answer(ids);
+      if answer is not null then return answer; end if;
+    end if;
+    select a.twins, a.queued into twins, queued from evenkeel.admit(ids, tenants, names, idempotency, queueing) a;
+    all_new := cardinality(array_remove(twins, null)) = 0;
+    -- The keys made it wait for a first try in an application's transaction.
+    if repeatable and not all_new then
+      answer := evenkeel.earlier_answer(ids);
+      if answer is not null then return answer; end if;
+    end if;
+  end if;
+
+  -- Read before the tenant is, so that a deletion which this submit does not see still covers its jobs.
+  submitted_at := evenkeel.now_ms();
+  if one_tenant then
+    select t.deleted or coalesce(t.max_backlog, (
+      select max_backlog from evenkeel.tiers where name = coalesce(t.tier, 'free')
+    )) is not null into limited
+    from (select) as one left join evenkeel.tenants t on t.id = tenants[1];
+  end if;
+  if limited then
+    select json_agg(checked) into refused from (
+      select b.tenant, b.adding, t.deleted, l.max_backlog, case when l.max_backlog is not null and b.adding > 0 then
+        coalesce(t.backlog, 0)
+          + evenkeel.count_arriving(b.tenant, l.max_backlog - coalesce(t.backlog, 0) - b.adding + 1, null)
+      end as backlog
+      from (
+        select u.tenant, count(*) filter (where u.twin is null) as adding
+        from unnest(tenants, twins) as u (tenant, twin) group by u.tenant
+      ) b
+      left join lateral (select * from evenkeel.tenants where id = b.tenant limit 1) t on true
+      cross join lateral (
+        select coalesce(t.max_backlog, max_backlog) as max_backlog
+        from evenkeel.tiers where name = coalesce(t.tier, 'free') limit 1
+      ) l
+      offset 0
+    ) checked
+    where checked.deleted or checked.backlog + checked.adding > checked.max_backlog;
+  end if;
+  if refused is not null then
+    if keyed then
+      -- An exception would undo these too, but would need a subtransaction for every submit.
+      for n in 1 .. total loop
+        continue when twins[n] is not null and not queued[n];
+        delete from evenkeel.idempotency_keys where tenant = tenants[n] and name = names[n] and key = idempotency[n];
+        continue when twins[n] is not null;
+        delete from evenkeel.queueing_keys where tenant = tenants[n] and name = names[n] and key = queueing[n];
+      end loop;
+    elsif repeatable then
+      -- The first try may be what filled the backlog.
+      answer := evenkeel.earlier_answer(ids);
+      if answer is not null then return answer; end if;
+    end if;
+    return json_build_object('refused', refused)::text;
+  end if;
+
+  -- Only the first job looks for a conflict: that finds a repeat, and waits for one that is under way.
+  if twins[1] is null then
+    insert into evenkeel.jobs (
+      id, created_at, run_at, timeout_ms, priority, max_attempts, tenant, name, queue, size, rules, input
+    ) values (
+      ids[1], submitted_at, coalesce(run_ats[1], submitted_at + coalesce(delays[1], 0)), timeouts[1], priorities[1],
+      attempts[1], tenants[1], names[1], queues[1], sizes[1], rule_texts[1], inputs[1]
+    ) on conflict do nothing;
+    if not found then return coalesce(evenkeel.earlier_answer(ids), '{"stored": 0}'); end if;
+  end if;
+  if total > 1 then
+    -- In the select list, unnest streams. In FROM it would copy the inputs to a temporary file.
+    insert into evenkeel.jobs (
+      id, created_at, run_at, timeout_ms, priority, max_attempts, tenant, name, queue, size, rules, input
+    )
+    select u.id, submitted_at, coalesce(u.run_at, submitted_at + coalesce(u.delay, 0)), u.timeout_ms, u.priority,
+      u.max_attempts, u.tenant, u.name, u.queue, u.size, u.rules, u.input
+    from (
+      select unnest(ids) as id, unnest(run_ats) as run_at, unnest(delays) as delay, unnest(timeouts) as timeout_ms,
+        unnest(priorities) as priority, unnest(attempts) as max_attempts, unnest(tenants) as tenant,
+        unnest(names) as name, unnest(queues) as queue, unnest(sizes) as size, unnest(rule_texts) as rules,
+        unnest(inputs) as input, unnest(twins) as twin
+      offset 1
+    ) u
+    where u.twin is null;
+  end if;
+
+  if all_new and one_tenant then
+    for n in 1 .. total by 100 loop
+      insert into evenkeel.arrivals (tenant, job_ids) values (tenants[1], ids[n : n + 99]);
+    end loop;
+  else
+    insert into evenkeel.arrivals (tenant, job_ids)
+    select placed.tenant, array_agg(placed.id order by placed.place)
+    from (
+      select u.tenant, coalesce(u.twin, u.id) as id,
+        row_number() over (partition by u.tenant collate "C" order by min(u.n)) - 1 as place
+      from unnest(ids, tenants, twins, queued, replace_waits) with ordinality as u (id, tenant, twin, is_queued, wait, n)
+      where u.twin is null or (u.is_queued and u.wait is not null)
+      group by 1, 2
+    ) placed
+    group by placed.tenant, placed.place / 100
+    order by placed.place / 100;
+  end if;
+
+  answer := '{}';
+  if not all_new then
+    for n in 1 .. cardinality(replace_waits) loop
+      continue when replace_waits[n] is null or not queued[n];
+      insert into evenkeel.replacements (job_id, run_at, max_wait_ms, input) values (
+        twins[n], coalesce(run_ats[n], submitted_at + coalesce(delays[n], 0)), nullif(replace_waits[n], 'infinity'), inputs[n]
+      );
+    end loop;
+    answer := json_build_object('twins', twins, 'queued', queued)::text;
+    -- When idempotency keys answered for every job, they will again.
+    if repeatable and (true = any (queued) or array_position(twins, null) is not null) then
+      insert into evenkeel.receipts values (ids[1], submitted_at, answer) on conflict do nothing;
+    end if;
+  end if;
+
+  if channel <> '' then perform pg_notify(channel, 'work'); end if;
+  return answer;
+end $function$;
