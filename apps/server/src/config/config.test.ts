@@ -20,6 +20,7 @@ test("a BOM, CRLF, comments and trailing commas read like a clean file, and secr
 test.each([
   ['{\r\n"tiers": {} "tokens": []}', "Comma expected at line 2, column 13."],
   ['{"tokens": [], "tokens": []}', "tokens appears twice"],
+  ["", "The file is empty"],
   [{ token: [] }, 'Did you mean "tokens"?'],
   [{ tiers: { gold: { weight: 0 } } }, "tiers.gold.weight must be"],
   [{ tiers: { gold: { wieght: 1 } } }, 'tiers.gold: Unknown option "wieght"'],

@@ -49,5 +49,7 @@ function parseJsonc(text: string): unknown {
     { ...opens, onObjectProperty: copyAfter, onLiteralValue: copyAfter, onSeparator: copyAfter },
     options,
   );
-  return parseExactJson(tokens.join("") || "{}", "The file");
+  // A file that was cut short must not start a server with no tokens.
+  if (tokens.length === 0) throw new Error("The file is empty. Write {} for no settings.");
+  return parseExactJson(tokens.join(""), "The file");
 }

@@ -9,6 +9,7 @@ const read = (content) => readJobLines(Buffer.from(content), "jobs.jsonl", { ten
 test.each([
   ["a clean file", `${first}\n${second}\n`],
   ["a BOM, CRLF, blank lines and no last newline", `\uFEFF${first}\r\n \r\n\r\n${second}`],
+  ["CR alone", `${first}\r${second}\r`],
   ["UTF-16", Buffer.from(`\uFEFF${first}\r\n${second}\r\n`, "utf16le")],
 ])("%s gives the same jobs, with defaults for what a line leaves out", (_name, content) => {
   expect(read(content).map(({ job }) => job)).toEqual([
@@ -22,7 +23,7 @@ test.each([
   ['{"name":"a","size":"xl"}', "size must be one of"],
   ['{"name":"a","priorty":1}', 'Did you mean "priority"?'],
   ['{"name":"a","input":9007199254740993}', "input is a number"],
-  ["[]", "must be an object"],
+  ["[", "Put one job on each line"],
 ])("the bad line %s is reported by its number", (line, cause) => {
   expect(() => read(`${first}\n\n${line}\n`)).toThrow("jobs.jsonl, line 3: ");
   expect(() => read(line)).toThrow(cause);

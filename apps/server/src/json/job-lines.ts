@@ -15,11 +15,14 @@ const lineKeys = jobKeys.filter((key) => key !== "trace");
 export function readJobLines(bytes: Buffer, file: string, defaults: object = {}): JobLine[] {
   const jobs: JobLine[] = [];
   const utf8 = fromUtf16(bytes) ?? bytes;
+  const lineEnd = utf8.includes("\n") ? "\n" : "\r";
   for (let start = 0, line = 1; start < utf8.length; line++) {
-    const newline = utf8.indexOf("\n", start);
+    const newline = utf8.indexOf(lineEnd, start);
     const end = newline === -1 ? utf8.length : newline;
     try {
       const text = decodeUtf8(utf8.subarray(start, end), "The line").trim();
+      if (text.startsWith("["))
+        throw new Error("This is an array. Put one job on each line, as `jq -c '.[]'` does.");
       if (text !== "") {
         const job = { ...defaults, ...checkOptions(parseExactJson(text, "The line"), "the job", lineKeys) };
         const [checked] = checkJobRequests([toJobRequest(job, "the job")]);

@@ -18,8 +18,8 @@ test("runnable demand counts caps and pauses, attempts count by tier, and no ten
   await call("PATCH /v1/tenants/paused-tenant", { paused: true });
   const jobs = ["capped-tenant", "paused-tenant"].flatMap((tenant) => Array(5).fill({ name: "a", tenant }));
   await call("POST /v1/jobs/batch", { jobs });
-  const waiting = await scrapeUntil(call, 'evenkeel_lane_jobs{queue="default",size="sm",state="ready"} 10');
-  expect(waiting).toContain('evenkeel_lane_runnable_jobs{queue="default",size="sm"} 2\n');
+  const waiting = await scrapeUntil(call, 'evenkeel_lane_runnable_jobs{queue="default",size="sm"} 2');
+  expect(waiting).toContain('evenkeel_lane_jobs{queue="default",size="sm",state="ready"} 10\n');
 
   await work([handle(defineJob("a"), async () => {})]);
   const done = await scrapeUntil(
