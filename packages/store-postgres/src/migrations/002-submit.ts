@@ -56,6 +56,7 @@ begin
     select job_id into holder from evenkeel.idempotency_keys
     where tenant = of_tenant and name = of_name and key = wanted;
     continue when not found;
+    if holder = job then return null; end if;
     if evenkeel.is_retained(holder) then return holder; end if;
     update evenkeel.idempotency_keys set job_id = job
     where tenant = of_tenant and name = of_name and key = wanted and job_id::text = holder::text;
@@ -93,24 +94,35 @@ create function evenkeel.admit(
 declare
   entry record;
   leader integer;
+  claimed integer := 0;
   leaders integer[] := array_fill(null::integer, array[cardinality(ids)]);
 begin
   twins := array_fill(null::uuid, array[cardinality(ids)]);
   queued := array_fill(false, array[cardinality(ids)]);
 
-  for entry in
-    select k.*, row_number() over same = 1 as leads
-    from unnest(tenants, names, idempotency) with ordinality as k (tenant, name, key, n) where k.key is not null
-    window same as (partition by k.tenant collate "C", k.name collate "C", k.key collate "C" order by k.n)
-    order by k.tenant collate "C", k.name collate "C", k.key collate "C", k.n
-  loop
-    if entry.leads then
-      leader := entry.n;
-      twins[leader] := evenkeel.claim_idempotency_key(entry.tenant, entry.name, entry.key, ids[leader]);
-    else
-      leaders[entry.n] := leader;
-    end if;
-  end loop;
+  -- Idempotency keys are nearly always new, and then one statement takes them all.
+  if cardinality(idempotency) > 0 then
+    insert into evenkeel.idempotency_keys
+    select * from (select unnest(tenants) as tenant, unnest(names) as name, unnest(idempotency) as key, unnest(ids) as id) k
+    where k.key is not null order by k.tenant collate "C", k.name collate "C", k.key collate "C", k.id
+    on conflict do nothing;
+    get diagnostics claimed = row_count;
+  end if;
+  if claimed < cardinality(array_remove(idempotency, null)) then
+    for entry in
+      select k.*, row_number() over same = 1 as leads
+      from unnest(tenants, names, idempotency) with ordinality as k (tenant, name, key, n) where k.key is not null
+      window same as (partition by k.tenant collate "C", k.name collate "C", k.key collate "C" order by k.n)
+      order by k.tenant collate "C", k.name collate "C", k.key collate "C", k.n
+    loop
+      if entry.leads then
+        leader := entry.n;
+        twins[leader] := evenkeel.claim_idempotency_key(entry.tenant, entry.name, entry.key, ids[leader]);
+      else
+        leaders[entry.n] := leader;
+      end if;
+    end loop;
+  end if;
 
   if cardinality(queueing) > 0 then
     for entry in
@@ -217,6 +229,9 @@ begin
     where checked.deleted or checked.backlog + checked.adding > checked.max_backlog;
   end if;
   if refused is not null then
+    -- The first try may be what filled the backlog.
+    answer := case when repeatable then evenkeel.earlier_answer(ids) end;
+    if answer is not null then return answer; end if;
     if keyed then
       -- An exception would undo these too, but would need a subtransaction for every submit.
       for n in 1 .. total loop
@@ -225,10 +240,6 @@ begin
         continue when twins[n] is not null;
         delete from evenkeel.queueing_keys where tenant = tenants[n] and name = names[n] and key = queueing[n];
       end loop;
-    elsif repeatable then
-      -- The first try may be what filled the backlog.
-      answer := evenkeel.earlier_answer(ids);
-      if answer is not null then return answer; end if;
     end if;
     return json_build_object('refused', refused)::text;
   end if;
