@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { repositoryRoot } from "../test-support/servers/repository.js";
@@ -15,10 +15,7 @@ interface Sample {
 
 export function checkDocs(root: string): string[] {
   const others = ["docs", "packages", "apps"].flatMap((folder) => listFiles(root, folder));
-  const pages = [
-    "README.md",
-    ...others.filter((file) => file.endsWith(".md") && !file.endsWith("CHANGELOG.md")),
-  ];
+  const pages = [...readdirSync(root), ...others].filter((file) => /(?<!CHANGELOG)\.md$/.test(file));
   return checkSamples(
     Object.fromEntries(pages.map((page) => [page, readFileSync(join(root, page), "utf8")])),
   );

@@ -21,6 +21,9 @@ const mayImport: Record<string, readonly string[] | "any"> = {
 /** Each driver has one home, which client and worker may not import. So neither can reach a driver. */
 const driverHomes: Record<string, string> = { pg: "store-postgres", ioredis: "transport-redis" };
 
+/** The worker starts this as a process of its own, so its signals are no application's. */
+const ownProcess = "packages/worker/src/isolation/child-entry.ts";
+
 const scope = "@evenkeel/";
 const isTestCode = (file: string) => /\.test(-d)?\.tsx?$|\/fixtures\//.test(file);
 
@@ -85,7 +88,7 @@ function checkSource(root: string, owner: WorkspacePackage, file: string): strin
   }
   const visit = (node: ts.Node) => {
     if (readsEnvironment(node)) report(node.getStart(), "only apps read the environment");
-    if (handlesSignal(node)) report(node.getStart(), "only apps handle signals");
+    if (file !== ownProcess && handlesSignal(node)) report(node.getStart(), "only apps handle signals");
     node.forEachChild(visit);
   };
   if (isLibrary(owner)) visit(source);
