@@ -4,6 +4,8 @@ import { type Database, type OpenTransaction, sqlState, statement } from "../dat
 export interface SchedulerState {
   lastSeq: number;
   lastEventId: number;
+  /** Of this transaction, as the xmin of the rows that it writes will show it. */
+  xid: string;
 }
 
 // The planner settings leave every statement of the transaction one plan, nested loops over indexes, whatever the
@@ -23,7 +25,7 @@ const lock = statement<SchedulerState>(`
       set_config('extra_float_digits', '1', true),
       set_config('jit', 'off', true)
   )
-  select last_seq as "lastSeq", last_event_id as "lastEventId"
+  select last_seq as "lastSeq", last_event_id as "lastEventId", pg_current_xact_id()::xid::text as xid
   from settings, evenkeel.scheduler_state
   for update of scheduler_state
 `);

@@ -3,14 +3,12 @@ import {
   applyReport,
   handBack,
   intake,
-  type Job,
   type Ledger,
   likelyLanes,
   promoteIfDue,
   unsettle,
 } from "@evenkeel/core/scheduling";
 import type { OpenTransaction } from "../database/database.js";
-import { isJobId } from "../jobs/job-id.js";
 import { dispatch, firstPages } from "./dispatch.js";
 import { duePage, keyPage, readAgenda } from "./intake/agenda.js";
 import { chooseArrivals, type IntakePosition, takeArrivals } from "./intake/arrivals.js";
@@ -20,30 +18,41 @@ import { applyReplacements } from "./keys/queueing.js";
 import { wakeWaiters } from "./keys/wake-waiters.js";
 import { readJobs } from "./load/job-rows.js";
 import { readLeaders, takeLeaders } from "./load/leaders.js";
+import { readHeld, readWorkerSizes } from "./load/leases.js";
 import { addQueues, readQueues } from "./load/queues.js";
-import { readHeld, readWorkerSizes } from "./load/running.js";
+import type { RunningJobs } from "./load/running-jobs.js";
+import { readTenants } from "./load/tenants.js";
 import type { SchedulerState } from "./lock.js";
 import { type Saved, Workspace } from "./workspace.js";
 
+/** What a replica keeps between rounds. It only saves reads: the database confirms all of it. */
+export interface Memory {
+  position: IntakePosition;
+  running: RunningJobs;
+}
+
 /**
- * One round. Statements that do not depend on each other share a round trip, so a plain round makes four: the
- * lock and the survey, the tenants, their first jobs, and the writes with the commit.
+ * One round. Statements that do not depend on each other share a round trip, so a plain round makes three or
+ * four: the lock and the survey; further tenants and the arrivals; the first jobs; the writes and the commit.
  */
 export async function runRound(
   tx: OpenTransaction,
   lock: Promise<SchedulerState>,
   request: RoundRequest,
-  position: IntakePosition,
-): Promise<{ result: RoundResult; saved: Saved; position: IntakePosition }> {
+  memory: Memory,
+): Promise<{ result: RoundResult; saved: Saved; position: IntakePosition; xid: string }> {
   const { leaseMs, resumes = [], reports = [] } = request;
+  const { position } = memory;
   const credits = request.credits?.filter((credit) => credit.count > 0) ?? [];
   const ranOutOfMemory = reports.some(({ outcome }) => outcome?.type === "failed" && outcome.kind === "oom");
-  const [workspace, agenda, queueRows, leaders, reported, held, hasWorker] = await Promise.all([
+  const recalled = memory.running.recall(reports.map((report) => report.jobId));
+  const [workspace, agenda, queueRows, leaders, tenantRows, reported, held, hasWorker] = await Promise.all([
     Workspace.open(tx, lock, request.meter),
     readAgenda(tx, position.cursor),
-    readQueues(tx, new Set(credits.flatMap((credit) => credit.queues))),
+    readQueues(tx, new Set([...credits.flatMap((credit) => credit.queues), ...recalled.queues])),
     readLeaders(tx, firstPages(credits)),
-    readJobs(tx, reports.map((report) => report.jobId).filter(isJobId)),
+    readTenants(tx, recalled.tenants),
+    recalled.read(tx),
     readHeld(
       tx,
       resumes.map((resume) => resume.workerId),
@@ -52,10 +61,11 @@ export async function runRound(
   ]);
   const { ledger } = workspace;
   addQueues(ledger, queueRows);
+  await workspace.addTenants(recalled.tenants, tenantRows);
 
   const arrivals = await chooseArrivals(tx, agenda, position);
   const due = chooseDue(agenda, ledger.nowMs);
-  const [arrivedRows, otherRows] = await Promise.all([
+  const [arrived, others] = await Promise.all([
     takeArrivals(
       tx,
       arrivals.chosen,
@@ -68,14 +78,18 @@ export async function runRound(
     ]),
     loadPermits(tx, ledger, agenda.keys),
   ]);
-  await workspace.addJobs([...reported, ...otherRows, ...arrivedRows]);
+  await workspace.addJobs([...reported, ...others, ...arrived.fresh]);
   if (arrivals.chosen.length > 0) workspace.markWritten();
 
   const dueJobs = markServed(ledger, due);
   const verdicts = reports.map((report) => applyReport(ledger, report, leaseMs, hasWorker));
   for (const resume of resumes) handBackUnheld(ledger, resume, held);
   for (const job of dueJobs) promoteIfDue(ledger, job);
-  await takeIn(workspace, await workspace.addJobs(arrivedRows));
+  for (const { record } of arrived.fresh) {
+    const job = ledger.jobs.get(record.id);
+    if (job?.state === null) intake(ledger, job);
+  }
+  await applyReplacements(workspace, await workspace.loadJobs(arrived.keyedIds));
   for (const key of agenda.keys) unsettle(ledger, key);
   await wakeWaiters(workspace);
   const plan = await dispatch(workspace, credits, leaseMs);
@@ -91,16 +105,7 @@ export async function runRound(
     more: plan.more || arrivals.more || pageWasFull || wakeAtMs <= ledger.nowMs,
     nextDueMs: wakeAtMs === Infinity ? null : Math.max(0, wakeAtMs - ledger.nowMs),
   };
-  return { result, saved, position: arrivals.next };
-}
-
-/** An arrival names a new job, or one that has a replacement. */
-async function takeIn(workspace: Workspace, arrived: readonly Job[]): Promise<void> {
-  for (const job of arrived) if (job.state === null) intake(workspace.ledger, job);
-  await applyReplacements(
-    workspace,
-    arrived.filter((job) => job.rules?.queueingLock),
-  );
+  return { result, saved, position: arrivals.next, xid: workspace.state.xid };
 }
 
 function handBackUnheld(

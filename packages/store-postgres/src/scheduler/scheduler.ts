@@ -4,7 +4,8 @@ import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { isJobId } from "../jobs/job-id.js";
 import { intakeStart } from "./intake/arrivals.js";
-import { readExpired, readHeld } from "./load/running.js";
+import { readExpired, readHeld } from "./load/leases.js";
+import { RunningJobs } from "./load/running-jobs.js";
 import { underSchedulerLock } from "./lock.js";
 import { setQueuePaused, setTier } from "./policy-changes.js";
 import { runRound } from "./round.js";
@@ -23,7 +24,7 @@ const reapBatch = 500;
 /** Everything that happens under the scheduler lock. */
 export function createScheduler(context: { database: Database; wakeups: Wakeups; logger: Logger }) {
   const { database, wakeups } = context;
-  let position = intakeStart;
+  const memory = { position: intakeStart, running: new RunningJobs() };
 
   async function change<T>(
     work: (workspace: Workspace) => T | Promise<T>,
@@ -54,13 +55,14 @@ export function createScheduler(context: { database: Database; wakeups: Wakeups;
   const rounds: RoundStore = {
     async run(request) {
       const round = await underSchedulerLock(context, { reserved: true }, (tx, lock) =>
-        runRound(tx, lock, request, position),
+        runRound(tx, lock, request, memory),
       ).catch((error) => {
         // The next connection may reach another server, whose transaction ids mean something else.
-        position = intakeStart;
+        memory.position = intakeStart;
         throw error;
       });
-      position = round.position;
+      memory.position = round.position;
+      memory.running.keep(round.saved.running, round.xid);
       if (round.saved.changes.length > 0) wakeups.publish("events");
       if (round.saved.newlyRunnable) wakeups.publish("work");
       return round.result;

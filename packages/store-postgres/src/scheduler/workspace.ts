@@ -1,31 +1,23 @@
-import { limits, type Meter } from "@evenkeel/core";
-import {
-  type Change,
-  type Job,
-  Ledger,
-  type Place,
-  placesOf,
-  reviewStanding,
-  type Share,
-} from "@evenkeel/core/scheduling";
+import type { Meter } from "@evenkeel/core";
+import { type Change, type Job, Ledger, reviewStanding, type Share } from "@evenkeel/core/scheduling";
 import type { OpenTransaction } from "../database/database.js";
 import { loadKeys } from "./keys/load-keys.js";
-import { releaseQueueingKeys } from "./keys/queueing.js";
-import { type PlaceChange, writeLines } from "./keys/write-lines.js";
 import { writePermits } from "./keys/write-permits.js";
 import { readBasics } from "./load/basics.js";
-import { type JobRow, jobOf, readJobs } from "./load/job-rows.js";
+import { type LoadedJob, readJobs } from "./load/job-rows.js";
 import { addQueues, readQueues } from "./load/queues.js";
-import { addTenantRow, readTenants } from "./load/tenants.js";
+import { addTenantRow, readTenants, type TenantRow } from "./load/tenants.js";
 import type { SchedulerState } from "./lock.js";
 import { writeEvents } from "./write/events.js";
-import { insertJobs, updateJobs } from "./write/jobs.js";
 import { writeLanes } from "./write/lanes.js";
 import { writeShares } from "./write/shares.js";
+import { StoredJobs } from "./write/stored-jobs.js";
 import { writeTenants } from "./write/tenants.js";
 
 export interface Saved {
   changes: Change[];
+  /** The jobs that it wrote and that now run. */
+  running: Job[];
   /** A share can run that could not before, which other replicas' idle workers should hear of. */
   newlyRunnable: boolean;
   /** When a key that this transaction changed needs another round. */
@@ -41,8 +33,7 @@ export class Workspace {
   readonly inputs = new Map<string, string>();
   readonly wokenKeys = new Set<string>();
   readonly #runnableBefore = new Set<Share>();
-  readonly #unstored = new Set<Job>();
-  readonly #storedPlaces = new Map<Job, readonly Place[]>();
+  readonly #jobs = new StoredJobs();
   #wrote = false;
 
   private constructor(tx: OpenTransaction, ledger: Ledger, state: SchedulerState) {
@@ -73,45 +64,46 @@ export class Workspace {
       readQueues(tx, absent(queues, ledger.queues)),
     ]);
     addQueues(ledger, queueRows);
-    const others = rows.filter((row) => row.share_id !== null).map((row) => row.queue);
-    addQueues(ledger, await readQueues(tx, absent(others, ledger.queues)));
+    await this.addTenants(missing, rows);
+  }
+
+  /** `rows` are all that there are of `ids`, none of which the ledger has yet. */
+  async addTenants(ids: ReadonlySet<string>, rows: readonly TenantRow[]): Promise<void> {
+    const { tx, ledger } = this;
+    const queues = rows.filter((row) => row.share_id !== null).map((row) => row.queue);
+    addQueues(ledger, await readQueues(tx, absent(queues, ledger.queues)));
     for (const row of rows) {
       const { share } = addTenantRow(ledger, row);
       if (share?.runnable) this.#runnableBefore.add(share);
     }
     // Time has passed since they were written, and their tier may have been edited.
-    for (const id of missing) reviewStanding(ledger, ledger.account(id));
+    for (const id of ids) reviewStanding(ledger, ledger.account(id));
   }
 
   async loadJobs(ids: readonly string[]): Promise<Job[]> {
-    await this.addJobs(await readJobs(this.tx, [...absent(ids, this.ledger.jobs)]));
-    return this.#known(ids);
+    const { jobs } = this.ledger;
+    await this.addJobs(await readJobs(this.tx, [...absent(ids, jobs)]));
+    return [...new Set(ids)].flatMap((id) => jobs.get(id) ?? []);
   }
 
   /** Adds the jobs with all that they depend on. For one that the ledger has already, the ledger's version stands. */
-  async addJobs(rows: readonly JobRow[]): Promise<Job[]> {
+  async addJobs(loaded: readonly LoadedJob[]): Promise<void> {
     const { tx, ledger } = this;
-    const added = rows
-      .filter((row) => !ledger.jobs.has(row.id))
-      .map((row) => ({ row, tenant: row.tenant, record: jobOf(row) }));
-    if (added.length > 0) {
-      const [twins] = await Promise.all([
-        loadKeys(tx, ledger, added),
-        this.loadTenants(
-          added.map(({ tenant }) => tenant),
-          added.map(({ row }) => row.queue),
-        ),
-      ]);
-      for (const { row, record } of added) {
-        if (ledger.jobs.has(row.id)) continue;
-        const job = ledger.addJob(record, ledger.share(ledger.account(row.tenant), row.queue, row.size));
-        if (job.state === null) this.#unstored.add(job);
-        if (job.rules) this.#storedPlaces.set(job, placesOf(job));
-        if (row.input) this.inputs.set(job.id, row.input);
-      }
-      await this.addJobs(twins);
+    const added = loaded.filter(({ record }) => !ledger.jobs.has(record.id));
+    if (added.length === 0) return;
+    const [twins] = await Promise.all([
+      loadKeys(tx, ledger, added),
+      this.loadTenants(
+        added.map(({ tenant }) => tenant),
+        added.map(({ queue }) => queue),
+      ),
+    ]);
+    for (const { record, tenant, queue, size, row, input } of added) {
+      if (ledger.jobs.has(record.id)) continue;
+      this.#jobs.remember(ledger.addJob(record, ledger.share(ledger.account(tenant), queue, size)), row);
+      if (input) this.inputs.set(record.id, input);
     }
-    return this.#known(rows.map((row) => row.id));
+    await this.addJobs(twins);
   }
 
   /** Notes a write that the ledger does not know of, so that the transaction commits. */
@@ -119,33 +111,19 @@ export class Workspace {
     this.#wrote = true;
   }
 
+  /** Sends the changed jobs on ahead, so that the database writes them while this process plans. */
+  writeJobs(): void {
+    this.#wrote ||= this.ledger.dirty.jobs.size > 0;
+    this.#jobs.write(this.tx, this.ledger);
+  }
+
   /** Writes jobs, lines and shares early, for a statement that reads them. */
   flush(): void {
-    const { tx, ledger } = this;
-    const jobs = [...ledger.dirty.jobs];
-    insertJobs(
-      tx,
-      jobs.filter((job) => this.#unstored.has(job)),
-    );
-    updateJobs(
-      tx,
-      jobs.filter((job) => !this.#unstored.delete(job)),
-      limits.errorsKept,
-    );
-    const keyed = jobs.filter((job) => job.rules);
-    releaseQueueingKeys(
-      tx,
-      keyed.filter((job) => job.rules?.queueingLock && !job.holdsKey && job.attempt <= 1),
-    );
-    writeLines(
-      tx,
-      ledger,
-      keyed.map((job) => this.#replacePlaces(job)),
-    );
-    writeShares(tx, ledger.dirty.shares);
-    this.#wrote ||= jobs.length + ledger.dirty.shares.size > 0;
-    ledger.dirty.jobs.clear();
-    ledger.dirty.shares.clear();
+    const { shares } = this.ledger.dirty;
+    this.writeJobs();
+    this.#wrote ||= shares.size > 0;
+    writeShares(this.tx, shares);
+    shares.clear();
   }
 
   /** Queues the last writes. They go out with the commit. */
@@ -163,19 +141,10 @@ export class Workspace {
     const newlyRunnable = [...dirty.accounts].some((account) => account.shares.some(isNew));
     return {
       changes,
+      running: this.#jobs.writtenRunning(),
       newlyRunnable,
       permitsWakeAtMs: dirty.permits.size > 0 ? await writePermits(this) : null,
     };
-  }
-
-  #replacePlaces(job: Job): PlaceChange {
-    const change = { job, before: this.#storedPlaces.get(job) ?? [], after: placesOf(job) };
-    this.#storedPlaces.set(job, change.after);
-    return change;
-  }
-
-  #known(ids: readonly string[]): Job[] {
-    return [...new Set(ids)].flatMap((id) => this.ledger.jobs.get(id) ?? []);
   }
 }
 

@@ -1,6 +1,8 @@
+import type { Size } from "@evenkeel/core";
 import { arrayOf } from "../../database/arrays.js";
 import { type Session, statement } from "../../database/database.js";
-import { type JobRow, jobColumns, smallInputBytes } from "../load/job-rows.js";
+import type { LoadedJob } from "../load/job-rows.js";
+import { type SubmittedColumns, smallInputBytes, submittedRecord } from "../load/submitted.js";
 import { type Agenda, arrivalPage, jobsPerRound } from "./agenda.js";
 
 export interface Arrival {
@@ -48,19 +50,28 @@ const byTenant = statement<Arrival>(`
   ) arrival
 `);
 
+interface ArrivedRow extends SubmittedColumns {
+  tenant: string;
+  queue: string;
+  size: Size;
+  numbers: string;
+  /** It has a state already: it was cancelled before intake, or this arrival brings its replacement. */
+  known: boolean | null;
+}
+
 // One transaction's jobs keep the order of their submit across tenants too: their ids rise.
-const take = statement<JobRow>(`
+const take = statement<ArrivedRow>(`
   with taken as (
     delete from evenkeel.arrivals where ctid = any($1::text::tid[]) returning id, xid, job_ids
   ), arrived as materialized (
-    select job_id from (select min(id) over (partition by xid) as first_id, job_ids from taken) arrival,
-      unnest(job_ids) job_id
+    select job_id from (select min(id) over (partition by xid) as first_id, unnest(job_ids) as job_id from taken) arrival
     order by first_id, job_id
   )
-  select ${jobColumns}, case when octet_length(j.input) <= $2 then j.input end as input
+  select j.id, j.tenant, j.name, j.queue, j.size, j.rules, case when octet_length(j.input) <= $2 then j.input end as input,
+    concat_ws(',', j.priority, j.created_at, j.run_at, j.max_attempts, j.timeout_ms, coalesce(octet_length(j.input), 0)) as numbers,
+    (select true from evenkeel.job_states where id = j.id) as known
   from arrived
   cross join lateral (select * from evenkeel.jobs where id = arrived.job_id offset 0) j
-  left join lateral (select * from evenkeel.job_states where id = arrived.job_id offset 0) s on true
 `);
 
 /** Picks this round's arrivals, round-robin by tenant. `next` holds once the round has committed. */
@@ -83,15 +94,35 @@ export async function chooseArrivals(
   return { chosen: roundRobin(page), next: { cursor: position.cursor, afterTenant }, more: true };
 }
 
-/** Consumes the arrivals, and reads their jobs. `credits` says whether they may all start in this round. */
+/**
+ * Consumes the arrivals, and reads their new jobs and the ids of those that may have a replacement. `credits`
+ * says whether they may all start in this round.
+ */
 export async function takeArrivals(
   tx: Session,
   chosen: readonly Arrival[],
   credits: number,
-): Promise<JobRow[]> {
-  if (chosen.length === 0) return [];
+): Promise<{ fresh: LoadedJob[]; keyedIds: string[] }> {
   const jobs = chosen.reduce((sum, arrival) => sum + arrival.size, 0);
-  return tx.query(take, [arrayOf(chosen, (arrival) => arrival.row), jobs <= credits ? smallInputBytes : 0]);
+  const values = [arrayOf(chosen, (arrival) => arrival.row), jobs <= credits ? smallInputBytes : 0];
+  const rows = chosen.length > 0 ? await tx.query(take, values) : [];
+  const fresh = rows
+    .filter((row) => !row.known)
+    .map((row) => {
+      const { tenant, queue, size, input } = row;
+      return {
+        record: submittedRecord(row, JSON.parse(`[${row.numbers}]`)),
+        tenant,
+        queue,
+        size,
+        row: null,
+        input,
+      };
+    });
+  return {
+    fresh,
+    keyedIds: rows.filter((row) => row.rules?.includes('"queueingLock"')).map((row) => row.id),
+  };
 }
 
 /** Every tenant's first arrival, then every second. Small ones go first, but half the room is given out by lot. */

@@ -1,7 +1,7 @@
-import { demandsOf, type JobRecord, type Ledger, queueingKey } from "@evenkeel/core/scheduling";
+import { demandsOf, type Ledger, queueingKey } from "@evenkeel/core/scheduling";
 import { listOf } from "../../database/arrays.js";
 import { type Session, statement } from "../../database/database.js";
-import { type JobRow, jobColumns } from "../load/job-rows.js";
+import { type JobRow, jobColumns, type LoadedJob, loadedJob } from "../load/job-rows.js";
 
 const permits = statement<{ key: string; held: number; holder_id: string | null }>(`
   select key, held, holder_id from evenkeel.permits where key = any($1::text::text[])
@@ -10,11 +10,9 @@ const permits = statement<{ key: string; held: number; holder_id: string | null 
 const twins = statement<JobRow>(`
   select ${jobColumns}
   from unnest($1::text::text[]) wanted (key)
-  cross join lateral (select * from evenkeel.job_states where queueing_key = wanted.key offset 0) s
+  cross join lateral (select ctid, * from evenkeel.job_states where queueing_key = wanted.key offset 0) s
   cross join lateral (select * from evenkeel.jobs where id = s.id offset 0) j
 `);
-
-type Arriving = { tenant: string; record: JobRecord };
 
 export async function loadPermits(tx: Session, ledger: Ledger, keys: readonly string[]): Promise<void> {
   const missing = new Set(keys.filter((key) => !ledger.permits.has(key)));
@@ -26,7 +24,11 @@ export async function loadPermits(tx: Session, ledger: Ledger, keys: readonly st
 }
 
 /** Loads the permits that these jobs may take or return, and reads the twins that they may meet. */
-export async function loadKeys(tx: Session, ledger: Ledger, jobs: readonly Arriving[]): Promise<JobRow[]> {
+export async function loadKeys(
+  tx: Session,
+  ledger: Ledger,
+  jobs: readonly LoadedJob[],
+): Promise<LoadedJob[]> {
   const executionKeys: string[] = [];
   const queueingKeys = new Set<string>();
   for (const { tenant, record } of jobs) {
@@ -38,5 +40,5 @@ export async function loadKeys(tx: Session, ledger: Ledger, jobs: readonly Arriv
     queueingKeys.size > 0 ? tx.query(twins, [listOf(queueingKeys)]) : [],
     loadPermits(tx, ledger, executionKeys),
   ]);
-  return rows;
+  return rows.map(loadedJob);
 }

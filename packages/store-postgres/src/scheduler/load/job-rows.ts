@@ -3,9 +3,22 @@ import type { JobRecord, Lease } from "@evenkeel/core/scheduling";
 import { listOf } from "../../database/arrays.js";
 import { type Session, statement } from "../../database/database.js";
 
-/** Before intake, `state` and the columns after it are null. */
+/** A job as one of the reads gives it. */
+export interface LoadedJob {
+  record: JobRecord;
+  tenant: string;
+  queue: string;
+  size: Size;
+  /** The ctid of its job_states row, which holds until this transaction writes it. Null before intake. */
+  row: string | null;
+  /** Only where the job may start at once, and only when it is small. */
+  input?: string | null;
+}
+
+/** Before intake, `row`, `state` and the columns after it are null. */
 export interface JobRow {
   id: string;
+  row: string | null;
   tenant: string;
   name: string;
   queue: string;
@@ -17,8 +30,6 @@ export interface JobRow {
   timeout_ms: number;
   rules: string | null;
   input_bytes: number | null;
-  /** Only where the job may start at once, and only when it is small. */
-  input?: string | null;
   state: JobState | null;
   intake_seq: number | null;
   enqueue_seq: number | null;
@@ -42,27 +53,28 @@ export interface JobRow {
 
 /** The select list of a `JobRow`, from jobs as `j` and job_states as `s`. */
 export const jobColumns = `
-  j.id, j.tenant, j.name, j.queue, coalesce(s.size, j.size) as size, j.priority, j.created_at, j.run_at as scheduled_for,
+  j.id, s.ctid::text as row, j.tenant, j.name, j.queue, coalesce(s.size, j.size) as size, j.priority, j.created_at, j.run_at as scheduled_for,
   j.max_attempts, j.timeout_ms, j.rules, octet_length(j.input) as input_bytes,
   s.state, s.intake_seq, s.enqueue_seq, s.event_seq, s.attempt, s.failures, s.run_at, s.started_at, s.finished_at,
   s.worker_id, s.lease_expires_at, s.lease, s.cancel_requested, s.holds_key, s.unknown_since, s.wait_key, s.cause,
   s.cost_ms, s.cpu_ms`;
 
-/** Larger inputs are read only for the jobs that start. */
-export const smallInputBytes = 2_000;
-
 const jobsById = statement<JobRow>(`
   select ${jobColumns}
   from unnest($1::text::uuid[]) wanted (id)
   cross join lateral (select * from evenkeel.jobs where id = wanted.id offset 0) j
-  left join lateral (select * from evenkeel.job_states where id = wanted.id offset 0) s on true
+  left join lateral (select ctid, * from evenkeel.job_states where id = wanted.id offset 0) s on true
 `);
 
-export async function readJobs(tx: Session, ids: readonly string[]): Promise<JobRow[]> {
-  return ids.length > 0 ? tx.query(jobsById, [listOf(ids)]) : [];
+export async function readJobs(tx: Session, ids: readonly string[]): Promise<LoadedJob[]> {
+  return ids.length > 0 ? (await tx.query(jobsById, [listOf(ids)])).map(loadedJob) : [];
 }
 
-export function jobOf(row: JobRow): JobRecord {
+export function loadedJob(row: JobRow): LoadedJob {
+  return { record: recordOf(row), tenant: row.tenant, queue: row.queue, size: row.size, row: row.row };
+}
+
+function recordOf(row: JobRow): JobRecord {
   return {
     id: row.id,
     name: row.name,

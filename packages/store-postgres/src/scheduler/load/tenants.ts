@@ -10,6 +10,7 @@ import type {
 } from "@evenkeel/core/scheduling";
 import { listOf } from "../../database/arrays.js";
 import { type Session, statement } from "../../database/database.js";
+import { onlyRow } from "../lock.js";
 import { type LimitColumns, rateOf } from "./basics.js";
 
 /** One for each share of a tenant. A tenant with none has one row, whose share columns are null. */
@@ -46,19 +47,22 @@ export interface TenantRow extends LimitColumns {
   served_ms: number;
 }
 
-const tenants = statement<TenantRow>(`
-  select t.id, t.tier, t.multiplier, t.paused, t.cap, t.rate_limit, t.rate_per_ms, t.max_backlog, t.usage_allowance_ms,
-    t.running, t.backlog, t.usage_ms, t.usage_updated_at, t.starts, t.due_at, t.wake_at,
-    t.deleted, t.deleted_at, t.purge_through,
-    s.id as share_id, s.queue, s.size, s.tag, s.provisional, s.tier_weight, s.head_seq, s.runnable, s.weight, s.cursors,
-    s.ready, s.running as share_running, s.backlog as share_backlog, s.average_cost_ms, s.average_wait_ms, s.served_ms
-  from unnest($1::text::text[]) wanted (id)
-  cross join lateral (select * from evenkeel.tenants where id = wanted.id offset 0) t
-  left join lateral (select * from evenkeel.shares where tenant = wanted.id offset 0) s on true
+// One JSON value, since the driver takes several times longer over a field than JSON.parse does.
+const tenants = statement<{ rows: TenantRow[] | null }>(`
+  select json_agg(tenant) as rows from (
+    select t.id, t.tier, t.multiplier, t.paused, t.cap, t.rate_limit, t.rate_per_ms, t.max_backlog, t.usage_allowance_ms,
+      t.running, t.backlog, t.usage_ms, t.usage_updated_at, t.starts, t.due_at, t.wake_at,
+      t.deleted, t.deleted_at, t.purge_through,
+      s.id as share_id, s.queue, s.size, s.tag::text, s.provisional::text, s.tier_weight, s.head_seq, s.runnable, s.weight, s.cursors,
+      s.ready, s.running as share_running, s.backlog as share_backlog, s.average_cost_ms, s.average_wait_ms, s.served_ms
+    from unnest($1::text::text[]) wanted (id)
+    cross join lateral (select * from evenkeel.tenants where id = wanted.id offset 0) t
+    left join lateral (select * from evenkeel.shares where tenant = wanted.id offset 0) s on true
+  ) tenant
 `);
 
 export async function readTenants(tx: Session, ids: ReadonlySet<string>): Promise<TenantRow[]> {
-  return ids.size > 0 ? tx.query(tenants, [listOf(ids)]) : [];
+  return ids.size > 0 ? (onlyRow(await tx.query(tenants, [listOf(ids)])).rows ?? []) : [];
 }
 
 /** The lanes of the row's queue must be in the ledger. */

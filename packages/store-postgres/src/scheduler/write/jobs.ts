@@ -1,3 +1,4 @@
+import { limits } from "@evenkeel/core";
 import { isWaiting, type Job, twinKey } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../../database/arrays.js";
 import { type OpenTransaction, statement } from "../../database/database.js";
@@ -51,7 +52,7 @@ export function insertJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
   ]);
 }
 
-export function updateJobs(tx: OpenTransaction, jobs: readonly Job[], errorsKept: number): void {
+export function updateJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
   if (jobs.length === 0) return;
   tx.send(update, [
     ...changingValues(jobs),
@@ -63,9 +64,8 @@ export function updateJobs(tx: OpenTransaction, jobs: readonly Job[], errorsKept
     arrayOf(jobs, (job) => job.newError && JSON.stringify(job.newError)),
     arrayOf(jobs, (job) => job.newProgress),
     arrayOf(jobs, (job) => job.newOutput),
-    errorsKept,
+    limits.errorsKept,
   ]);
-  for (const job of jobs) job.newError = job.newProgress = job.newOutput = undefined;
 }
 
 function changingValues(jobs: readonly Job[]): string[] {

@@ -6,10 +6,10 @@ const upsert = statement(`
   insert into evenkeel.lanes (
     queue, size, id, virtual_now, lowest_tag, total_weight, active_shares, scheduled, ready, blocked, running, served_ms
   )
-  select * from unnest(
-    $1::text::text[], $2::text::text[], $3::text::bigint[], $4::text::numeric[], $5::text::numeric[], $6::text::float8[],
-    $7::text::integer[], $8::text::bigint[], $9::text::bigint[], $10::text::bigint[], $11::text::integer[], $12::text::float8[]
-  )
+  select
+    unnest($1::text::text[]), unnest($2::text::text[]), unnest($3::text::bigint[]), unnest($4::text::numeric[]),
+    unnest($5::text::numeric[]), unnest($6::text::float8[]), unnest($7::text::integer[]), unnest($8::text::bigint[]),
+    unnest($9::text::bigint[]), unnest($10::text::bigint[]), unnest($11::text::integer[]), unnest($12::text::float8[])
   on conflict (queue, size) do update set
     virtual_now = excluded.virtual_now, lowest_tag = excluded.lowest_tag, total_weight = excluded.total_weight,
     active_shares = excluded.active_shares, scheduled = excluded.scheduled, ready = excluded.ready,

@@ -7,12 +7,12 @@ const upsert = statement(`
     tenant, queue, size, id, lane_id, tag, provisional, tier_weight, head_seq, runnable, weight, cursors,
     ready, running, backlog, average_cost_ms, average_wait_ms, served_ms
   )
-  select * from unnest(
-    $1::text::text[], $2::text::text[], $3::text::text[], $4::text::bigint[], $5::text::bigint[], $6::text::numeric[],
-    $7::text::numeric[], $8::text::float8[], $9::text::bigint[], $10::text::boolean[], $11::text::float8[],
-    $12::text::json[], $13::text::bigint[], $14::text::integer[], $15::text::bigint[], $16::text::float8[],
-    $17::text::float8[], $18::text::float8[]
-  )
+  select
+    unnest($1::text::text[]), unnest($2::text::text[]), unnest($3::text::text[]), unnest($4::text::bigint[]),
+    unnest($5::text::bigint[]), unnest($6::text::numeric[]), unnest($7::text::numeric[]), unnest($8::text::float8[]),
+    unnest($9::text::bigint[]), unnest($10::text::boolean[]), unnest($11::text::float8[]), unnest($12::text::json[]),
+    unnest($13::text::bigint[]), unnest($14::text::integer[]), unnest($15::text::bigint[]), unnest($16::text::float8[]),
+    unnest($17::text::float8[]), unnest($18::text::float8[])
   on conflict (tenant, queue, size) do update set
     tag = excluded.tag, provisional = excluded.provisional, tier_weight = excluded.tier_weight,
     head_seq = excluded.head_seq, runnable = excluded.runnable, weight = excluded.weight, cursors = excluded.cursors,

@@ -4,10 +4,10 @@ import { type OpenTransaction, statement } from "../../database/database.js";
 
 const upsert = statement(`
   insert into evenkeel.tenants (id, running, backlog, usage_ms, usage_updated_at, starts, due_at, wake_at, purge_through)
-  select * from unnest(
-    $1::text::text[], $2::text::integer[], $3::text::bigint[], $4::text::float8[], $5::text::float8[], $6::text::json[],
-    $7::text::float8[], $8::text::float8[], $9::text::bigint[]
-  )
+  select
+    unnest($1::text::text[]), unnest($2::text::integer[]), unnest($3::text::bigint[]), unnest($4::text::float8[]),
+    unnest($5::text::float8[]), unnest($6::text::json[]), unnest($7::text::float8[]), unnest($8::text::float8[]),
+    unnest($9::text::bigint[])
   on conflict (id) do update set
     running = excluded.running, backlog = excluded.backlog, usage_ms = excluded.usage_ms,
     usage_updated_at = excluded.usage_updated_at, starts = excluded.starts, due_at = excluded.due_at,
