@@ -22,8 +22,8 @@ test.each([
   ["HTTP/1.1", createServer],
   ["HTTP/2", createHttp2Server],
 ])("a URL that points at an %s web server is one plain error", async (_, create) => {
-  const server = create(
-    (_request, response) => response.setHeader("content-type", "text/html") && response.end("<p>Hi"),
+  const server = create((_request, response) =>
+    response.writeHead(200, { "content-type": "text/html" }).end("<p>Hi"),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   atTestEnd(() => server.close());

@@ -17,12 +17,14 @@ test("G2: when jobs finish just as the reaper looks, one outcome wins and no fin
   const ids = await Promise.all(Array.from({ length: 60 }, () => submit("job")));
   await until(() => waiting.length === 60);
 
+  const finishAfterTheReaper = waiting.pop();
   await store.advanceClock(601_000);
   const finishing = (async () => {
     for (const finish of waiting) await sleep(1).then(finish);
   })();
   await sleep(20);
   await Promise.all([store.rounds.reap(), finishing]);
+  finishAfterTheReaper();
 
   for (const id of ids) {
     const status = await final(id);
@@ -37,6 +39,7 @@ test("G2: when jobs finish just as the reaper looks, one outcome wins and no fin
       "succeeded",
     ]);
   }
+  expect(reruns.length).toBeGreaterThan(0);
   expect(new Set(reruns).size).toBe(reruns.length);
 });
 
