@@ -1,9 +1,12 @@
 import type { Task } from "./processes.js";
+import { preparations } from "./trials/conditions.js";
 import { remotes } from "./trials/remote.js";
 import { trials } from "./trials/trials.js";
 
-const { name, argument }: Task = JSON.parse(process.argv[2] ?? "{}");
-const tasks: Record<string, (argument: never) => Promise<object>> = { ...trials, ...remotes };
+const { name, argument, prepares }: Task = JSON.parse(process.argv[2] ?? "{}");
+const tasks: Record<string, (argument: never) => Promise<object>> = prepares
+  ? preparations
+  : { ...trials, ...remotes };
 const task = tasks[name];
 if (!task) throw new Error(`There is no trial "${name}".`);
 

@@ -12,6 +12,7 @@ import { quietChart } from "./report/chart.js";
 import { format, tables } from "./report/tables.js";
 import type { Figure } from "./report/targets.js";
 import { median } from "./timing.js";
+import { preparations } from "./trials/conditions.js";
 import { trials } from "./trials/trials.js";
 
 const trialLimitMs = 20 * 60_000;
@@ -78,12 +79,21 @@ console.log(`\nMedians of ${runs}:\n\n${tables(of)}`);
 if (values.chart) writeFileSync(values.chart, quietChart(of));
 
 async function runTrial(name: string): Promise<Record<string, number>> {
+  const template = name in preparations ? `prepared_${chosen.indexOf(name)}` : "template1";
+  if (name in preparations && !results.has(name)) {
+    await admin.query(`create database ${template}`);
+    await runChild(name, template, true);
+  }
   await admin.query("drop database if exists trial with (force)");
-  await admin.query("create database trial");
+  await admin.query(`create database trial template ${template}`);
   await admin.query("checkpoint");
   await redis.restart({ empty: true });
-  const argument = { databaseUrl: new URL("trial", postgres.url).href, redisUrl: redis.url, peersFolder };
-  const child = startChild(join(folder, "dist/child.js"), { name, argument }, node);
+  return runChild(name, "trial", false);
+}
+
+async function runChild(name: string, database: string, prepares: boolean): Promise<Record<string, number>> {
+  const argument = { databaseUrl: new URL(database, postgres.url).href, redisUrl: redis.url, peersFolder };
+  const child = startChild(join(folder, "dist/child.js"), { name, argument, prepares }, node);
   const exited = once(child, "exit");
   const limit = setTimeout(() => child.kill("SIGKILL"), trialLimitMs);
   try {

@@ -5,6 +5,8 @@ import { once } from "node:events";
 export interface Task {
   name: string;
   argument: unknown;
+  /** Fill the database for the trial, instead of running it. */
+  prepares?: boolean;
 }
 
 /** Starts child.ts. The child exits when its parent does. */

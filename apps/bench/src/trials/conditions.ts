@@ -4,7 +4,7 @@ import { createWorker } from "@evenkeel/worker";
 import type { Setting } from "../contenders/contender.js";
 import { type Evenkeel, noop, openEvenkeel } from "../contenders/evenkeel.js";
 import handlers from "../noop-handlers.js";
-import { perSecond, pollUntil } from "../timing.js";
+import { perSecond, pollUntil, timeMs } from "../timing.js";
 import { drainJobs, submitAll, type Trial } from "./trial.js";
 
 /** The same drain, in process on 100 slots, beside things that slow other queues down. */
@@ -35,18 +35,26 @@ export const conditions: Record<string, Trial> = {
   }),
   "conditions/Redis sink": async (setting) =>
     drain(await openEvenkeel(setting, { sinks: [createRedisSink({ url: setting.redisUrl })] }), drainJobs),
-  "history/1M finished and 1M future": trial(async (evenkeel) => {
-    await submitWith(evenkeel, 1_000_000, 1_000, { delay: "7d" });
-    await submitWith(evenkeel, 1_000_000, 1_000, {});
-    await work(evenkeel, 1_000_000, 1_000);
-  }),
+  "history/1M finished and 1M future": trial(async () => {}),
   "snapshot/none": async (setting) => drain(await openEvenkeel(setting), 100_000),
   "snapshot/held": trial(async ({ sql }) => {
     const holder = await sql.connect();
     await holder.query("begin isolation level repeatable read; select count(*) from pg_class");
   }, 100_000),
-  "tenants/1,000": (setting) => manyTenants(setting, 1_000, 100_000),
-  "tenants/100,000": (setting) => manyTenants(setting, 100_000, 1_000_000),
+  "tenants/1,000": first100000,
+  "tenants/100,000": first100000,
+};
+
+/** By trial: fills a database once, of which each run gets a copy. */
+export const preparations: Record<string, Trial> = {
+  async "history/1M finished and 1M future"(setting) {
+    const evenkeel = await openEvenkeel(setting);
+    await submitWith(evenkeel, 1_000_000, 100, { delay: "7d" });
+    await submitWith(evenkeel, 1_000_000, 100, {});
+    return { drain: await work(evenkeel, 1_000_000, 1_000) };
+  },
+  "tenants/1,000": (setting) => backlog(setting, 1_000, 100_000),
+  "tenants/100,000": (setting) => backlog(setting, 100_000, 1_000_000),
 };
 
 function trial(prepare: (evenkeel: Evenkeel) => Promise<void>, jobs = drainJobs): Trial {
@@ -63,12 +71,14 @@ async function drain(evenkeel: Evenkeel, jobs: number) {
   return { drain: await work(evenkeel, jobs, 100) };
 }
 
-/** Times the first 100,000 jobs of the backlog. */
-async function manyTenants(setting: Setting, tenants: number, jobs: number) {
+async function backlog(setting: Setting, tenants: number, jobs: number) {
   const evenkeel = await openEvenkeel(setting);
-  await submitAll(evenkeel, jobs, tenants, 10_000);
-  await evenkeel.takenIn();
-  return { drain: await work(evenkeel, 100_000, 100) };
+  const intakeMs = await timeMs(() => submitAll(evenkeel, jobs, tenants, 10_000).then(evenkeel.takenIn));
+  return { intake: perSecond(jobs, intakeMs) };
+}
+
+async function first100000(setting: Setting) {
+  return { drain: await work(await openEvenkeel(setting), 100_000, 100) };
 }
 
 /** Runs a worker until so many results are committed, and returns their rate. */
