@@ -11,6 +11,7 @@ export {
   type RedisServer,
   redisUrl,
   repositoryRoot,
+  startPgBouncer,
   startPostgres,
   startRedis,
   type TcpProxy,

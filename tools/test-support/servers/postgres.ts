@@ -82,14 +82,14 @@ function findPostgres(newest: boolean, owner: Owner, temporary: string): Promise
 }
 
 // PostgreSQL refuses to run as root.
-function serverOwner(): Owner {
+export function serverOwner(): Owner {
   if (process.getuid?.() !== 0) return {};
   const user = spawnSync("id", ["postgres"]).status === 0 ? "postgres" : "nobody";
   const id = (flag: string) => Number(execFileSync("id", [flag, user], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
 }
 
-async function answers(connectionString: string): Promise<boolean> {
+export async function answers(connectionString: string): Promise<boolean> {
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: 5000 });
   await client.on("error", () => {}).connect();
   await client.end();
