@@ -5,6 +5,8 @@ export class HeldStore {
   readonly store: Store;
   /** The queues that rounds may take jobs from. With none they only apply reports. */
   openQueues: readonly string[] = [];
+  /** Jobs started and schedule ticks fired, so far. */
+  moves = 0;
   #jobDueMs: number | null = null;
   #tickDueMs: number | null = null;
 
@@ -18,15 +20,19 @@ export class HeldStore {
           const credits =
             queues.length === 0 ? [] : request.credits?.map((credit) => ({ ...credit, queues }));
           const result = await store.rounds.run({ ...request, credits });
+          this.moves += result.assignments.length;
           this.#jobDueMs = result.nextDueMs;
           // The dispatcher would set a timer by it, and no real wait brings this clock closer.
           return { ...result, nextDueMs: null };
         },
       },
+      // A test must find its jobs, however far it has moved the clock.
+      upkeep: { ...store.upkeep, retain: async () => ({ jobs: 0, events: 0, more: false }) },
       schedules: {
         ...store.schedules,
         fire: async () => {
           const result = await store.schedules.fire();
+          this.moves += result.fired;
           this.#tickDueMs = result.nextDueMs;
           return { ...result, nextDueMs: null };
         },

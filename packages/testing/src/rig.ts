@@ -14,8 +14,6 @@ interface RigOptions {
   around<T>(run: () => Promise<T>): Promise<T>;
 }
 
-const kept = "3650d";
-const retention = { succeeded: kept, failed: kept, cancelled: kept, events: kept } as const;
 /** Long enough for a stop in a debugger. */
 const lease = "1h";
 const recheckMs = 100;
@@ -36,7 +34,7 @@ export class Rig {
     rig.database = await openTestDatabase(startMs, logger);
     try {
       rig.#held = new HeldStore(rig.database.store);
-      rig.#dispatcher = createDispatcher({ store: rig.#held.store, lease, retention, logger });
+      rig.#dispatcher = createDispatcher({ store: rig.#held.store, lease, pollInterval: lease, logger });
       await rig.#dispatcher.start();
       await rig.#worker.start();
       return rig;
@@ -68,14 +66,12 @@ export class Rig {
       for (;;) {
         if (this.#isStopping) throw new EvenkeelError("unavailable", "The test queue is closed.");
         const wasIdle = this.#isIdle();
-        const { assignments } = this.#dispatcher.stats();
-        const queues = await this.#queueNames();
-        this.#held.openQueues = queues;
+        const { moves } = this.#held;
+        this.#held.openQueues = await this.#queueNames();
         await this.#dispatcher.runOnce();
         // At rest means that a whole pass, with every slot on offer and every report in, started nothing.
-        const isAtRest = wasIdle && this.#isIdle() && this.#dispatcher.stats().assignments === assignments;
-        // A schedule's tick may have made a new queue.
-        if (isAtRest && (await this.#queueNames()).length === queues.length) return;
+        const hasReports = this.#dispatcher.stats().waitingReports > 0;
+        if (wasIdle && this.#isIdle() && !hasReports && this.#held.moves === moves) return;
         // Not for ever: a handler may be waiting for a job in a queue that is not open yet.
         for (let waitedMs = 0; waitedMs < recheckMs && !this.#isIdle(); waitedMs++) await sleep(1);
       }
@@ -98,8 +94,7 @@ export class Rig {
   }
 
   async #queueNames(): Promise<string[]> {
-    return (await this.database.store.insight.lanes())
-      .map(({ queue }) => queue)
-      .filter((queue, i, all) => queue !== all[i - 1]);
+    const lanes = await this.database.store.insight.lanes();
+    return [...new Set(lanes.map(({ queue }) => queue))];
   }
 }

@@ -87,6 +87,8 @@ const columns: Column<Json<JobStatus>>[] = [
 ];
 
 function why({ state, errors, reason }: Json<JobStatus>) {
+  // The usual case, which should not drown the others.
+  if (reason?.code === "waiting_turn") return <span class="muted">Waiting its turn</span>;
   const error = state === "failed" || reason?.code === "backoff" ? errors.at(-1) : undefined;
   const text = error ? `${error.name}: ${error.message}` : reason?.message;
   return (

@@ -60,7 +60,7 @@ export function WorkersView({ params }: { params: Params }) {
 }
 
 const identity: Column<Process>[] = [
-  ["Id", ({ id }) => <code title={id}>{id.slice(0, 8)}</code>],
+  ["Id", ({ id }) => <code title={id}>{id.replace(/^dispatcher\W/, "").slice(0, 8)}</code>],
   ["Host", ({ host }) => <span class="name">{host}</span>],
   ["Process", ({ pid }) => pid],
 ];

@@ -32,6 +32,6 @@ export function exactDuration(ms: number): string {
 
 export function relative(offsetMs: number): string {
   if (Math.abs(offsetMs) < 1_000) return "just now";
-  const text = duration(Math.abs(offsetMs)).replace(/\.\d(?=s)/, "");
+  const text = duration(Math.abs(offsetMs)).replace(/\.\d(?=[sm])/, "");
   return offsetMs < 0 ? `${text} ago` : `in ${text}`;
 }

@@ -117,7 +117,7 @@ function Measured({ lane, reading }: { lane: LaneStatus; reading: Json<LaneShare
         <div class="heading">
           <h2>Share of slot time</h2>
           <p class="muted key">
-            <i /> gets <i class="dashed" /> entitled · over the last {duration(windowMs)}
+            <i /> gets <i class="dashed" /> entitled · each point averages {duration(windowMs)}
           </p>
         </div>
         <ShareChart measurements={history.measurements} charted={history.charted} />

@@ -18,6 +18,11 @@ const verdicts = {
   tenant_rate: { tone: "busy", text: "At its rate limit", why: "Its rate limit holds it back." },
   idle: { tone: "plain", text: "No backlog", why: "It has nothing ready, so it needs no more." },
   measuring: { tone: "plain", text: "Measuring", why: "It has not competed for long enough to tell." },
+  recent: {
+    tone: "plain",
+    text: "New backlog",
+    why: "It has not waited for a whole window, so it is not judged.",
+  },
   waiting: { tone: "plain", text: "Waiting its turn", why: "Its share is too small to show in one window." },
   below: { tone: "warn", text: "Below its share", why: "It has jobs ready, and got less than its weight." },
   above: { tone: "good", text: "Above its share", why: "It got time that others left, or ran long jobs." },
@@ -28,7 +33,8 @@ export function judgeShare(share: MeasuredShare, spanMs: number): Verdict {
   const { limitedBy, ready, actual, entitled, wasContending } = share;
   if (limitedBy) return verdicts[limitedBy];
   if (ready === 0) return verdicts.idle;
-  if (actual === null || spanMs < settlingMs || !wasContending) return verdicts.measuring;
+  if (actual === null || spanMs < settlingMs) return verdicts.measuring;
+  if (!wasContending) return verdicts.recent;
   // Time is served in whole jobs, so a small gap is no finding.
   const margin = Math.max(0.02, entitled / 4);
   if (actual < entitled - margin) return verdicts.below;
@@ -60,6 +66,10 @@ export function judgeLane(lane: LaneStatus, { tenants, spanMs }: Measurement): V
   if (count(verdicts.fair, verdicts.above, verdicts.waiting) > 0) {
     const why = `Tenants with a backlog get slot time in line with their weights.${note}`;
     return { tone: "good", text: "Everyone is getting their share", why };
+  }
+  if (count(verdicts.recent) > 0) {
+    const why = `None of those listed has had a backlog for long enough to be judged.${note}`;
+    return { tone: "plain", text: "Tenants come and go", why };
   }
   if (count(verdicts.measuring) > 0) {
     const why = "Shares are measured while this page is open, and take a few seconds of work to settle.";
