@@ -1,4 +1,5 @@
-import type { Logger, Store, Wakeups } from "@evenkeel/core";
+import { EvenkeelError, type Logger, type Store, type Wakeups } from "@evenkeel/core";
+import { hasCode } from "@evenkeel/core/kit";
 import { createPostgresStore } from "@evenkeel/store-postgres";
 
 export interface DatabaseOptions {
@@ -14,8 +15,16 @@ export async function openDatabase(
   parts: { logger: Logger; wakeups?: Wakeups },
 ): Promise<{ store: Store; close(): Promise<void> }> {
   if (databaseUrl !== undefined) {
-    const store = createPostgresStore({ connectionString: databaseUrl, schema, poolSize, ...parts });
-    return { store, close: () => store.close() };
+    try {
+      const store = createPostgresStore({ connectionString: databaseUrl, schema, poolSize, ...parts });
+      return { store, close: () => store.close() };
+    } catch (error) {
+      if (!hasCode(error, "invalid_config")) throw error;
+      const message = error.message
+        .replace("connectionString", "--database-url")
+        .replace("poolSize", "--pool-size");
+      throw new EvenkeelError("invalid_config", message);
+    }
   }
   const { openEmbedded } = await import("./embedded.js");
   const { pglite, close } = await openEmbedded(dataDir, parts.logger);
