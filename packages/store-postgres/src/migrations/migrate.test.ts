@@ -113,3 +113,19 @@ it("data that release 0.1 stored, with jobs in every state, opens and runs to th
   expect(await h.store.jobs.count({ states: ["succeeded", "failed", "cancelled"] })).toBe(jobs.length + 1);
   expect(await h.store.queues.list()).toMatchObject([{ scheduled: 0, ready: 0, blocked: 0, running: 0 }]);
 });
+
+it("a database that cannot store all text is refused, with the remedy", async () => {
+  const name = uniqueName("latin");
+  const sql = await session();
+  await sql.query(`create database "${name}" template template0 encoding 'LATIN1' locale 'C'`);
+  const url = new URL(postgresUrl());
+  url.pathname = name;
+  const store = createPostgresStore({ connectionString: url.href });
+  atTestEnd(async () => {
+    await store.close();
+    await sql.query(`drop database "${name}" with (force)`);
+  });
+  for (const call of [store.migrate, store.check]) {
+    await expect(call()).rejects.toMatchObject({ message: expect.stringMatching(/LATIN1.*UTF8/) });
+  }
+});

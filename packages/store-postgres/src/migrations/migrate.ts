@@ -53,6 +53,14 @@ async function missing(
   migrations: readonly Migration[],
 ): Promise<Migration[]> {
   const [found] = await session.query(findSchema, [schema]);
+  // One character that the encoding lacks, in one error or output, would fail every round that carried it.
+  // SQL_ASCII stores any bytes as they come.
+  if (found && found.encoding !== "UTF8" && found.encoding !== "SQL_ASCII") {
+    throw new EvenkeelError(
+      "schema_mismatch",
+      `The database's encoding is ${found.encoding}, which cannot store all text. Use a database created with ENCODING 'UTF8'.`,
+    );
+  }
   const rows = found?.has_table ? await session.query(readApplied).catch(noneIfDropped) : [];
   const unknown = rows.find((row) => !migrations.some(({ name }) => name === row.name));
   if (unknown) {
@@ -104,12 +112,12 @@ const tryLock = statement<{ taken: boolean }>(`
 
 const noIdleTimeout = statement("set local idle_in_transaction_session_timeout = 0");
 
-const findSchema = statement<{ has_schema: boolean; has_table: boolean }>(`
+const findSchema = statement<{ has_schema: boolean; has_table: boolean; encoding: string }>(`
   select exists (select from pg_namespace where nspname = $1::text) as has_schema,
     exists (
       select from pg_class c join pg_namespace n on n.oid = c.relnamespace
       where n.nspname = $1::text and c.relname = 'evenkeel_migrations'
-    ) as has_table`);
+    ) as has_table, current_setting('server_encoding') as encoding`);
 
 // Its name keeps it apart from an application's own ledger, should the two share a schema.
 const createLedger = statement(`
