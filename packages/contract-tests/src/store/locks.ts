@@ -154,6 +154,47 @@ export function lockCases(test: StoreTest): void {
     }
   });
 
+  test("a job that is handed back or retried at once is not discarded for its own permit", async (h) => {
+    const concurrency = limitOf(1, { onConflict: "discard" });
+    const id = await h.add({ concurrency, backoff: { ...backoff, initialMs: 0 } });
+    for (const outcome of [{ type: "returned" }, { type: "snoozed", delayMs: 0 }, failure()] as const) {
+      await h.finish([only(await h.start())], outcome);
+      expect(await h.stateOf(id)).toBe("ready");
+    }
+  });
+
+  test("G8: a tenant with a long run of jobs to discard keeps no other tenant from its slots", async (h) => {
+    await h.addMany(1_200, { tenant: "flood", concurrency: limitOf(1, { onConflict: "discard" }) });
+    await h.addMany(10);
+    await h.intake();
+    const { assignments } = await h.store.rounds.run({ leaseMs, credits: [credit(11)] });
+    expect(assignments).toHaveLength(11);
+    expect(await h.start()).toEqual([]);
+    expect(await h.store.jobs.count({ states: ["cancelled"] })).toBe(1_199);
+  });
+
+  test("a global lock is not held up by a paused tenant's job that waits for a permit or a retry", async (h) => {
+    const lock = lockOf({ scope: "global" });
+    await h.add({ tenant: "retrying", lock, backoff });
+    await h.finish(await h.start(), failure());
+    await h.store.tenants.set("retrying", { paused: true });
+    await h.add({ tenant: "limited", concurrency: limitOf(1) });
+    expect(await h.start()).toHaveLength(1);
+    await h.add({ tenant: "limited", concurrency: limitOf(1), lock });
+    expect(await h.start()).toEqual([]);
+    await h.store.tenants.set("limited", { paused: true });
+    const free = await h.add({ lock });
+    expect(idsOf(await h.start())).toEqual([free]);
+  });
+
+  test("a job in line for a key that nobody holds says what keeps the line from moving", async (h) => {
+    const [, second = ""] = await h.addMany(2, { concurrency: limitOf(1) });
+    await h.intake();
+    expect(await h.status(second)).toMatchObject({ state: "blocked", reason: { code: "no_worker" } });
+    await h.store.queues.setPaused("default", true);
+    expect((await h.status(second)).reason?.code).toBe("queue_paused");
+  });
+
   test("two jobs with the same lock and limit both finish, though the first has to retry", async (h) => {
     const ids = await h.addMany(2, { lock: lockOf(), concurrency: limitOf(1), backoff });
     await h.finish([only(await h.start())], failure());

@@ -107,7 +107,7 @@ const load = statement<Row>(`
         + coalesce(octet_length(progress), 0) + coalesce(octet_length(errors::text), 0) as bytes
     ) measured
   )
-  select f.*, case when f.state = 'ready' then (
+  select f.*, case when f.state in ('ready', 'blocked') then (
     select json_build_object(
       'queuePaused', exists (select from evenkeel.paused_queues where name = f.queue),
       'hasWorker', exists (

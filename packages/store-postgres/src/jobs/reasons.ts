@@ -16,7 +16,7 @@ export interface ReasonFacts {
   cause: string | null;
   wait_key: string | null;
   cancel_requested: boolean | null;
-  /** Of a ready job. */
+  /** Of a ready or blocked job. */
   surroundings: (TenantUse & { queuePaused: boolean; hasWorker: boolean }) | null;
 }
 
@@ -53,6 +53,8 @@ export async function reasonsFor(
     const stops = job.state === "blocked" ? name === job.wait_key : held >= limit;
     if (!stops || locks.has(job)) return;
     const jobId = (held > 0 ? holder_id : head_id) ?? undefined;
+    // The key has room, and those ahead in line are of the same share: it waits for whatever they wait for.
+    if (held < limit && !head_id) return;
     locks.set(job, { code: "lock_held", key, jobId: jobId === job.id ? undefined : jobId });
   });
   return jobs.map((job) => {
@@ -65,13 +67,13 @@ function causeOf(job: ReasonFacts, lock: Cause | undefined): Cause | null {
   const stored: Cause | null = job.cause === null ? null : JSON.parse(job.cause);
   if (job.state === "running") return job.cancel_requested ? { code: "requested" } : null;
   if (job.state === "scheduled") return { code: "delayed", ...stored, untilMs: job.run_at };
-  if (job.state === "blocked") return lock ?? stored ?? { code: "lock_held" };
+  if (job.state === "blocked" && lock) return lock;
   if (!job.surroundings) return stored;
   if (job.surroundings.queuePaused) return { code: "queue_paused" };
-  return (
-    limitedBy(job.surroundings, job.now) ??
-    lock ?? { code: job.surroundings.hasWorker ? "waiting_turn" : "no_worker" }
-  );
+  const limit = limitedBy(job.surroundings, job.now) ?? lock;
+  if (limit) return limit;
+  if (!job.surroundings.hasWorker) return { code: "no_worker" };
+  return job.state === "blocked" ? (stored ?? { code: "lock_held" }) : { code: "waiting_turn" };
 }
 
 // A ready job counts too: it becomes blocked only when a slot is free for it.

@@ -103,3 +103,23 @@ it("a job that commits after its tenant was deleted is removed, and never starts
   expect(await h.store.jobs.count({})).toBe(0);
   expect(await h.events()).toEqual([]);
 });
+
+it("a tenant that is set again loses no job to a queueing twin that its deletion has yet to remove", async () => {
+  const h = await openHarness();
+  const old = await h.add({ queueingLock, delayMs: 600_000 });
+  await h.intake();
+  const timing = { key: "k", cron: "0 0 1 1 *", timeZone: "UTC", missed: "once", overlap: "allow" };
+  await h.store.schedules.set({ ...timing, job: newJob() });
+  // Holds the removal at its first step, as a large backlog would.
+  const tx = await session("begin");
+  await tx.query(`select from "${h.schema}".schedules for update`);
+  const deleting = h.store.tenants.delete("acme");
+  await until(() => blocksAnother(tx));
+
+  await h.store.tenants.set("acme", {});
+  const fresh = await h.add({ queueingLock });
+  const started = idsOf(await h.start());
+  await tx.query("rollback");
+  await deleting;
+  expect([started, await h.store.jobs.get(old)]).toEqual([[fresh], null]);
+});

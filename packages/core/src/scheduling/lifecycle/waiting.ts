@@ -21,7 +21,11 @@ export function wait(ledger: Ledger, job: Job, runAtMs: number, how: Move): void
   const key = twinKey(job);
   const twin = key === null ? undefined : ledger.twins.get(key);
   if (!twin || twin === job) waitUntil(ledger, job, runAtMs, how);
-  else if (twin.holdsKey || (!job.holdsKey && twin.intakeSeq > job.intakeSeq)) {
+  else if (isOfDeletedTenant(twin)) {
+    // The tenant has been set again, and its old jobs are still being removed.
+    move(ledger, twin, "cancelled", { cause: { code: "requested" } });
+    waitUntil(ledger, job, runAtMs, how);
+  } else if (twin.holdsKey || (!job.holdsKey && twin.intakeSeq > job.intakeSeq)) {
     move(ledger, job, "cancelled", { ...how, cause: { code: "superseded", jobId: twin.id } });
     if (runAtMs > Math.max(twin.runAtMs, ledger.nowMs))
       waitUntil(ledger, twin, runAtMs, { cause: how.cause });
@@ -73,7 +77,10 @@ function waitUntil(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
   // A job with a key always joins its line, which wakes only as many as could start. So 50,000 jobs behind one
   // lock are never in the way of a free one.
   const [demand] = demandsOf(job.share.account.id, job.rules);
-  const passes = !demand || (demand.whenTaken === "discard" && ledger.permit(demand.key).held < demand.limit);
+  // A job whose attempt is ending has yet to return its own permit.
+  const own = job.state === "running" ? 1 : 0;
+  const passes =
+    !demand || (demand.whenTaken === "discard" && ledger.permit(demand.key).held - own < demand.limit);
   if (passes) move(ledger, job, "ready", { ended: how.ended, share: how.share });
   else turnAway(ledger, job, demand, how);
 }

@@ -8,9 +8,14 @@ import { Heap } from "./heap.js";
  * How many of a lane's next `credits` each share is likely to get, judged without its jobs. It only decides
  * what to load: a wrong guess costs another read, and never changes who is served.
  */
-export function forecast(ledger: Ledger, lane: Lane, credits: number): Map<Share, number> {
+export function forecast(
+  ledger: Ledger,
+  lane: Lane,
+  credits: number,
+  passedOver: ReadonlySet<Share>,
+): Map<Share, number> {
   const entries = lane.shares
-    .filter((share) => share.runnable && isLoadedRank(lane, share))
+    .filter((share) => share.runnable && !passedOver.has(share) && isLoadedRank(lane, share))
     .map((share) => ({
       share,
       tag: share.tag,

@@ -31,6 +31,7 @@ export interface Plan {
 
 const maxNeeds = 24;
 const maxTurnedAway = 1_000;
+const maxTurnedAwayOfShare = 250;
 const pinRecheckMs = 250;
 
 /**
@@ -47,7 +48,11 @@ export function* planRound(
   const needsOf = new Map<Lane, number>();
   let unspent = credits.reduce((sum, credit) => sum + credit.count, 0);
   let turnedAway = 0;
+  const turnedAwayOf = new Map<Share, number>();
+  // Jobs that are turned away cost their share nothing, so one with thousands would keep the lead until all had gone.
+  const passedOver = new Set<Share>();
   let inputBytes = 0;
+  let more = false;
   for (const credit of credits) {
     let left = credit.count;
     for (const lane of lanesFor(ledger, credit)) {
@@ -55,12 +60,12 @@ export function* planRound(
         const order =
           orders.get(lane) ??
           new Heap(
-            lane.shares.filter((share) => share.runnable),
+            lane.shares.filter((share) => share.runnable && !passedOver.has(share)),
             compareRanks,
           );
         orders.set(lane, order);
         const needs = needsOf.get(lane) ?? 0;
-        const next = nextIn(ledger, lane, order, unspent, needs);
+        const next = nextIn(ledger, lane, order, unspent, needs, passedOver);
         if (!next) break;
         if (needs >= maxNeeds || turnedAway >= maxTurnedAway || inputBytes >= limits.batchBytes) {
           return { started, more: true };
@@ -77,13 +82,20 @@ export function* planRound(
           inputBytes += next.inputBytes;
           left -= 1;
           unspent -= 1;
-        } else turnedAway += 1;
-        order.topChanged();
+        } else {
+          turnedAway += 1;
+          const count = (turnedAwayOf.get(next.share) ?? 0) + 1;
+          turnedAwayOf.set(next.share, count);
+          if (count === maxTurnedAwayOfShare) passedOver.add(next.share);
+        }
+        if (passedOver.has(next.share)) order.dropTop();
+        else order.topChanged();
       }
     }
     unspent -= left;
+    more ||= left > 0 && passedOver.size > 0;
   }
-  return { started, more: false };
+  return { started, more };
 }
 
 function nextIn(
@@ -92,6 +104,7 @@ function nextIn(
   order: Heap<Share>,
   credits: number,
   needs: number,
+  passedOver: ReadonlySet<Share>,
 ): Job | Need | undefined {
   while (order.top && !order.top.runnable) order.dropTop();
   const share = order.top;
@@ -103,7 +116,7 @@ function nextIn(
   // The job after it gives the share its next place among equal tags.
   if (!job || (share.ready > 1 && !readyAt(share, 1))) {
     const counts = new Map<Share, number>();
-    for (const [each, count] of forecast(ledger, lane, credits)) {
+    for (const [each, count] of forecast(ledger, lane, credits, passedOver)) {
       const wanted = Math.min(count + 1, each.ready);
       if (!readyAt(each, wanted - 1))
         counts.set(each, wanted + (each === share ? slack : Math.min(slack, count)));
@@ -111,7 +124,7 @@ function nextIn(
     return { type: "jobs", counts };
   }
   if (!needsClearance(job)) return job;
-  const likely = [...forecast(ledger, lane, credits)];
+  const likely = [...forecast(ledger, lane, credits, passedOver)];
   return {
     type: "clearance",
     jobs: likely.flatMap(([each, count]) => each.window.slice(0, count + slack).filter(needsClearance)),

@@ -11,10 +11,13 @@ const fronts = statement<{ key: string; id: string | null }>(`
       cross join lateral (
         select job_id from evenkeel.waiters where key = wanted.key and line = line.line order by priority, intake_seq limit 1
       ) head
-      cross join lateral (select tenant, state, size from evenkeel.job_states where id = head.job_id offset 0) s
+      cross join lateral (select tenant, state, size, wait_key from evenkeel.job_states where id = head.job_id offset 0) s
       cross join lateral (select queue from evenkeel.jobs where id = head.job_id offset 0) j
-      where s.state <> 'ready' or (
-        (select runnable from evenkeel.shares where tenant = s.tenant and queue = j.queue and size = s.size)
+      where (s.state = 'blocked' and s.wait_key = wanted.key) or (
+        case s.state
+          when 'ready' then (select runnable from evenkeel.shares where tenant = s.tenant and queue = j.queue and size = s.size)
+          else (select not (paused or deleted) from evenkeel.tenants where id = s.tenant) is not false
+        end
         and (select true from evenkeel.paused_queues where name = j.queue) is null
         and (
           select bool_or(j.queue = any(queues) and strpos('sm md lg', size) >= strpos('sm md lg', s.size))
