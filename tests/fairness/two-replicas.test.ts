@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createClient } from "@evenkeel/client";
+import { createDispatcher } from "@evenkeel/dispatcher";
+import { openStore, until } from "@evenkeel/test-support";
+import { createWorker, handle } from "@evenkeel/worker";
+import { expect, onTestFinished, test } from "vitest";
+
+/** Two replicas on one PostgreSQL schema, each with a worker of four slots over gRPC. Jobs sleep for their input. */
+async function startCluster() {
+  const first = await openStore();
+  const stores = [first, await openStore({ schema: first.schema })];
+  const dispatchers = stores.map((store) => createDispatcher({ store }));
+  const urls = await Promise.all(
+    dispatchers.map(async (dispatcher) => (await dispatcher.listen({ port: 0 })).url),
+  );
+  const client = createClient({ url: urls[0] });
+  const runs = [];
+  const running = new Map();
+  const work = handle("sleep", async ({ tenant, input }) => {
+    const run = { tenant, beside: running.get(tenant) ?? 0, slotMs: 0 };
+    const startMs = performance.now();
+    runs.push(run);
+    running.set(tenant, run.beside + 1);
+    await sleep(input);
+    running.set(tenant, running.get(tenant) - 1);
+    run.slotMs = performance.now() - startMs;
+  });
+  const workers = urls.map((url) => createWorker({ url, slots: 4, handlers: [work] }));
+  onTestFinished(async () => {
+    await Promise.all(workers.map((worker) => worker.stop()));
+    await Promise.all([client.close(), ...dispatchers.map((dispatcher) => dispatcher.stop())]);
+  });
+  return {
+    client,
+    runs,
+    flood: (tenant, count, input, options = {}) =>
+      client.submitMany(Array(count).fill({ job: "sleep", input, tenant, ...options })),
+    async work() {
+      await dispatchers[0].runOnce();
+      await Promise.all(workers.map((worker) => worker.start()));
+    },
+    /** Each tenant's part of the slot time of the next `count` jobs to start. */
+    async expectShares(count, weights) {
+      const from = runs.length;
+      const sample = () => runs.slice(from, from + count);
+      await until(() => runs.length >= from + count && sample().every(({ slotMs }) => slotMs > 0), {
+        timeoutMs: 50_000,
+      });
+      const sum = (values) => values.reduce((total, value) => total + value, 0);
+      const servedMs = (tenant) => sum(sample().map((run) => (run.tenant === tenant ? run.slotMs : 0)));
+      const totalMs = sum(Object.keys(weights).map(servedMs));
+      for (const [tenant, weight] of Object.entries(weights)) {
+        const entitled = weight / sum(Object.values(weights));
+        expect(Math.abs(servedMs(tenant) / totalMs / entitled - 1), tenant).toBeLessThan(0.1);
+      }
+    },
+  };
+}
+
+test("G5: backlogged tiers get within 10% of their weights' share of real slot time", async () => {
+  const { client, flood, work, expectShares } = await startCluster();
+  const weights = { free: 1, bronze: 2, silver: 4, gold: 8, diamond: 16 };
+  for (const [tier, weight] of Object.entries(weights)) {
+    await client.tenants.set(tier, { tier });
+    await flood(tier, 100 * weight, 15);
+  }
+  await work();
+  await expectShares(1_500, weights);
+});
+
+test("G5: long jobs, short jobs and wrong estimates get equal slot time", async () => {
+  const { flood, work, expectShares } = await startCluster();
+  await flood("long", 100, 170);
+  await flood("under", 1_000, 15, { estCost: 1.5 });
+  await flood("over", 1_000, 15, { estCost: 150 });
+  await work();
+  await expectShares(1_400, { long: 1, under: 1, over: 1 });
+});
+
+test("G4, G5: a cap is never passed, and once it is lifted shares follow weights with no catching up", async () => {
+  const { client, runs, flood, work, expectShares } = await startCluster();
+  await client.tenants.set("capped", { tier: "bronze", cap: 2 });
+  await flood("capped", 1_000, 15);
+  await flood("free", 1_000, 15);
+  await work();
+  await until(() => runs.length > 300, { timeoutMs: 30_000 });
+  expect(Math.max(...runs.map(({ tenant, beside }) => (tenant === "capped" ? beside + 1 : 0)))).toBe(2);
+  await client.tenants.set("capped", { cap: null });
+  await expectShares(500, { capped: 2, free: 1 });
+});
+
+test("G5: behind 3,000 jobs of 20 ms on 8 slots, a quiet tenant waits for under a hundredth of them", async () => {
+  const { client, runs, flood, work } = await startCluster();
+  await client.tenants.set("flood", { tier: "diamond" });
+  await flood("flood", 3_000, 20);
+  await work();
+  for (const tenant of ["first", "second", "third"]) {
+    const { id } = await client.submit("sleep", 20, { tenant });
+    const submitted = runs.length;
+    await client.result(id);
+    expect(runs.findIndex((run) => run.tenant === tenant) - submitted).toBeLessThan(30);
+  }
+  expect(runs.length).toBeLessThan(3_000);
+});
