@@ -13,6 +13,7 @@ import { channelCredentials, channelOptions } from "../channel/settings.js";
 import { fromStatus, isAnswer } from "../channel/status.js";
 import { parseTarget, type Target } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
+import { TrackedCredentials } from "../channel/tracked-credentials.js";
 import { clientService, type RequestOf, type ResponseOf, type UnaryCall } from "./definition.js";
 
 /** One channel to a dispatcher: deadlines, retries, and errors that say whether a change may have been made. */
@@ -22,9 +23,9 @@ export class Connection {
   readonly #target: Target;
   readonly #credentials: ChannelCredentials;
   readonly #metadata: Metadata;
-  /** Calls in flight, each with whether it is a stream or a wait. */
-  readonly #calls = new Map<{ cancel(): void }, boolean>();
-  #client: Client | undefined;
+  /** The current one, and abandoned ones that still have calls. */
+  readonly #channels = new Set<Channel>();
+  #current: Channel | undefined;
   #isClosed = false;
 
   constructor(options: ConnectionOptions) {
@@ -50,8 +51,8 @@ export class Connection {
     const attempt = () =>
       new Promise<ResponseOf<Call>>((resolve, reject) => {
         signal?.throwIfAborted();
-        const client = this.#open();
-        const call = client.makeUnaryRequest(
+        const channel = this.#open();
+        const call = channel.client.makeUnaryRequest(
           method.path,
           method.requestSerialize,
           method.responseDeserialize,
@@ -60,11 +61,11 @@ export class Connection {
           { deadline: Date.now() + this.requestTimeoutMs + extraMs },
           (failure, response) => {
             if (!failure) return resolve(response as ResponseOf<Call>);
-            if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(client);
+            if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(channel);
             reject(this.errorOf(failure, kind));
           },
         );
-        this.#track(call, name === "awaitJob", signal);
+        this.#track(channel, call, name === "awaitJob", signal);
       });
     return this.retries.run(attempt, (error) =>
       kind === "change" ? unsent.has(error) : isOutage(error) && !signal?.aborted,
@@ -74,14 +75,15 @@ export class Connection {
   streamEvents(request: RequestOf<"streamEvents">): ClientReadableStream<ResponseOf<"streamEvents">> {
     const { path, requestSerialize, responseDeserialize } = clientService.streamEvents;
     const metadata = this.#metadata.clone();
-    const call = this.#open().makeServerStreamRequest(
+    const channel = this.#open();
+    const call = channel.client.makeServerStreamRequest(
       path,
       requestSerialize,
       responseDeserialize,
       request,
       metadata,
     );
-    this.#track(call, true);
+    this.#track(channel, call, true);
     return call;
   }
 
@@ -102,35 +104,63 @@ export class Connection {
   }
 
   /** Gives up a connection that may have gone deaf. Short calls finish on it; streams and waits move to the next. */
-  abandon(client = this.#client): void {
-    if (client !== this.#client) return;
-    for (const [call, isLong] of this.#calls) if (isLong) call.cancel();
-    client?.close();
-    this.#client = undefined;
+  abandon(channel = this.#current): void {
+    if (!channel || channel !== this.#current) return;
+    this.#current = undefined;
+    for (const [call, isLong] of channel.calls) if (isLong) call.cancel();
+    channel.client.close();
+    this.#endIfUnused(channel);
   }
 
   close(): void {
     this.#isClosed = true;
     this.retries.stop();
-    for (const call of this.#calls.keys()) call.cancel();
+    for (const { calls } of this.#channels) for (const call of calls.keys()) call.cancel();
     this.abandon();
   }
 
-  #open(): Client {
+  #open(): Channel {
     if (this.#isClosed) throw new EvenkeelError("unavailable", "The client is closed.");
-    this.#client ??= new Client(this.#target.address, this.#credentials, channelOptions);
-    return this.#client;
+    if (!this.#current) {
+      const credentials = new TrackedCredentials(this.#credentials);
+      const client = new Client(this.#target.address, credentials, channelOptions);
+      this.#current = { client, credentials, calls: new Map() };
+      this.#channels.add(this.#current);
+    }
+    return this.#current;
   }
 
-  #track(call: { cancel(): void } & NodeJS.EventEmitter, isLong: boolean, signal?: AbortSignal): void {
+  #endIfUnused(channel: Channel): void {
+    if (channel === this.#current || channel.calls.size > 0) return;
+    this.#channels.delete(channel);
+    // A turn later, so that a healthy connection can first say that it is closing.
+    setImmediate(() => channel.credentials.endConnections());
+  }
+
+  #track(
+    channel: Channel,
+    call: Cancellable & NodeJS.EventEmitter,
+    isLong: boolean,
+    signal?: AbortSignal,
+  ): void {
     const cancel = () => call.cancel();
-    this.#calls.set(call, isLong);
+    channel.calls.set(call, isLong);
     signal?.addEventListener("abort", cancel);
     call.once("status", () => {
-      this.#calls.delete(call);
+      channel.calls.delete(call);
       signal?.removeEventListener("abort", cancel);
+      this.#endIfUnused(channel);
     });
   }
+}
+
+type Cancellable = { cancel(): void };
+
+interface Channel {
+  client: Client;
+  credentials: TrackedCredentials;
+  /** Calls in flight, each with whether it is a stream or a wait. */
+  calls: Map<Cancellable, boolean>;
 }
 
 export interface ConnectionOptions {
