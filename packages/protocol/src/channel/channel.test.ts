@@ -4,15 +4,8 @@ import { atTestEnd } from "@evenkeel/test-support";
 import { Client, credentials, Server, ServerCredentials, status } from "@grpc/grpc-js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import {
-  channelCredentials,
-  fromStatus,
-  isAnswer,
-  parseTarget,
-  tokenMetadata,
-  tokenOf,
-  toStatus,
-} from "../index.js";
+import { channelCredentials, fromStatus, parseTarget, tokenMetadata, tokenOf, toStatus } from "../index.js";
+import { isAnswer } from "./status.js";
 
 test.each([
   ["grpc://127.0.0.1:9", "grpc://127.0.0.1:9", "dns:127.0.0.1:9", false],
