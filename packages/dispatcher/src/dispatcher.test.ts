@@ -23,6 +23,21 @@ test("bad settings are refused by name", async () => {
   }
 });
 
+test("sinks that could not be served are refused before the start", async () => {
+  const store = await openStore();
+  const sink = { name: "s", deliver: async () => {} };
+  for (const [sinks, field] of [
+    [sink, "sinks"],
+    [[sink, sink], "sinks[1].name"],
+    [[{ name: "s" }], "sinks[0]"],
+    [[{ ...sink, batchSize: 0 }], "sinks[0].batchSize"],
+  ]) {
+    expect(() => createDispatcher({ store, sinks })).toThrow(
+      expect.objectContaining({ code: "invalid_config", field }),
+    );
+  }
+});
+
 test("150 slots run on a pool of 5, and a pool too small to work is refused with both numbers", async () => {
   const sink = { name: "sink", deliver: async () => {} };
   const { join, submit, service } = await startRig({

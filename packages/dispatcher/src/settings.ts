@@ -1,12 +1,24 @@
-import type { Duration, Logger, Meter, RetentionMs, RoundResult, Sink, Store } from "@evenkeel/core";
+import {
+  type Duration,
+  EvenkeelError,
+  type Logger,
+  type Meter,
+  type RetentionMs,
+  type RoundResult,
+  type Sink,
+  type Store,
+} from "@evenkeel/core";
 import {
   asConfig,
   checkChoice,
+  checkInteger,
+  checkName,
   checkOptions,
   defaultLogger,
   invalid,
   leaseTimings,
   parseDuration,
+  show,
 } from "@evenkeel/core/kit";
 
 export interface DispatcherOptions {
@@ -43,7 +55,6 @@ function check(options: DispatcherOptions) {
   if (typeof store?.rounds?.run !== "function") {
     throw invalid("store", "a store, such as createPostgresStore returns", store);
   }
-  if (!Array.isArray(sinks)) throw invalid("sinks", "an array", sinks);
   if ((["debug", "info", "warn", "error"] as const).some((level) => typeof logger?.[level] !== "function")) {
     throw invalid("logger", "an object with debug, info, warn and error methods", logger);
   }
@@ -64,8 +75,24 @@ function check(options: DispatcherOptions) {
       failed: keep("failed", 30),
       events: keep("events", 7),
     },
-    sinks: sinks as readonly Sink[],
+    sinks: checkSinks(sinks),
     logger,
     onRound,
   };
+}
+
+function checkSinks(sinks: readonly Sink[]): readonly Sink[] {
+  if (!Array.isArray(sinks)) throw invalid("sinks", "an array of sinks", sinks);
+  const names = new Set<string>();
+  return sinks.map((sink: Sink, index) => {
+    const field = `sinks[${index}]`;
+    if (typeof sink?.deliver !== "function") throw invalid(field, "an object with a deliver method", sink);
+    if (sink.batchSize !== undefined) checkInteger(sink.batchSize, `${field}.batchSize`, 1, 10_000);
+    if (names.has(checkName(sink.name, `${field}.name`))) {
+      const message = `Two sinks are named ${show(sink.name)}, and would share a cursor. Rename one.`;
+      throw new EvenkeelError("invalid_config", message, { field: `${field}.name` });
+    }
+    names.add(sink.name);
+    return sink;
+  });
 }

@@ -161,12 +161,4 @@ describe("the relay", () => {
       expect.stringContaining("expired"),
     );
   });
-
-  it.for([
-    [[recorder("s"), recorder("s")], "sinks[1].name"],
-    [[{ name: "s" }], "sinks[0]"],
-    [[recorder("s", undefined, { batchSize: 0 })], "sinks[0].batchSize"],
-  ])("refuses sinks that it could not serve (%#)", ([sinks, field]) => {
-    expect(() => relay(undefined, sinks)).toThrow(expect.objectContaining({ code: "invalid_config", field }));
-  });
 });

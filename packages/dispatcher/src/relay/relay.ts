@@ -1,5 +1,5 @@
-import { EvenkeelError, type Logger, type Sink, type Store } from "@evenkeel/core";
-import { asConfig, checkInteger, checkName, invalid, messageOf, show, startLoop } from "@evenkeel/core/kit";
+import type { Logger, Sink, Store } from "@evenkeel/core";
+import { messageOf, show, startLoop } from "@evenkeel/core/kit";
 import { SinkFeed } from "./sink-feed.js";
 
 export interface RelayOptions {
@@ -17,7 +17,6 @@ const maxBackoffMs = 10_000;
 
 /** Sends the outbox to each sink. Sinks share nothing, and none holds a connection while it delivers. */
 export function startRelay(options: RelayOptions): { stop(): Promise<void> } {
-  checkSinks(options.sinks);
   const stops = options.sinks.map((sink) => serve(sink, options));
   let stopped: Promise<unknown> | undefined;
   return {
@@ -55,22 +54,4 @@ function serve(sink: Sink, { store, owner, leaseMs, logger }: RelayOptions): () 
       logger.debug({ sink: sink.name, error: messageOf(error) }, "a sink's claim is left to expire");
     });
   };
-}
-
-/** Refuses, with `invalid_config`, sinks that could not be served. */
-export function checkSinks(sinks: readonly Sink[]): void {
-  asConfig(() => {
-    if (!Array.isArray(sinks)) throw invalid("sinks", "an array of sinks", sinks);
-    const names = new Set<string>();
-    sinks.forEach((sink: Sink, index) => {
-      const field = `sinks[${index}]`;
-      if (typeof sink?.deliver !== "function") throw invalid(field, "an object with a deliver method", sink);
-      if (sink.batchSize !== undefined) checkInteger(sink.batchSize, `${field}.batchSize`, 1, 10_000);
-      if (names.has(checkName(sink.name, `${field}.name`))) {
-        const message = `Two sinks are named ${show(sink.name)}, and would share a cursor. Rename one.`;
-        throw new EvenkeelError("invalid_config", message, { field: `${field}.name` });
-      }
-      names.add(sink.name);
-    });
-  });
 }
