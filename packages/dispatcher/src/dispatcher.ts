@@ -3,6 +3,7 @@ import { createService } from "@evenkeel/core/service";
 import { Engine } from "./engine.js";
 import { checkListenOptions, type ListenAddress, type ListenOptions } from "./grpc/listen-options.js";
 import type { Listener } from "./grpc/listener.js";
+import { limitEventStreams } from "./service/stream-gate.js";
 import { SubmitGate } from "./service/submit-gate.js";
 import type { WorkerPeer } from "./sessions/downlink.js";
 import { checkSettings, type DispatcherOptions } from "./settings.js";
@@ -17,7 +18,7 @@ export interface Dispatcher extends WorkerEndpoint {
   listen(options: ListenOptions): Promise<ListenAddress>;
   /** Does all that is due now, without waiting for a timer: reaping, schedules, rounds and upkeep. For tests. */
   runOnce(): Promise<void>;
-  /** What clients can ask. Under overload its submits fail with `unavailable`. */
+  /** What clients can ask. Under overload its submits and new event streams fail with `unavailable`. */
   readonly service: Service;
   /** Whether it is running and its rounds reach the database. */
   readonly isHealthy: boolean;
@@ -43,7 +44,7 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
   const engine = new Engine(settings);
   const gate = new SubmitGate();
   const direct = createService(store, { logger });
-  const service = gate.guard(direct);
+  const service = gate.guard(limitEventStreams(direct));
   const listeners: Promise<Listener | undefined>[] = [];
   let starting: Promise<void> | undefined;
   let stopping: Promise<void> | undefined;
