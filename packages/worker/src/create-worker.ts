@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { availableParallelism } from "node:os";
 import { type Duration, EvenkeelError } from "@evenkeel/core";
 import { checkOptions, parseDuration } from "@evenkeel/core/kit";
 import { createGovernor, type ManagedGovernor } from "@evenkeel/governor";
@@ -23,7 +24,8 @@ export function createWorker(options: WorkerOptions): Worker {
     const runner = await openRunner(settings);
     start.runner = runner;
     const { slots } = settings;
-    if (slots === "auto") start.ownGovernor = createGovernor({ logger });
+    if (slots === "auto")
+      start.ownGovernor = createGovernor({ maxConcurrency: maxAutoSlots(settings), logger });
     await start.ownGovernor?.start();
     const budget = start.ownGovernor ?? (slots as Exclude<typeof slots, "auto">);
     if (typeof budget !== "number" && !budget.isRunning) {
@@ -112,6 +114,11 @@ interface Start {
   runner?: Runner;
   ownGovernor?: ManagedGovernor;
   shift?: Shift;
+}
+
+/** Jobs that wait on I/O overload nothing, so they reach the maximum, and under isolation each is a process. */
+function maxAutoSlots({ code }: Settings): number | undefined {
+  return code.type === "isolated" ? Math.min(8 * availableParallelism(), 64) : undefined;
 }
 
 async function openRunner({ code, size, slots, logger }: Settings): Promise<Runner> {

@@ -1,11 +1,19 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { silentLogger } from "@evenkeel/core/kit";
-import { createFixedGovernor } from "@evenkeel/governor";
+import { createFixedGovernor, createGovernor } from "@evenkeel/governor";
 import { atTestEnd, spawnTs, temporaryFolder, until } from "@evenkeel/test-support";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createWorker } from "../create-worker.js";
 import { scriptedDispatcher, startScripted } from "../fixtures/scripted-dispatcher.js";
+import { oomKills } from "./process-table.js";
+
+vi.mock("./process-table.js", async (original) => {
+  const real = await original();
+  return { ...real, oomKills: vi.fn(real.oomKills) };
+});
+vi.mock("@evenkeel/governor", { spy: true });
 
 const module = new URL("./fixtures/handlers.ts", import.meta.url);
 
@@ -129,6 +137,30 @@ test("a job over its own size's memory is killed as oom, and leftovers are not h
 test("a full JavaScript heap is an oom too", async () => {
   const { run } = await setUp({ execArgv: ["--max-old-space-size=64"] });
   expect((await run("heap")).outcome).toMatchObject({ type: "failed", kind: "oom" });
+});
+
+test("a child that the kernel kills for memory is an oom, and one that somebody else kills is a crash", async () => {
+  // A test may not make a cgroup, so the kernel's count is scripted.
+  atTestEnd(() => vi.mocked(oomKills).mockReset());
+  vi.mocked(oomKills).mockReturnValue(7);
+  const { run, start, end } = await setUp();
+  for (const [kills, kind] of [
+    [7, "error"],
+    [8, "oom"],
+  ]) {
+    const pid = Number((await run("pid")).outcome.output);
+    const job = await start("sleep", 60_000);
+    vi.mocked(oomKills).mockReturnValue(kills);
+    process.kill(pid, "SIGKILL");
+    expect((await end(job)).outcome).toMatchObject({ type: "failed", kind });
+  }
+});
+
+test('slots: "auto" allows eight children a core, and at most 64', async () => {
+  await setUp({ slots: "auto" });
+  expect(createGovernor).toHaveBeenLastCalledWith(
+    expect.objectContaining({ maxConcurrency: Math.min(8 * availableParallelism(), 64) }),
+  );
 });
 
 test("under a governor the children grow with the work, not with the budget", async () => {

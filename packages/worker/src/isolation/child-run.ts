@@ -46,11 +46,13 @@ export class ChildRun implements Run {
     this.#options.child.renew(forWatchdog(killAt));
   }
 
-  exited({ how, isHeapFull }: Exit): void {
+  exited({ how, isHeapFull, isOomKilled }: Exit): void {
     const { observer, job } = this.#options;
     let outcome = this.#outcome;
     if (isHeapFull) outcome ??= outOfMemory(`The job filled the JavaScript heap of size ${job.size}.`);
     if (performance.now() >= this.#killAt) outcome ??= lostLease;
+    if (isOomKilled)
+      outcome ??= outOfMemory("The kernel killed the job: its container or machine ran out of memory.");
     observer.ended(outcome ?? failure("ProcessExit", `The job's process ${how}.`));
   }
 

@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { messageOf } from "@evenkeel/core/kit";
 import { type FromChild, type ToChild, watchdogFd } from "./child-messages.js";
-import type { ProcessTable } from "./process-table.js";
+import { oomKills, type ProcessTable } from "./process-table.js";
 import { ProcessTree } from "./process-tree.js";
 
 /** One child process, with its channel, its watchdog's pipe and its subprocesses. */
@@ -17,6 +17,7 @@ export class Child {
   onSample: (serial: number, cpuMs: number, rssBytes: number) => void = () => {};
   readonly #process: ChildProcess;
   readonly #watchdog: Socket | undefined;
+  readonly #oomKillsBefore = oomKills();
   #isHeapFull = false;
 
   constructor(command: { entry: string; execArgv: string[] }, moduleUrl: string, table: ProcessTable) {
@@ -75,6 +76,8 @@ export class Child {
         resolve(signal ? `was killed by ${signal}` : `exited with code ${code}`),
       );
     });
+    // The kernel does not say whom it killed. A SIGKILL that was not ours, with its count up, is taken for one.
+    const isOomKilled = this.isAlive && child.signalCode === "SIGKILL" && oomKills() > this.#oomKillsBefore;
     this.isAlive = false;
     this.tree?.kill();
     // A subprocess that escaped may hold a pipe open for ever.
@@ -83,7 +86,7 @@ export class Child {
     clearTimeout(timer);
     child.stderr?.destroy();
     this.#watchdog?.destroy();
-    return { how, isHeapFull: this.#isHeapFull };
+    return { how, isHeapFull: this.#isHeapFull, isOomKilled };
   }
 }
 
@@ -91,6 +94,7 @@ export interface Exit {
   /** Completes "The process …". */
   how: string;
   isHeapFull: boolean;
+  isOomKilled: boolean;
 }
 
 const lastWordsMs = 250;

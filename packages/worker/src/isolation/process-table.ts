@@ -41,6 +41,11 @@ export function proportionalBytes(pid: number): number {
   return kilobytes(`/proc/${pid}/smaps_rollup`, /^Pss:\s*(\d+)/m) ?? residentBytes(pid);
 }
 
+/** How many processes the kernel has killed for lack of memory, whether the machine's or a cgroup's. */
+export function oomKills(): number {
+  return Number(/^oom_kill (\d+)/m.exec(read("/proc/vmstat") ?? "")?.[1] ?? 0);
+}
+
 /** The machine's processes. A scan reads only those that are new since the last one. */
 export class ProcessTable {
   #known = new Map<number, ProcessStat>();
