@@ -5,6 +5,7 @@ export class Activity {
   readonly #calls = new Set<Promise<unknown>>();
   readonly #placings = new Set<Promise<unknown>>();
   readonly #waits = new Set<AbortController>();
+  readonly #followers = new WeakMap<AbortSignal, Set<AbortController>>();
   #isClosed = false;
 
   /** Runs a call. `placed` resolves once every event stream that was opened before it can see its effects. */
@@ -36,14 +37,10 @@ export class Activity {
   wait(signal: AbortSignal | undefined): AbortController {
     if (this.#isClosed) throw closed();
     const controller = new AbortController();
-    const forward = () => controller.abort(signal?.reason);
     this.#waits.add(controller);
-    signal?.addEventListener("abort", forward);
-    controller.signal.addEventListener("abort", () => {
-      this.#waits.delete(controller);
-      signal?.removeEventListener("abort", forward);
-    });
-    if (signal?.aborted) forward();
+    controller.signal.addEventListener("abort", () => this.#waits.delete(controller));
+    if (signal?.aborted) controller.abort(signal.reason);
+    else if (signal) this.#follow(signal, controller);
     return controller;
   }
 
@@ -52,6 +49,22 @@ export class Activity {
     for (const wait of this.#waits) wait.abort(closed());
     await Promise.all(this.#calls);
   }
+
+  /** One listener serves all the waits on a signal: Node.js warns of a leak at the eleventh. */
+  #follow(signal: AbortSignal, wait: AbortController): void {
+    const followers = this.#followers.get(signal) ?? new Set();
+    this.#followers.set(signal, followers.add(wait));
+    signal.addEventListener("abort", this.#forward);
+    wait.signal.addEventListener("abort", () => {
+      followers.delete(wait);
+      if (followers.size === 0) signal.removeEventListener("abort", this.#forward);
+    });
+  }
+
+  readonly #forward = ({ target }: Event): void => {
+    const signal = target as AbortSignal;
+    for (const wait of this.#followers.get(signal) ?? []) wait.abort(signal.reason);
+  };
 }
 
 const closed = () => new EvenkeelError("unavailable", "The client is closed.");
