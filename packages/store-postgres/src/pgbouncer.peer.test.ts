@@ -1,49 +1,16 @@
-import { chownSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { storeContract } from "@evenkeel/contract-tests/store";
 import { silentLogger } from "@evenkeel/core/kit";
-import { atTestEnd, findOrFetch, freePort, openStore, postgresUrl, until } from "@evenkeel/test-support";
-import pg from "pg";
+import { openStore, postgresUrl, startPgBouncer, until } from "@evenkeel/test-support";
 import { beforeAll, expect, it } from "vitest";
-import { libraryEnv } from "../../../tools/test-support/servers/fetch.js";
-import { createThrowaway } from "../../../tools/test-support/servers/throwaway.js";
 import { idsOf, openHarness } from "./fixtures/sessions.js";
 
 let connectionString: string;
 
 beforeAll(async () => {
-  const bin = await findOrFetch({ name: "pgbouncer", binaries: ["pgbouncer"], debian: ["pgbouncer"] });
-  const server = createThrowaway("pgbouncer", "SIGKILL");
-  atTestEnd(() => server.remove());
-  const { hostname, port: serverPort, pathname, username } = new URL(postgresUrl());
-  const port = await freePort();
-  const config = join(server.folder, "pgbouncer.ini");
-  // Taking server connections in turn makes each transaction meet another session.
-  writeFileSync(
-    config,
-    `[databases]
-pooled = host=${hostname} port=${serverPort} dbname=${pathname.slice(1)} user=${username}
-[pgbouncer]
-listen_addr = 127.0.0.1
-listen_port = ${port}
-unix_socket_dir =
-auth_type = any
-pool_mode = transaction
-default_pool_size = 5
-server_round_robin = 1
-`,
-  );
-  // PgBouncer refuses to run as root.
-  const owner = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
-  if (owner.uid) chownSync(server.folder, owner.uid, owner.gid);
-  connectionString = `postgres://${username}@127.0.0.1:${port}/pooled`;
-  await server.start(join(bin, "pgbouncer"), [config], { ...owner, env: libraryEnv(bin) }, async () => {
-    const client = new pg.Client({ connectionString });
-    await client.on("error", () => {}).connect();
-    await client.end();
-    return true;
-  });
-});
+  const pooler = await startPgBouncer(postgresUrl());
+  connectionString = pooler.url;
+  return () => pooler.stop();
+}, 300_000);
 
 storeContract(async () => ({ store: await openStore({ connectionString, logger: silentLogger }) }));
 

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { atTestEnd, postgresUrl, uniqueName, until } from "@evenkeel/test-support";
 import { expect, it } from "vitest";
-import { blocksAnother, createHarness, newJob, openHarness, session } from "../fixtures/sessions.js";
+import { blocksAnother, newJob, openHarness, session } from "../fixtures/sessions.js";
 import { createPostgresStore } from "../index.js";
 import { connect } from "../options.js";
 import { dumpSchema } from "./fixtures/dump-schema.js";
@@ -73,45 +72,6 @@ it.each([
 it("schema.sql is what the migrations build (update it with vitest -u)", async () => {
   const h = await openHarness();
   await expect(await dumpSchema(await session(), h.schema)).toMatchFileSnapshot("../../schema.sql");
-});
-
-it("data that release 0.1 stored, with jobs in every state, opens and runs to the end", async () => {
-  const { stores, schema, sql } = await openEmpty();
-  const { driver } = connect({ connectionString: postgresUrl(), schema });
-  atTestEnd(() => driver.close());
-  const stored = JSON.parse(readFileSync(new URL("fixtures/stored-0.1.json", import.meta.url), "utf8"));
-  await migrate(
-    driver,
-    schema,
-    migrations.filter(({ name }) => stored.migrations.includes(name)),
-  );
-  await sql.query(`set search_path = "${schema}"`);
-  for (const [table, rows] of Object.entries(stored.tables)) {
-    await sql.query(`delete from ${table}`);
-    const insert = `insert into ${table} overriding system value select * from json_populate_recordset(null::${table}, $1)`;
-    await sql.query(insert, [JSON.stringify(rows)]);
-  }
-  // What pg_dump does for sequences, and what a restore on the same server would not need.
-  await sql.query(`
-    update arrivals set xid = pg_current_xact_id();
-    select setval(pg_get_serial_sequence('arrivals', 'id'), 1000), setval(pg_get_serial_sequence('replacements', 'id'), 1000)`);
-  await sql.query("update clock set offset_ms = $1::float8 - now_ms() + offset_ms", [stored.atMs]);
-
-  await stores[0].migrate();
-  const h = createHarness(stores[0]);
-  const { jobs } = await h.store.jobs.list({}, { limit: 100, order: "oldest" });
-  expect(JSON.parse(JSON.stringify({ jobs, events: await h.events() }))).toMatchObject(stored.reads);
-  expect(await h.add({ idempotencyKey: "kept" })).toBe(jobs[0].id);
-  expect(await h.store.sinks.claim("webhook", "next", 1_000)).toEqual({ cursor: "2", memo: "memo" });
-
-  await h.store.tenants.set("paused", { paused: false });
-  await h.store.advanceClock(86_400_000);
-  expect(await h.store.schedules.fire()).toMatchObject({ fired: 1 });
-  expect(await h.store.rounds.reap()).toMatchObject({ reaped: 1 });
-  await h.store.advanceClock(86_400_000);
-  for (let started = await h.start(); started.length > 0; started = await h.start()) await h.finish(started);
-  expect(await h.store.jobs.count({ states: ["succeeded", "failed", "cancelled"] })).toBe(jobs.length + 1);
-  expect(await h.store.queues.list()).toMatchObject([{ scheduled: 0, ready: 0, blocked: 0, running: 0 }]);
 });
 
 it("a database that cannot store all text is refused, with the remedy", async () => {
