@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
+import { fileURLToPath } from "node:url";
+import { createClient } from "@evenkeel/client";
+import { silentLogger } from "@evenkeel/core/kit";
+import { createPostgresStore } from "@evenkeel/store-postgres";
+import { freePort, startPostgres, startProxy, startRedis } from "@evenkeel/test-support/servers";
+import pg from "pg";
+import { Member } from "./member.js";
+
+export const leaseMs = 3_000;
+
+export type Cluster = Awaited<ReturnType<typeof startCluster>>;
+export type AtEnd = (cleanup: () => unknown) => void;
+
+const handlers = fileURLToPath(new URL("fixtures/handlers.ts", import.meta.url));
+
+/** PostgreSQL, Redis, three replicas and four workers, with a proxy on every link between them. */
+export async function startCluster(folder: string, atEnd: AtEnd) {
+  const owned = <T extends { stop(): unknown }>(server: T) => {
+    atEnd(() => server.stop());
+    return server;
+  };
+  const member = (...args: ConstructorParameters<typeof Member>) => {
+    const created = new Member(...args);
+    atEnd(() => created.end("SIGKILL"));
+    return created;
+  };
+  const postgres = owned(await startPostgres({ fsync: true }));
+  const redis = owned(await startRedis());
+  const redisLink = owned(await startProxy(redis.port));
+
+  // The observer's own ways in, which no fault of a link touches.
+  const pool = new pg.Pool({ connectionString: postgres.url }).on("error", () => {});
+  atEnd(() => pool.end());
+  const store = createPostgresStore({ connectionString: postgres.url, logger: silentLogger });
+  atEnd(() => store.close());
+  await store.migrate();
+
+  async function addReplica(name: string) {
+    const port = await freePort();
+    const databaseLink = owned(await startProxy(postgres.port));
+    const clientLink = owned(await startProxy(port));
+    const client = createClient({ url: `grpc://127.0.0.1:${clientLink.port}`, logger: silentLogger });
+    atEnd(() => client.close());
+    const flags = flagsOf({
+      "database-url": `${databaseLink.route(postgres.url)}?application_name=${name}`,
+      "redis-url": redisLink.route(redis.url),
+      "grpc-port": port,
+      "http-port": 0,
+      lease: `${leaseMs}ms`,
+    });
+    return {
+      port,
+      databaseLink,
+      clientLink,
+      client,
+      process: member(name, ["serve", ...flags], "listening"),
+    };
+  }
+  const replicas = await Promise.all(["replica-0", "replica-1", "replica-2"].map(addReplica));
+  const balancer = owned(await startBalancer(replicas.map(({ port }) => port)));
+
+  async function addWorker(isolation: string, index: number) {
+    const name = `worker-${index}`;
+    const link = owned(await startProxy(balancer.port));
+    // Its own queue is for probes. At most two long jobs run in each of the two long queues, so a slot stays free.
+    const flags = flagsOf({
+      url: `grpc://127.0.0.1:${link.port}`,
+      queues: `${name},long-${index % 2},default`,
+      slots: isolation === "process" ? 3 : 6,
+      isolation,
+      grace: "500ms",
+      "connect-timeout": "2m",
+    });
+    const process = member(name, ["worker", handlers, ...flags], "working", { FAULTS_FOLDER: folder });
+    return { isolation, link, process };
+  }
+  const workers = await Promise.all(["process", "process", "none", "none"].map(addWorker));
+
+  const members = [...replicas, ...workers].map(({ process }) => process);
+  const revive = () => Promise.all(members.map((process) => process.revive()));
+  const sql = async (text: string, values = []) => (await pool.query(text, values)).rows;
+  return { postgres, redis, redisLink, replicas, workers, members, revive, store, pool, sql };
+}
+
+const flagsOf = (flags: object) =>
+  Object.entries(flags).flatMap(([name, value]) => [`--${name}`, `${value}`]);
+
+/** Gives each new connection to the next replica, alive or not. */
+async function startBalancer(ports: number[]) {
+  let turn = 0;
+  const server = createServer({ noDelay: true }, (socket) => {
+    const replica = connect({ host: "127.0.0.1", port: ports[turn++ % ports.length], noDelay: true });
+    pipeline(socket, replica, socket, () => {
+      socket.destroy();
+      replica.destroy();
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { port: server.address().port, stop: () => server.close() };
+}

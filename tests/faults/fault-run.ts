@@ -1,0 +1,90 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { checkHistory, type History } from "@evenkeel/contract-tests/history";
+import { silentLogger } from "@evenkeel/core/kit";
+import { until } from "@evenkeel/test-support/servers";
+import { createRedisTransport } from "@evenkeel/transport-redis";
+import { type AtEnd, type Cluster, startCluster } from "./cluster.js";
+import { planFaults } from "./faults.js";
+import { createLoad } from "./load.js";
+import { createRandom } from "./random.js";
+import { readHistory } from "./read-history.js";
+import { awaitRecovery, patienceMs } from "./recovery.js";
+
+export interface FaultRun {
+  problems: string[];
+  /** How long the cluster took to recover from each fault. */
+  steps: { fault: string; at: string; workMs?: number; orphansMs?: number; lockHeldMs?: number }[];
+  history?: History;
+  /** Has the logs, the journal and the history, until `discard`. */
+  folder: string;
+  discard(): void;
+}
+
+/** Faults under load, then healing, then required progress, then the checker. A seed fixes choices, not timing. */
+export async function runFaults(seed: number, faults: number): Promise<FaultRun> {
+  const folder = mkdtempSync(join(tmpdir(), `evenkeel-faults-${seed}-`));
+  const discard = () => rmSync(folder, { recursive: true, force: true });
+  const run: FaultRun = { problems: [], steps: [], folder, discard };
+  const cleanups = [];
+  try {
+    await conduct(run, seed, faults, (cleanup) => cleanups.unshift(cleanup));
+  } catch (error) {
+    run.problems.push(`The run stopped at "${run.steps.at(-1)?.fault ?? "its start"}": ${error.stack}`);
+  }
+  for (const cleanup of cleanups) await cleanup();
+  writeFileSync(join(folder, "run.json"), JSON.stringify(run));
+  return run;
+}
+
+async function conduct(run: FaultRun, seed: number, faults: number, atEnd: AtEnd) {
+  const cluster = await startCluster(run.folder, atEnd);
+  const load = createLoad(cluster, createRandom(`load ${seed}`));
+  atEnd(() => {
+    load.abandon();
+    run.problems.push(...load.surprises, ...cluster.members.flatMap((member) => member.complaints()));
+    for (const { name, output } of cluster.members) writeFileSync(join(run.folder, `${name}.log`), output);
+  });
+  await cluster.revive();
+  const sinks = await listen(cluster, run, atEnd);
+  await load.start();
+  await awaitRecovery(cluster, load);
+
+  const random = createRandom(`faults ${seed}`);
+  for (const fault of planFaults(random, faults)) {
+    await sleep(random.between(100, 600));
+    const step = { fault: fault.name, at: new Date().toISOString() };
+    run.steps.push(step);
+    const lockHeldMs = (await fault.inflict(cluster))?.lockHeldMs;
+    Object.assign(step, { lockHeldMs }, await awaitRecovery(cluster, load));
+  }
+
+  writeFileSync(join(run.folder, "hurry"), "");
+  await load.stop();
+  // Neither wait fails by itself: the checker names what is left over.
+  const patiently = (check) => until(check, { timeoutMs: patienceMs }).catch(() => {});
+  const unfinished = { states: ["scheduled", "ready", "blocked", "running"] } as const;
+  await patiently(async () => (await cluster.store.jobs.count(unfinished)) === 0);
+  const history = await readHistory(cluster, load, run.folder);
+  const hasAll = (heard) => new Set(heard.map(({ id }) => id)).size >= history.events.length;
+  await patiently(() => Object.values(sinks).every(hasAll));
+  run.history = { ...history, sinks };
+  run.problems.push(...checkHistory(run.history).map(({ kind, message }) => `${kind}: ${message}`));
+}
+
+/** Follows the events in two ways, through all the faults. */
+async function listen({ redis, replicas }: Cluster, run: FaultRun, atEnd: AtEnd) {
+  const sinks = { "The Redis sink": [], "The event stream": [] };
+  const transport = createRedisTransport({ url: redis.url, visibilityTimeout: "3s", logger: silentLogger });
+  atEnd(() => transport.close());
+  transport.consume("events", ({ body }) => void sinks["The Redis sink"].push(body), { concurrency: 100 });
+
+  const stream = replicas[0].client.events({ after: "0" });
+  await stream.ready;
+  (async () => {
+    for await (const event of stream) sinks["The event stream"].push(event);
+  })().catch((error) => run.problems.push(`The event stream ended: ${error.message}`));
+  return sinks;
+}
