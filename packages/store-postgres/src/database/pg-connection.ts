@@ -2,11 +2,15 @@ import pg from "pg";
 import type { Value } from "./database.js";
 import { isConnectionLoss, stateOf } from "./failures.js";
 import { parsers } from "./parsers.js";
+import { type Call, type Columns, PgBatch } from "./pg-batch.js";
 
 /** One client, from its checkout to its release. Rejections are the driver's own errors. */
 export class PgConnection {
   readonly #client: pg.PoolClient;
   readonly #pipelined: boolean;
+  /** Undefined for a client of another copy of `pg`, which would refuse a batch. */
+  readonly #prepared: Map<string, Columns> | undefined;
+  readonly #batch: Call[] = [];
   #tail: Promise<unknown> = Promise.resolve();
   #corked = false;
   #pending = 0;
@@ -21,6 +25,10 @@ export class PgConnection {
   constructor(client: pg.PoolClient) {
     this.#client = client;
     this.#pipelined = "pipeline" in client && client.pipeline === true;
+    if (client instanceof pg.Client) {
+      this.#prepared = preparedOn.get(client) ?? new Map();
+      preparedOn.set(client, this.#prepared);
+    }
     // A pool listens to its idle clients only, and an unheard error event ends the process.
     client.on("error", this.#break);
   }
@@ -29,31 +37,56 @@ export class PgConnection {
     return this.#client;
   }
 
-  /** Statements run in the order of their calls. On a pipelined client, those of one tick go in one write. */
+  /**
+   * Statements run in the order of their calls. One that is `queued`, as an open transaction's are, may share a
+   * batch with the others of its tick.
+   */
   run<Row>(
     text: string,
     name: string | undefined,
     values: readonly Value[],
     patienceMs: number,
+    queued?: { awaited: boolean },
   ): Promise<Row[]> {
     if (this.#pending++ === 0) this.#silentMs = this.#patienceMs = 0;
     this.#patienceMs = Math.max(this.#patienceMs, patienceMs);
-    const config = { text, name, values: values as Value[], types };
     const send = () =>
       new Promise<Row[]>((resolve, reject) => {
-        this.#client.query(config, (error: Error | null, result: pg.QueryResult) => {
+        const settle = (error: Error | null, rows: unknown[]) => {
           this.#pending--;
           this.#silentMs = 0;
-          if (!error) return resolve(result.rows);
+          if (!error) return resolve(rows as Row[]);
           // After a failover, only a new connection finds the server that takes writes.
           if (isConnectionLoss(error) || stateOf(error) === "25006") this.broken = true;
           reject(error);
-        });
+        };
+        const columns = name && this.#corked ? this.#prepared?.get(name) : undefined;
+        if (name && columns && queued)
+          this.#batch.push({ name, columns, values, awaited: queued.awaited, settle });
+        else this.#sendAlone(text, name, values, settle);
       });
     if (this.#pipelined) return send();
     const rows = this.#tail.then(send, send);
     this.#tail = rows;
     return rows;
+  }
+
+  #sendAlone(text: string, name: string | undefined, values: readonly Value[], settle: Call["settle"]): void {
+    this.#sendBatch();
+    const config = { text, name, values: values as Value[], types };
+    this.#client.query(config, (error: Error | null, result: pg.QueryResult) => {
+      if (!error && name && this.#prepared?.has(name) === false) {
+        this.#prepared.set(
+          name,
+          result.fields.map((field) => ({ name: field.name, parse: parserOf(field.dataTypeID) })),
+        );
+      }
+      settle(error, result?.rows);
+    });
+  }
+
+  #sendBatch(): void {
+    if (this.#batch.length > 0) this.#client.query(new PgBatch(this.#batch.splice(0)));
   }
 
   /** Holds writes back until the promises that are ready have run, so that their statements join in. */
@@ -65,6 +98,7 @@ export class PgConnection {
     queueMicrotask(() =>
       process.nextTick(() => {
         this.#corked = false;
+        this.#sendBatch();
         socket?.uncork();
       }),
     );
@@ -100,6 +134,9 @@ export class PgConnection {
   };
 }
 
-const types = {
-  getTypeParser: (id: number) => parsers[id] ?? pg.types.getTypeParser(id),
-} as pg.CustomTypesConfig;
+const preparedOn = new WeakMap<object, Map<string, Columns>>();
+
+const parserOf = (typeId: number): ((text: string) => unknown) =>
+  parsers[typeId] ?? pg.types.getTypeParser(typeId);
+
+const types = { getTypeParser: parserOf } as pg.CustomTypesConfig;

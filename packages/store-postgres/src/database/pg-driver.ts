@@ -19,9 +19,16 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     statement: Statement<Row>,
     values: readonly Value[],
     usualMs: number,
+    queued?: { awaited: boolean },
   ) {
     const { text, name } = schema.render(statement);
-    return connection.run<Row>(text, prepares ? name : undefined, values, statement.patienceMs ?? usualMs);
+    return connection.run<Row>(
+      text,
+      prepares ? name : undefined,
+      values,
+      statement.patienceMs ?? usualMs,
+      queued,
+    );
   }
 
   // A pooler in transaction mode hands out sessions that lack our statements, or that have them already.
@@ -47,10 +54,10 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     const note = (cause: unknown) => {
       failure ??= { cause };
     };
-    const queue = <Row>(statement: Statement<Row>, values: readonly Value[] = []) => {
+    const queue = <Row>(awaited: boolean, statement: Statement<Row>, values: readonly Value[] = []) => {
       if (!open) return Promise.reject(new Error("its transaction has ended"));
       connection.cork();
-      return run(connection, statement, values, usualMs);
+      return run(connection, statement, values, usualMs, { awaited });
     };
     const end = (text: string) => {
       open = false;
@@ -63,11 +70,11 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     try {
       const result = await work({
         query: (statement, values) =>
-          queue(statement, values).catch((cause) => {
+          queue(true, statement, values).catch((cause) => {
             note(cause);
             throw databaseError(failure?.cause, schema.name);
           }),
-        send: (statement, values) => void queue(statement, values).catch(note),
+        send: (statement, values) => void queue(false, statement, values).catch(note),
         discard() {
           ending = "rollback";
         },

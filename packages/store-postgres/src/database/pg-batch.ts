@@ -1,0 +1,64 @@
+import pg from "pg";
+import type { Value } from "./database.js";
+
+/** How to read one prepared statement's rows, learned when it first ran on a connection. */
+export type Columns = readonly { name: string; parse(text: string): unknown }[];
+
+export interface Call {
+  name: string;
+  columns: Columns;
+  values: readonly Value[];
+  /** Somebody waits for its rows. */
+  awaited: boolean;
+  settle(error: Error | null, rows: unknown[]): void;
+}
+
+/**
+ * Prepared statements of one transaction, sent under one Sync. `pg` gives each statement a Sync and a Describe of
+ * its own, and so a write by the server and a read by this process: in a round, those cost more than most statements.
+ * After an error the server skips the rest, and they all fail with it.
+ */
+export class PgBatch extends pg.Query {
+  readonly #calls: readonly Call[];
+  #answered = 0;
+  #rows: unknown[] = [];
+
+  constructor(calls: readonly Call[]) {
+    super({ text: "" });
+    this.#calls = calls;
+  }
+
+  override submit = (connection: pg.Connection): void => {
+    for (const [index, { name, values, awaited }] of this.#calls.entries()) {
+      connection.bind(
+        { statement: name, values: values.map((value) => (value === null ? null : `${value}`)) },
+        true,
+      );
+      connection.execute(null, true);
+      // Its reader can then go on while the server works on the writes behind it.
+      if (awaited && this.#calls[index + 1]?.awaited === false) connection.flush();
+    }
+    connection.sync();
+  };
+
+  handleDataRow({ fields }: { fields: (string | null)[] }): void {
+    const row: Record<string, unknown> = {};
+    let index = 0;
+    for (const { name, parse } of this.#calls[this.#answered]?.columns ?? []) {
+      const text = fields[index++] ?? null;
+      row[name] = text === null ? null : parse(text);
+    }
+    this.#rows.push(row);
+  }
+
+  handleCommandComplete(): void {
+    this.#calls[this.#answered++]?.settle(null, this.#rows);
+    this.#rows = [];
+  }
+
+  handleError(error: Error): void {
+    while (this.#answered < this.#calls.length) this.#calls[this.#answered++]?.settle(error, []);
+  }
+
+  handleReadyForQuery(): void {}
+}
