@@ -7,23 +7,23 @@ import { silentLogger } from "@evenkeel/core/kit";
 import { createPostgresStore } from "@evenkeel/store-postgres";
 import { freePort, startPostgres, startProxy, startRedis } from "@evenkeel/test-support/servers";
 import pg from "pg";
-import { Member } from "./member.js";
+import { type Code, Member } from "./member.js";
 
 export const leaseMs = 3_000;
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 export type AtEnd = (cleanup: () => unknown) => void;
 
-const handlers = fileURLToPath(new URL("fixtures/handlers.ts", import.meta.url));
+const handlers = fileURLToPath(new URL("fixtures/handlers.js", import.meta.url));
 
 /** PostgreSQL, Redis, three replicas and four workers, with a proxy on every link between them. */
-export async function startCluster(folder: string, atEnd: AtEnd) {
+export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
   const owned = <T extends { stop(): unknown }>(server: T) => {
     atEnd(() => server.stop());
     return server;
   };
-  const member = (...args: ConstructorParameters<typeof Member>) => {
-    const created = new Member(...args);
+  const member = (name: string, args: string[], readyText: string) => {
+    const created = new Member(name, { code, args, readyText, folder });
     atEnd(() => created.end("SIGKILL"));
     return created;
   };
@@ -74,7 +74,7 @@ export async function startCluster(folder: string, atEnd: AtEnd) {
       grace: "500ms",
       "connect-timeout": "2m",
     });
-    const process = member(name, ["worker", handlers, ...flags], "working", { FAULTS_FOLDER: folder });
+    const process = member(name, ["worker", handlers, ...flags], "working");
     return { isolation, link, process };
   }
   const workers = await Promise.all(["process", "process", "none", "none"].map(addWorker));

@@ -4,7 +4,11 @@ import { faultKinds } from "./faults.js";
 
 // Other test files share the machine, so `pnpm faults` is what holds recovery to its time bounds.
 it("G1, G2, G3, G4, G6, G7, G8: through every kind of fault, no job is lost, no limit passed and no process crashes", async () => {
-  const { problems, history, folder, discard } = await runFaults(1, faultKinds);
+  const { problems, history, folder, discard } = await runFaults({
+    seed: 1,
+    faults: faultKinds,
+    code: "sources",
+  });
   expect(problems, `the logs are in ${folder}`).toEqual([]);
   discard();
 

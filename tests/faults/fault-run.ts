@@ -9,9 +9,16 @@ import { createRedisTransport } from "@evenkeel/transport-redis";
 import { type AtEnd, type Cluster, startCluster } from "./cluster.js";
 import { planFaults } from "./faults.js";
 import { createLoad } from "./load.js";
+import type { Code } from "./member.js";
 import { createRandom } from "./random.js";
 import { readHistory } from "./read-history.js";
 import { awaitRecovery, patienceMs } from "./recovery.js";
+
+interface Plan {
+  seed: number;
+  faults: number;
+  code: Code;
+}
 
 export interface FaultRun {
   problems: string[];
@@ -24,13 +31,13 @@ export interface FaultRun {
 }
 
 /** Faults under load, then healing, then required progress, then the checker. A seed fixes choices, not timing. */
-export async function runFaults(seed: number, faults: number): Promise<FaultRun> {
-  const folder = mkdtempSync(join(tmpdir(), `evenkeel-faults-${seed}-`));
+export async function runFaults(plan: Plan): Promise<FaultRun> {
+  const folder = mkdtempSync(join(tmpdir(), `evenkeel-faults-${plan.seed}-`));
   const discard = () => rmSync(folder, { recursive: true, force: true });
   const run: FaultRun = { problems: [], steps: [], folder, discard };
   const cleanups = [];
   try {
-    await conduct(run, seed, faults, (cleanup) => cleanups.unshift(cleanup));
+    await conduct(run, plan, (cleanup) => cleanups.unshift(cleanup));
   } catch (error) {
     run.problems.push(`The run stopped at "${run.steps.at(-1)?.fault ?? "its start"}": ${error.stack}`);
   }
@@ -39,8 +46,8 @@ export async function runFaults(seed: number, faults: number): Promise<FaultRun>
   return run;
 }
 
-async function conduct(run: FaultRun, seed: number, faults: number, atEnd: AtEnd) {
-  const cluster = await startCluster(run.folder, atEnd);
+async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd) {
+  const cluster = await startCluster(code, run.folder, atEnd);
   const load = createLoad(cluster, createRandom(`load ${seed}`));
   atEnd(() => {
     load.abandon();

@@ -12,19 +12,23 @@ export const tenants = {
 };
 
 const backoff = { initial: "50ms", max: "300ms" };
-const pauseMs = 40;
+const pauseMs = 50;
+// On a busy machine the load holds back, or it would measure how fast a backlog drains.
+const mostCalls = 12;
+const mostWaiting = 100;
 
 export type Load = ReturnType<typeof createLoad>;
 
 /** Clients that submit, cancel and retry through all replicas, and note what they are told. */
-export function createLoad({ replicas }: Cluster, random: Random) {
+export function createLoad({ replicas, sql }: Cluster, random: Random) {
   const submits: HistorySubmit[] = [];
   const cancels: string[] = [];
   /** The options that each request was sent with. */
   const requests = new Map();
-  const calls: Promise<unknown>[] = [];
+  const calls = new Set<Promise<unknown>>();
   const surprises: string[] = [];
-  let timer: NodeJS.Timeout | undefined;
+  let timers: NodeJS.Timeout[] = [];
+  let waiting = 0;
 
   function expectOutage(error) {
     if (["unavailable", "outcome_unknown", "timeout", "conflict"].includes(error.code)) return;
@@ -72,6 +76,19 @@ export function createLoad({ replicas }: Cluster, random: Random) {
     if (isRetried) await first.retry(id).catch(expectOutage);
   }
 
+  function actIfFree() {
+    if (calls.size >= mostCalls || waiting >= mostWaiting) return;
+    const call = act().finally(() => calls.delete(call));
+    calls.add(call);
+  }
+
+  async function countWaiting() {
+    const [row] = await sql("select sum(backlog) as jobs from evenkeel.tenants").catch(() => []);
+    waiting = Number(row?.jobs ?? waiting);
+  }
+
+  const abandon = () => timers.forEach(clearInterval);
+
   const schedules = [
     { tenant: "plain", key: "every-second", overlap: "allow" },
     { tenant: "pair", key: "never-two", overlap: "skip" },
@@ -90,14 +107,14 @@ export function createLoad({ replicas }: Cluster, random: Random) {
         const input = { schedule: schedule.key, workMs: 100 };
         await client.schedules.set({ ...schedule, job: "work", input, cron: "* * * * * *", backoff });
       }
-      timer = setInterval(() => calls.push(act()), pauseMs).unref();
+      timers = [setInterval(actIfFree, pauseMs), setInterval(countWaiting, 500)];
     },
     async stop() {
-      clearInterval(timer);
+      abandon();
       await Promise.all(calls);
       for (const { tenant, key } of schedules) await replicas[0].client.schedules.delete(tenant, key);
     },
-    abandon: () => clearInterval(timer),
+    abandon,
   };
 }
 

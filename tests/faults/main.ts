@@ -26,7 +26,7 @@ process.exit(failed.length > 0 ? 1 : 0);
 
 async function runSeed(seed: number) {
   const since = performance.now();
-  const { problems, steps, history, folder, discard } = await runFaults(seed, faults);
+  const { problems, steps, history, folder, discard } = await runFaults({ seed, faults, code: "built" });
   for (const step of steps) {
     for (const [measure, boundMs] of Object.entries(boundsMs)) {
       const ms = Math.round(step[measure] ?? 0);

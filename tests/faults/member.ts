@@ -1,69 +1,86 @@
-import { spawnTs, type TsProcess, until } from "@evenkeel/test-support/servers";
+import { type ChildProcess, spawn } from "node:child_process";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { repositoryRoot, spawnTs, until } from "@evenkeel/test-support/servers";
+
+/** The build is what ships, and starts several times faster. The sources need no build. */
+export type Code = "built" | "sources";
+
+interface Command {
+  code: Code;
+  args: string[];
+  /** The log message that says that it is up. */
+  readyText: string;
+  folder: string;
+}
 
 /** One `evenkeel` command, which can be killed, frozen and started again. */
 export class Member {
-  readonly #lives: TsProcess[] = [];
-  readonly #ended = new Set<TsProcess>();
+  /** Of all its lives. */
+  output = "";
+  #child: ChildProcess | undefined;
+  #isEnding = false;
+  readonly #crashes: string[] = [];
 
   constructor(
     readonly name: string,
-    private readonly args: string[],
-    private readonly readyText: string,
-    private readonly env = {},
+    private readonly command: Command,
   ) {}
 
   get pid() {
-    return this.#lives.at(-1)?.pid;
-  }
-
-  get output() {
-    return this.#lives.map(({ output }) => output).join("");
+    return this.#child?.pid;
   }
 
   /** Starts it, unless it runs. */
   async revive() {
-    const last = this.#lives.at(-1);
-    if (last && !this.#ended.has(last)) return;
-    const child = spawnTs("apps/server/src/main.ts", this.args, { env: this.env });
-    this.#lives.push(child);
-    const isReady = () => child.output.includes(`"msg":"${this.readyText}"`);
-    await until(() => isReady() || hasExited(child), {
-      timeoutMs: 180_000,
-      message: `${this.name} to start`,
+    if (this.#child) return;
+    const from = this.output.length;
+    this.#isEnding = false;
+    this.#child = start(this.command).once("exit", (code, signal) => {
+      if (code || !this.#isEnding) this.#crashes.push(`${this.name} crashed (${code ?? signal}).`);
+      this.#child = undefined;
     });
-    if (!isReady()) throw new Error(`${this.name} did not start:\n${child.output}`);
+    for (const stream of [this.#child.stdout, this.#child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text) => {
+        this.output += text;
+      });
+    }
+    const isReady = () => this.output.includes(`"msg":"${this.command.readyText}"`, from);
+    await until(() => isReady() || !this.#child, { timeoutMs: 180_000, message: `${this.name} to start` });
+    if (!isReady()) throw new Error(`${this.name} did not start:\n${this.output.slice(from)}`);
   }
 
   async end(signal: "SIGKILL" | "SIGTERM") {
-    const child = this.#lives.at(-1);
-    if (!child || hasExited(child)) return;
-    this.#ended.add(child);
-    child.kill(signal);
-    await until(() => hasExited(child), { message: `${this.name} to exit on ${signal}` });
+    this.#isEnding = true;
+    this.#child?.kill(signal);
+    await until(() => !this.#child, { message: `${this.name} to exit on ${signal}` });
   }
 
   /** Children that it isolates handlers in go on running. */
   async frozen<T>(meanwhile: () => Promise<T>) {
-    const child = this.#lives.at(-1);
-    child.kill("SIGSTOP");
+    this.#child.kill("SIGSTOP");
     try {
       return await meanwhile();
     } finally {
-      child.kill("SIGCONT");
+      this.#child?.kill("SIGCONT");
     }
   }
 
   /** Exits that nobody caused, and lines that are no ordinary log of an outage. */
   complaints(): string[] {
-    const crashes = this.#lives
-      .filter((child) => (this.#ended.has(child) ? child.exitCode : hasExited(child)))
-      .map(
-        (child) =>
-          `${this.name} crashed (${child.exitCode ?? child.signalCode}): ${child.output.slice(-500)}`,
-      );
     const oddLines = this.output.split("\n").filter((line) => line && !/^\{"level":"(info|warn)"/.test(line));
-    return [...crashes, ...oddLines.map((line) => `${this.name} printed: ${line}`)];
+    return [...this.#crashes, ...oddLines.map((line) => `${this.name} printed: ${line}`)];
   }
 }
 
-const hasExited = (child: TsProcess) => child.exitCode !== null || child.signalCode !== null;
+function start({ code, args, folder }: Command): ChildProcess {
+  const workerPackage = pathToFileURL(join(repositoryRoot, "packages/worker/dist/index.js")).href;
+  const env = {
+    ...process.env,
+    FAULTS_FOLDER: folder,
+    FAULTS_WORKER_PACKAGE: code === "built" ? workerPackage : "@evenkeel/worker",
+  };
+  return code === "built"
+    ? spawn(process.execPath, [join(repositoryRoot, "apps/server/bin/evenkeel.js"), ...args], { env })
+    : spawnTs("apps/server/src/main.ts", args, { env });
+}
