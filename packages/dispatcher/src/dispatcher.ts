@@ -85,8 +85,10 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
 
   async function listen(listenOptions: ListenOptions): Promise<ListenAddress> {
     const checked = checkListenOptions(listenOptions);
-    // Loaded here, so that a program with everything in one process never loads gRPC.
-    const [{ openListener }] = await Promise.all([import("./grpc/listener.js"), start()]);
+    // Loaded here, so that a program with everything in one process never loads gRPC. Loading blocks the event
+    // loop, so it comes before the first round takes the lock that all replicas share.
+    const { openListener } = await import("./grpc/listener.js");
+    await start();
     refuseIfStopped();
     const opening = openListener(checked, { connect, service, gate, isHealthy, logger });
     listeners.push(opening.catch(() => undefined));

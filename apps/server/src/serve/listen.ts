@@ -23,6 +23,8 @@ export async function listenOn<T>(
   try {
     return await bind();
   } catch (error) {
+    // The dispatcher also starts as it binds, and words those failures itself.
+    if (error instanceof EvenkeelError && error.field !== "host" && error.field !== "port") throw error;
     const cause = messageOf(error);
     const message = /already in use/.test(cause)
       ? `Port ${port} on ${host} is already in use. Stop what holds it, or pass another ${flag}.`

@@ -78,10 +78,6 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       onRound,
     });
     atStop(() => dispatcher.stop());
-    await dispatcher.start();
-    const grpc = await listenOn(host, grpcPort, "--grpc-port", () =>
-      dispatcher.listen({ host, port: grpcPort, tokens, tls, allowUnauthenticated }),
-    );
 
     const { app } = createHttpServer({
       service: dispatcher.service,
@@ -95,6 +91,11 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       logger,
     });
     atStop(() => closeHttp(app));
+    // This blocks the event loop, so it comes before the first round takes the lock that all replicas share.
+    await app.ready();
+    const grpc = await listenOn(host, grpcPort, "--grpc-port", () =>
+      dispatcher.listen({ host, port: grpcPort, tokens, tls, allowUnauthenticated }),
+    );
     await listenOn(host, httpPort, "--http-port", () => app.listen({ host, port: httpPort }));
     const { port } = app.server.address() as AddressInfo;
     return { grpcUrl: grpc.url, httpUrl: httpUrl(host, port, tls !== undefined) };
