@@ -13,8 +13,8 @@ export interface JobFlags extends ScheduleJobOptions {
 export const jobFlags = () => [
   flag("--input <json>", "the job's input"),
   flag("--queue <name>", 'default: "default"'),
-  flag("--size <size>", "sm, md or lg", choice(sizes)),
-  flag("--priority <number>", "a lower number runs first, within the tenant", number),
+  flag("--size <size>", "sm, md or lg (default: sm)", choice(sizes)),
+  flag("--priority <number>", "a lower number runs first, within the tenant (default: 0)", number),
   flag("--est-cost <duration>", "the expected running time", duration),
   flag("--max-attempts <count>", "default: 5", integer(1)),
   flag("--timeout <duration>", "for each attempt (default: 1h)", duration),

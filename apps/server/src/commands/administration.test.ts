@@ -1,8 +1,9 @@
 import { freePort, openStore, postgresUrl, until } from "@evenkeel/test-support";
 import { defineJob, handle } from "@evenkeel/worker";
 import pg from "pg";
-import { expect, test } from "vitest";
-import { tempFile } from "../fixtures/command.js";
+import { expect, onTestFinished, test } from "vitest";
+import { lockFolder } from "../database/folder-lock.js";
+import { tempFile, tempFolder } from "../fixtures/command.js";
 import { openHttp } from "../fixtures/http.js";
 import { runHere } from "../fixtures/in-process.js";
 
@@ -28,6 +29,8 @@ test("a job is submitted, fails, shows why in harmless text, and is retried and 
 
   const [{ id }] = (await json("jobs list --state failed,cancelled")).jobs;
   expect((await run("jobs list")).stdout).toMatch(/^ID +TENANT.*\n\S+ +acme +halve +default +failed/);
+  expect((await run("jobs list")).stdout).toContain("attempts_exhausted  Error: bad \\u001b[2J luck");
+  expect((await run("jobs show", id)).stdout).toMatch(/^costMs +\d+\ncpuMs +\d+$/m);
   expect((await run("jobs show", id)).stdout).toContain("error: Error: bad \\u001b[2J luck");
   expect((await run("jobs retry --error luck --dry-run")).stdout).toBe("1 job would be retried.\n");
   expect((await run("jobs retry --dry-run", id)).code).toBe(2);
@@ -51,6 +54,37 @@ test("a file with a bad line stores nothing, and a good one is submitted with a 
   });
 });
 
+test("a wait that runs out says what holds the job up", async () => {
+  const { run } = await openCommands();
+  await run("queues pause mail");
+  expect(await run("jobs submit a --tenant acme --queue mail --wait 50ms")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/did not finish within 50ms.* Its state is ready \(queue_paused\)/),
+  });
+});
+
+test("a line that only the server can refuse is reported by its number in the file", async () => {
+  const { dispatcher } = await openHttp();
+  const token = "acme-acme-acme-acme";
+  const { url } = await dispatcher.listen({
+    port: 0,
+    tokens: [{ token, role: "client", tenants: ["acme"] }],
+  });
+  const file = tempFile("jobs.jsonl", '{"tenant":"acme"}\n\n{"tenant":"other"}\n');
+  const { stderr } = await runHere("jobs", "submit", "a", "--file", file, "--url", url, "--token", token);
+  expect(stderr).toMatch(/Line 3: .*"other"\. Nothing was submitted/);
+});
+
+test("doctor and migrate say so when they are left with an embedded database that is in use", async () => {
+  const folder = tempFolder();
+  onTestFinished((await lockFolder(folder)).release);
+  expect(await runHere("doctor", "--data-dir", folder)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("only while its server is stopped"),
+  });
+  expect((await runHere("migrate", "--data-dir", folder)).stderr).toContain("With no --database-url");
+});
+
 test("tenants, queues and schedules are changed and listed", async () => {
   const { run, json } = await openCommands();
   expect(await json("tenants set acme --tier gold --cap 3 --rate 100/1m")).toMatchObject({
@@ -72,6 +106,7 @@ test("tenants, queues and schedules are changed and listed", async () => {
   );
   expect(schedule).toMatchObject({ input: null, timeZone: "Europe/Paris" });
   expect((await run("schedules list")).stdout).toContain("30 2 * * *  Europe/Paris");
+  expect((await run("schedules show acme nightly")).stdout).toMatch(/^timeout +1h$/m);
   await json("schedules delete acme nightly");
   expect((await run("schedules list")).stdout).toBe("No schedules.\n");
 });
@@ -128,6 +163,7 @@ test("help exits with 0, and a mistyped flag with 2 and a suggestion", async () 
     code: 2,
     stderr: expect.stringContaining("--http-port"),
   });
+  expect((await runHere("worker", "a.js", "--slots", "many")).stderr).toContain('number or "auto"');
   expect(await runHere("serve", "--lease", "soon")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("--lease must be"),

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { EvenkeelError, type Store } from "@evenkeel/core";
-import { silentLogger } from "@evenkeel/core/kit";
+import { hasCode, silentLogger } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { flag, integer, jsonFlag, withFlags } from "../cli/flags.js";
 import { print, table } from "../cli/output.js";
@@ -12,7 +12,7 @@ export const databaseFlags = () => [
   flag("--database-url <url>", "PostgreSQL; without it, an embedded database in --data-dir"),
   flag("--data-dir <folder>", "where the embedded database lives").default(".evenkeel"),
   schemaFlag(),
-  flag("--pool-size <count>", "connections to PostgreSQL", integer(1)),
+  flag("--pool-size <count>", "connections to PostgreSQL (default: 10)", integer(1)),
 ];
 
 type Options = DatabaseOptions & { dataDir: string; json?: boolean };
@@ -38,6 +38,12 @@ export async function withStore<T>(options: DatabaseOptions, use: (store: Store)
 }
 
 async function migrate(options: Options): Promise<void> {
+  // Whoever forgot the URL must not take this for a migration of their PostgreSQL.
+  if (options.databaseUrl === undefined) {
+    process.stderr.write(
+      `With no --database-url, this migrates the embedded database in ${options.dataDir}.\n`,
+    );
+  }
   const { applied } = await withStore(options, (store) => store.migrate());
   print(options, { applied }, () =>
     applied.length > 0 ? `Applied ${applied.join(", ")}.` : "The schema is up to date.",
@@ -50,7 +56,11 @@ async function doctor(options: Options & { strict?: boolean }): Promise<void> {
     throw new EvenkeelError("invalid_config", message);
   }
   const { examine } = await import("../database/doctor.js");
-  const findings = await withStore(options, examine);
+  const findings = await withStore(options, examine).catch((error) => {
+    if (!hasCode(error, "conflict")) throw error;
+    const message = `The embedded database in ${options.dataDir} can be checked only while its server is stopped. While it runs, the dashboard shows its workers and queues.`;
+    throw new EvenkeelError("conflict", message);
+  });
   const ok = findings.every(({ level }) => level === "ok" || (level === "warn" && !options.strict));
   print(options, { ok, findings }, () =>
     table(findings, { CHECK: (it) => it.check, LEVEL: (it) => it.level, FINDING: (it) => it.message }),

@@ -5,7 +5,7 @@ import { stopSignal } from "../cli/stop-signal.js";
 
 export function addDemoCommand(program: Command): void {
   withFlags(
-    program.command("demo").description("watch five tiers share real workers, in about 20 seconds"),
+    program.command("demo").description("measure how five tiers share real workers"),
     [
       flag("--database-url <url>", "use a temporary schema in this PostgreSQL, not an embedded database"),
       jsonFlag(),

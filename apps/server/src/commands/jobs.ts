@@ -123,9 +123,17 @@ function jobTable(jobs: JobStatus[]): string {
       ATTEMPT: (job) => job.attempt,
       CREATED: (job) => job.createdAt,
       REASON: (job) => job.reason?.code,
+      ...(jobs.some(lastError) && { ERROR: lastError }),
     },
     "No jobs.",
   );
+}
+
+/** The start of what went wrong last, unless the job has since succeeded. */
+function lastError({ state, reason, errors }: JobStatus): string | undefined {
+  const last = state === "succeeded" ? undefined : errors.at(-1);
+  const text = reason?.code === "discarded" ? reason.message : last && `${last.name}: ${last.message}`;
+  return text && text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
 function describeJob({ errors, reason, ...job }: JobStatus): string {
@@ -135,7 +143,12 @@ function describeJob({ errors, reason, ...job }: JobStatus): string {
     ...stack.split("\n").filter((line) => /^\s+at /.test(line)),
   ]);
   return [
-    details({ ...job, reason: reason && `${reason.code}: ${reason.message}` }),
+    details({
+      ...job,
+      costMs: Math.round(job.costMs),
+      cpuMs: Math.round(job.cpuMs),
+      reason: reason && `${reason.code}: ${reason.message}`,
+    }),
     ...failures.map(harmless),
   ].join("\n");
 }

@@ -1,4 +1,5 @@
 import { EvenkeelError, type Page, type Schedule, type ScheduleTiming } from "@evenkeel/core";
+import { formatDuration } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { choice, flag } from "../cli/flags.js";
 import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
@@ -79,7 +80,12 @@ export function addScheduleCommands(program: Command): void {
 }
 
 function printSchedule(flags: ClientFlags, schedule: Schedule): void {
+  const { timeout } = schedule;
   print(flags, schedule, () =>
-    details({ ...schedule, nextRuns: schedule.nextRuns.map((at) => at.toISOString()).join(" ") }),
+    details({
+      ...schedule,
+      timeout: typeof timeout === "number" ? formatDuration(timeout) : timeout,
+      nextRuns: schedule.nextRuns.map((at) => at.toISOString()).join(" "),
+    }),
   );
 }

@@ -19,7 +19,11 @@ export function addServeCommand(program: Command): void {
       ),
       flag("--lease <duration>", "how long a silent worker keeps its jobs", duration).default("30s"),
       flag("--meter <kind>", "charge tenants for slot or cpu time", choice(["slot", "cpu"])).default("slot"),
-      flag("--poll-interval <duration>", "how often to look for work with no wake-up", duration),
+      flag(
+        "--poll-interval <duration>",
+        "how often to look for work with no wake-up (default: 500ms)",
+        duration,
+      ),
       flag("--redis-url <url>", "publish events to Redis, and carry wake-ups over it"),
       flag("--redis-prefix <prefix>", 'of every Redis key and channel (default: "evenkeel:")'),
       flag("--no-redis-sink", "use --redis-url for wake-ups alone"),

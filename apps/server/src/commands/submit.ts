@@ -40,10 +40,24 @@ export function addSubmitCommand(jobs: Command): void {
     return withClient(flags, async (client) => {
       const result = await client.submit(name, input, { ...options, tenant });
       const output =
-        flags.wait === undefined ? {} : { output: await client.result(result.id, { timeout: flags.wait }) };
+        flags.wait === undefined ? {} : { output: await outputOf(client, result.id, flags.wait) };
       print(flags, { ...result, ...output }, () => details({ ...result, ...output }));
     });
   });
+}
+
+/** When the wait runs out, the error says what holds the job up. */
+async function outputOf(client: Client, id: string, timeout: Duration): Promise<unknown> {
+  try {
+    return await client.result(id, { timeout });
+  } catch (error) {
+    const job = hasCode(error, "timeout") && (await client.status(id).catch(() => undefined));
+    if (!job) throw error;
+    const last = job.errors.at(-1);
+    const why = job.reason ? ` (${job.reason.code}): ${job.reason.message}` : ".";
+    const failure = last ? ` Its last error: ${last.name}: ${last.message}` : "";
+    throw new EvenkeelError("timeout", `${messageOf(error)} Its state is ${job.state}${why}${failure}`);
+  }
 }
 
 async function submitFile(file: string, defaults: object, flags: Flags): Promise<void> {
@@ -77,7 +91,12 @@ async function submitLines(client: Client, lines: JobLine[]): Promise<SubmitResu
     const stored =
       results.length > 0 ? `The jobs before line ${line} were submitted` : "Nothing was submitted";
     const doubt = hasCode(error, "outcome_unknown") ? `, but perhaps one batch from line ${line} on` : "";
-    throw new Error(`${messageOf(error)} ${stored}${doubt}.`, { cause: error });
+    // The server counts within a batch, and the user within the file.
+    const message = messageOf(error).replace(
+      /^jobs\[(\d+)\]:/,
+      (_, index) => `Line ${lines[results.length + Number(index)]?.line}:`,
+    );
+    throw new Error(`${message} ${stored}${doubt}.`, { cause: error });
   } finally {
     progress.end();
   }

@@ -1,4 +1,4 @@
-import { sizes } from "@evenkeel/core/kit";
+import { invalid, sizes } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { connectionFlags } from "../cli/connection.js";
 import { bytes, choice, duration, flag, integer, list, type Parser, port, withFlags } from "../cli/flags.js";
@@ -6,7 +6,11 @@ import { createLogger, logLevelFlag } from "../cli/logger.js";
 import { stopSignal } from "../cli/stop-signal.js";
 import type { WorkerFlags } from "../worker/run-worker.js";
 
-const slots: Parser = (text, name) => (text === "auto" ? text : integer(1)(text, name));
+const slots: Parser = (text, name) => {
+  if (text === "auto") return text;
+  if (/^\d+$/.test(text)) return integer(1)(text, name);
+  throw invalid(name, 'a whole number or "auto"', text);
+};
 
 export function addWorkerCommand(program: Command): void {
   withFlags(

@@ -49,7 +49,7 @@ async function openOrCreate(folder: string, logger: Logger): Promise<PGlite> {
   const unfinished = join(folder, "creating");
   if (existsSync(unfinished)) rmSync(data, { recursive: true, force: true });
   if (!existsSync(data)) {
-    logger.info({ folder }, "creating the embedded database");
+    logger.info({ folder }, "creating the embedded database, which takes several seconds this once");
     writeFileSync(unfinished, "");
   }
   const pglite = await PGlite.create({ dataDir: data });

@@ -49,6 +49,7 @@ async function startDispatcher(
 ): Promise<{ service: Service; url: string }> {
   const schema = `evenkeel_demo_${Date.now().toString(36)}_${process.pid}`;
   if (databaseUrl !== undefined) atStop(() => dropSchema(databaseUrl, schema));
+  else process.stderr.write("Creating an embedded database in memory, which takes several seconds.\n");
   const { store, close } = await openDatabase({ databaseUrl, schema }, { logger: defaultLogger });
   atStop(close);
   await store.migrate();
