@@ -38,6 +38,12 @@ test("a starved tenant is reported, but not on a few seconds' evidence", () => {
   expect(watch(30, starved).headline).toBe("1 tenant is below its share");
 });
 
+test("a light tenant on two slots is not called starved while it is due only a job or so", () => {
+  const between = () => ({ heavy: { weight: 30, gotMs: 2_000 }, light: { gotMs: 0 } });
+  expect(watch(14, between).status("light")).toBe("Waiting its turn");
+  expect(watch(30, between).status("light")).toBe("Below its share");
+});
+
 test("a tenant that is capped, has no backlog or has just come is not called starved", () => {
   const { latest, status, headline } = watch(30, (second) => ({
     busy: { gotMs: 900 },

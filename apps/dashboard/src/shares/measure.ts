@@ -16,6 +16,8 @@ export interface MeasuredShare extends ShareStatus {
   /** Its fraction of the time served. Null while the lane has served nothing. */
   actual: number | null;
   entitled: number;
+  /** The slot time that it was due and did not get. Negative when it got more. */
+  shortfallMs: number;
   /** It had ready jobs and no limit at every reading, so only the scheduler decided what it got. */
   wasContending: boolean;
 }
@@ -52,6 +54,7 @@ export function measure(readings: readonly Reading[]): Measurement {
       ...(!series.at(-1) && { ready: 0, running: 0, backlog: 0, limitedBy: null }),
       actual: servedMs > 0 ? Math.min(1, ownMs / servedMs) : null,
       entitled: servedMs > 0 ? dueMs(readings, dues) / servedMs : (dues.at(-1) ?? 0),
+      shortfallMs: dueMs(readings, dues) - ownMs,
       wasContending: series.every((share) => share && share.ready > 0 && !share.limitedBy),
     });
   }

@@ -12,6 +12,9 @@ export interface Verdict {
 /** Two heartbeats at the default lease: before that, long jobs may not have been charged at all. */
 const settlingMs = 10_000;
 
+/** On a few slots, one ordinary job is several percent of a window. */
+const minShortfallMs = 1_500;
+
 const verdicts = {
   tenant_paused: { tone: "warn", text: "Paused", why: "It starts nothing until it is resumed." },
   tenant_cap: { tone: "busy", text: "At its cap", why: "Its cap on running jobs holds it back." },
@@ -30,14 +33,14 @@ const verdicts = {
 } satisfies Record<string, Verdict>;
 
 export function judgeShare(share: MeasuredShare, spanMs: number): Verdict {
-  const { limitedBy, ready, actual, entitled, wasContending } = share;
+  const { limitedBy, ready, actual, entitled, shortfallMs, wasContending } = share;
   if (limitedBy) return verdicts[limitedBy];
   if (ready === 0) return verdicts.idle;
   if (actual === null || spanMs < settlingMs) return verdicts.measuring;
   if (!wasContending) return verdicts.recent;
   // Time is served in whole jobs, so a small gap is no finding.
   const margin = Math.max(0.02, entitled / 4);
-  if (actual < entitled - margin) return verdicts.below;
+  if (actual < entitled - margin) return shortfallMs < minShortfallMs ? verdicts.waiting : verdicts.below;
   if (actual > entitled + margin) return verdicts.above;
   return actual === 0 ? verdicts.waiting : verdicts.fair;
 }
