@@ -8,11 +8,12 @@ const exampleFolder = fileURLToPath(new URL("..", import.meta.url));
 
 type LogLine = Record<string, string | undefined>;
 
-/** Runs `evenkeel <args>`, and shows only its warnings and what handlers print. */
+/** Runs `evenkeel <args>`, and shows only its warnings, the one slow step and what handlers print. */
 export function startCommand(args: string[], readyMessage: string) {
+  // The level is fixed, as the line that says "ready" must come whatever EVENKEEL_LOG_LEVEL holds.
   // Detached, so that Ctrl-C reaches this process alone, which then stops the worker before the server.
   // The command stops by itself when the IPC channel closes, so it never outlives this process.
-  const child = spawn(process.execPath, [bin, ...args], {
+  const child = spawn(process.execPath, [bin, ...args, "--log-level", "info"], {
     cwd: exampleFolder,
     detached: process.platform !== "win32",
     stdio: ["ignore", "pipe", "inherit", "ipc"],
@@ -23,6 +24,7 @@ export function startCommand(args: string[], readyMessage: string) {
     createInterface(child.stdout).on("line", (line) => {
       const log = parseLog(line);
       if (log.msg === readyMessage) resolve(log);
+      else if (String(log.msg).startsWith("creating ")) console.log(`The server is ${log.msg}.`);
       else if (log.level !== "info") console.log(line);
     });
   });

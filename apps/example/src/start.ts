@@ -35,7 +35,8 @@ Submit a job, then look at it:
   curl ${httpUrl}/v1/jobs -H 'content-type: application/json' -d '{"name":"text.hash","tenant":"me","input":{"text":"hello"}}'
   curl '${httpUrl}/v1/jobs?tenant=me'
 
-Add a job type of your own in apps/example/src/jobs.ts and handlers.ts. Ctrl-C stops everything.`);
+apps/example/README.md goes on from here: a job type of your own, a failure, your own PostgreSQL.
+Ctrl-C stops everything.`);
 
   const client = createClient({ url });
   await Promise.race([runTraffic(client, stopping.signal), stopped]).finally(() => client.close());
