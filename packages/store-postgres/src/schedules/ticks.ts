@@ -80,10 +80,12 @@ function parse(
   } catch (error) {
     const why = messageOf(error)
       .replace("CronPattern: ", "")
+      // It counts a seventh field, the year, which we do not take.
+      .replace(/^.*five, six, or seven.*$/s, "it has another number of fields")
       .replace(/\s+/g, " ")
       .replace(/\.$/, "")
       .slice(0, 200);
-    const message = `cron must have five or six fields, such as "30 2 * * *", but got ${show(cron)}: ${why}.`;
+    const message = `cron must be an expression of five or six fields, such as "30 2 * * *", but got ${show(cron)}: ${why}.`;
     throw new EvenkeelError("invalid_input", message, { field: "cron" });
   }
 }
