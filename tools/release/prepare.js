@@ -1,7 +1,7 @@
 // Makes the repository's root an installable package, for `npm install git+<this repository>`.
 // npm cannot read `workspace:` ranges, so pnpm builds, and dist gets the server with all that it needs.
 import { execSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 
 const byNpm = process.env.npm_config_user_agent?.startsWith("npm/");
 // npm runs this twice in its clone: after installing there, with this variable set, and again before packing.
@@ -20,8 +20,11 @@ function assemble() {
   pnpm("run build --filter=@evenkeel/server...");
   remove("dist");
   pnpm("run bundle @evenkeel/server dist/server");
-  renameSync("dist/server/node_modules", "dist/node_modules");
-  renameSync("dist/server", "dist/node_modules/@evenkeel/server");
+  // Copied, not moved: pnpm hard-links equal files, and npm can neither pack nor unpack those.
+  cpSync("dist/server/node_modules", "dist/node_modules", { recursive: true, verbatimSymlinks: true });
+  remove("dist/server/node_modules");
+  cpSync("dist/server", "dist/node_modules/@evenkeel/server", { recursive: true });
+  remove("dist/server");
 
   // A project that installed this way imports "evenkeel/worker" in place of "@evenkeel/worker".
   for (const name of readdirSync("dist/node_modules/@evenkeel")) {
