@@ -11,6 +11,6 @@ export function library(entry: string[]) {
     clean: true,
     removeNodeProtocol: false,
     // The root tsconfig maps packages to their sources, which would bundle one into another.
-    tsconfig: "../../tsconfig.base.json",
+    tsconfig: "../../tsconfig.build.json",
   });
 }

@@ -6,5 +6,5 @@ export default defineConfig({
   format: "esm",
   target: "node20",
   clean: true,
-  tsconfig: "../../tsconfig.base.json",
+  tsconfig: "../../tsconfig.build.json",
 });

@@ -54,7 +54,8 @@ export async function underSchedulerLock<T>(
     try {
       return await database.transaction((tx) => work(tx, tx.query(lock).then(onlyRow)), options);
     } catch (error) {
-      if (sqlState(error) !== "55P03" || waits === maxWaits) throw error;
+      // A lock timeout that races with the grant of the lock is reported as a cancelled statement.
+      if (!["55P03", "57014"].includes(sqlState(error) ?? "") || waits === maxWaits) throw error;
     }
     const [ended] = await database.transaction((tx) => tx.query(endFrozenHolder), options);
     if (ended) logger.warn({ backendPid: ended.pid }, "ended a frozen session that held the scheduler lock");
