@@ -9,8 +9,8 @@ export const overGrpc: Record<string, Trial> = {
   "grpc/100 slots": (setting) => drain(setting, { count: 1, slots: 100 }),
   "grpc/1 slot": (setting) => drain(setting, { count: 1, slots: 1, jobs: 1_500 }),
   "grpc/200 workers": (setting) => drain(setting, { count: 200, slots: 1 }),
-  "replicas/1": (setting) => drain(setting, { count: 3, slots: 100, replicas: 1, jobs: 100_000 }),
-  "replicas/3": (setting) => drain(setting, { count: 3, slots: 100, replicas: 3, jobs: 100_000 }),
+  "replicas/1": (setting) => drain(setting, { count: 3, slots: 100, replicas: 1, jobs: 60_000 }),
+  "replicas/3": (setting) => drain(setting, { count: 3, slots: 100, replicas: 3, jobs: 60_000 }),
   "memory/1M jobs and 1,000 streams": memory,
 };
 

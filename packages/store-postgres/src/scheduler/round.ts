@@ -46,9 +46,10 @@ export async function runRound(
   const credits = request.credits?.filter((credit) => credit.count > 0) ?? [];
   const ranOutOfMemory = reports.some(({ outcome }) => outcome?.type === "failed" && outcome.kind === "oom");
   const recalled = memory.running.recall(reports.map((report) => report.jobId));
-  const [workspace, agenda, queueRows, leaders, tenantRows, reported, held, hasWorker] = await Promise.all([
-    Workspace.open(tx, lock, request.meter),
+  const [agenda, workspace, queueRows, leaders, tenantRows, reported, held, hasWorker] = await Promise.all([
+    // Before the clock is read, so that all that it finds has happened by then.
     readAgenda(tx, position.cursor),
+    Workspace.open(tx, lock, request.meter),
     readQueues(tx, new Set([...credits.flatMap((credit) => credit.queues), ...recalled.queues])),
     readLeaders(tx, firstPages(credits)),
     readTenants(tx, recalled.tenants),

@@ -9,7 +9,9 @@ export function intake(ledger: Ledger, job: Job): void {
   job.holdsKey = twinKey(job) !== null;
   // A submit that was still uncommitted when its tenant was deleted.
   if (isOfDeletedTenant(job)) job.share.account.purgeThrough ??= 0;
-  wait(ledger, job, job.runAtMs, { cause: { code: "delayed" } });
+  // A job may be submitted after its round has read the clock. With no delay, it is due all the same.
+  const runAtMs = job.runAtMs <= job.createdAtMs ? Math.min(job.runAtMs, ledger.nowMs) : job.runAtMs;
+  wait(ledger, job, runAtMs, { cause: { code: "delayed" } });
 }
 
 /** Makes a job wait until `runAtMs`, unless a queueing twin waits in its place. `how.cause` explains a delay. */
