@@ -1,5 +1,4 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { once } from "node:events";
 
 /** What child.ts is asked to do: run a trial, or be one of a trial's other processes. */
 export interface Task {
@@ -14,10 +13,13 @@ export function startChild(file: string, task: Task, execPath = process.execPath
   return fork(file, [JSON.stringify(task)], { execPath, execArgv: [] });
 }
 
-export async function nextMessage<Message>(child: ChildProcess): Promise<Message> {
-  const exit = once(child, "exit").then(([code, signal]) => {
-    throw new Error(`A benchmark process ended early (${signal ?? code}).`);
+export function nextMessage<Message>(child: ChildProcess): Promise<Message> {
+  return new Promise((resolve, reject) => {
+    const fail = (code: number | null, signal: string | null) =>
+      reject(new Error(`A benchmark process ended early (${signal ?? code}).`));
+    child.once("exit", fail).once("message", (message) => {
+      child.off("exit", fail);
+      resolve(message as Message);
+    });
   });
-  const [message] = await Promise.race([once(child, "message"), exit]);
-  return message;
 }
