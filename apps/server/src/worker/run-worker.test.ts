@@ -32,7 +32,8 @@ test("a worker waits for its dispatcher, runs TypeScript in a child, and finishe
   expect(output.pid).not.toBe(worker.pid);
 
   const id = await submit("sleep", 1_000);
-  await until(async () => (await http.dispatcher.service.status(id)).state === "running");
+  // "running" shows before the Assign has arrived, and a stopping worker hands a late one back.
+  await until(async () => (await http.dispatcher.service.status(id)).progress === "asleep");
   worker.kill("SIGTERM");
   expect(await worker.exited).toEqual({ code: 0, signal: null });
   expect(await http.dispatcher.service.status(id)).toMatchObject({
