@@ -1,0 +1,3 @@
+// Code that Evenkeel's own packages share. It is not for use: any release may change or remove what is here.
+
+export {};
