@@ -1,6 +1,7 @@
 import { EvenkeelError } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { startRelay } from "./relay/relay.js";
+import { RoundRouter } from "./replicas/round-router.js";
 import { cancelPass } from "./rounds/cancels.js";
 import { RoundRunner } from "./rounds/round-runner.js";
 import { Roster } from "./sessions/roster.js";
@@ -17,6 +18,7 @@ type Chores = Record<
 /** The dispatcher's sessions and loops, wired together. */
 export class Engine {
   readonly roster: Roster;
+  readonly router: RoundRouter;
   readonly runner: RoundRunner;
   readonly #reaper: Reaper;
   readonly #registry: Registry;
@@ -25,7 +27,8 @@ export class Engine {
 
   constructor(private readonly settings: Settings) {
     const wakeRounds = () => this.#chores.rounds.wake();
-    this.runner = new RoundRunner(settings, wakeRounds);
+    this.router = new RoundRouter(settings);
+    this.runner = new RoundRunner(settings, this.router, wakeRounds);
     this.roster = new Roster(settings, {
       joined: ({ workerId, held }) => {
         this.#registry.joined(workerId);

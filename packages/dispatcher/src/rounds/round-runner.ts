@@ -1,5 +1,6 @@
 import { EvenkeelError, type Report, type RoundResult } from "@evenkeel/core";
 import { hasCode, messageOf, type Pass } from "@evenkeel/core/kit";
+import type { RoundRouter } from "../replicas/round-router.js";
 import type { Session } from "../sessions/session.js";
 import type { Settings } from "../settings.js";
 import { CreditPool, type Offer } from "./credit-pool.js";
@@ -23,6 +24,7 @@ export class RoundRunner {
 
   constructor(
     private readonly settings: Settings,
+    private readonly router: Pick<RoundRouter, "run">,
     private readonly wake: () => void,
   ) {
     this.health = new Health(settings.timings.heartbeatMs);
@@ -61,7 +63,7 @@ export class RoundRunner {
   }
 
   async pass(): ReturnType<Pass> {
-    const { store, timings, meter } = this.settings;
+    const { timings, meter } = this.settings;
     this.clearTimer();
     const handBacks = this.#handBacks.slice(0, maxRoundAssignments);
     const batch = gatherReports(this.#waiting, handBacks);
@@ -77,7 +79,7 @@ export class RoundRunner {
     this.health.roundStarted();
     try {
       const { resumes, reports } = batch;
-      result = await store.rounds.run({
+      result = await this.router.run({
         leaseMs: timings.leaseMs,
         meter,
         resumes,
