@@ -14,7 +14,7 @@ const suites: Record<string, TestUserConfig> = {
   test: {
     globalSetup,
     include: [`${folders}/**/*.test.ts`],
-    exclude: ["**/node_modules/**", "**/*.peer.test.ts", "tests/packaging/**"],
+    exclude: ["**/node_modules/**", "**/*.{peer,long}.test.ts", "tests/packaging/**"],
     typecheck: {
       enabled: true,
       include: [`${folders}/**/*.test-d.ts`],
@@ -23,6 +23,13 @@ const suites: Record<string, TestUserConfig> = {
   },
   // These need outside programs: Kombu, PgBouncer, Chromium and others.
   peers: { globalSetup, include: [`${folders}/**/*.peer.test.ts`], hookTimeout: 300_000 },
+  // These need no outside program, but take too long to run after every change.
+  long: {
+    globalSetup,
+    include: [`${folders}/**/*.long.test.ts`],
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+  },
   // These need a build, and the npm registry.
   packaging: { include: ["tests/packaging/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
 };
