@@ -17,10 +17,10 @@ export interface Payload {
 export interface Contender {
   submit(payload: Payload): Promise<unknown>;
   submitMany(payloads: Payload[]): Promise<unknown>;
-  /** Resolves when what was submitted has been taken in, for a queue that has such a step. */
-  takenIn?(): Promise<void>;
+  /** Starts what the queue runs beside its workers. `work` does so too, and until then nothing has run. */
+  start?(): Promise<void>;
   work(slots: number, handler: (payload: Payload) => unknown): Promise<void>;
-  /** Whether every job's result is committed. */
+  /** Whether every result is committed. It is asked once the last handler has been called. */
   isDrained(): Promise<boolean>;
 }
 

@@ -11,7 +11,7 @@ export const noop = defineJob("noop");
 
 export type Evenkeel = Awaited<ReturnType<typeof openEvenkeel>>;
 
-/** Store, dispatcher, client and worker in one process, with every default. */
+/** Store, dispatcher, client and worker in one process, with every default. The dispatcher is not started yet. */
 export async function openEvenkeel({ databaseUrl }: Setting, options: Partial<DispatcherOptions> = {}) {
   const store = createPostgresStore({ connectionString: databaseUrl });
   await store.migrate();
@@ -25,20 +25,35 @@ export async function openEvenkeel({ databaseUrl }: Setting, options: Partial<Di
       ended.atMs = performance.now();
     },
   });
-  await dispatcher.start();
   const client = createClient({ store });
   const sql = new pg.Pool({ connectionString: databaseUrl, max: 2 });
+  let handled = 0;
   const contender = {
     submit: (input) => client.submit(noop, input, { tenant: input.tenant }),
-    submitMany: (inputs) =>
-      client.submitMany(inputs.map((input) => ({ job: noop, input, tenant: input.tenant }))),
-    takenIn: () =>
-      pollUntil(async () => (await sql.query("select from evenkeel.arrivals limit 1")).rowCount === 0, 10),
+    submitMany: (inputs) => client.submitMany(inputs.map(toRequest)),
+    start: () => dispatcher.start(),
     async work(slots, handler) {
-      const handlers = [handle(noop, async (job) => void (await handler(job.input as Payload)))];
-      await createWorker({ dispatcher, slots, handlers }).start();
+      const counted = handle(noop, async (job) => {
+        handled++;
+        await handler(job.input as Payload);
+      });
+      await dispatcher.start();
+      await createWorker({ dispatcher, slots, handlers: [counted] }).start();
     },
-    isDrained: async () => (await client.queues.list()).every(({ ready, running }) => ready + running === 0),
+    isDrained: async () => ended.count >= handled,
   } satisfies Contender;
-  return { ...contender, store, dispatcher, client, sql, ended };
+
+  /** Takes in what has been submitted, with a dispatcher that is gone before the trial submits its own jobs. */
+  async function takeIn(): Promise<void> {
+    const temporary = createDispatcher({ store });
+    await temporary.start();
+    await pollUntil(
+      async () => (await sql.query("select from evenkeel.arrivals limit 1")).rowCount === 0,
+      10,
+    );
+    await temporary.stop();
+  }
+  return { ...contender, takeIn, store, dispatcher, client, sql, ended };
 }
+
+export const toRequest = (input: Payload) => ({ job: noop, input, tenant: input.tenant });

@@ -26,7 +26,7 @@ const bestQuiet = (of: Figure, figure: string) =>
 const memory = "memory/1M jobs and 1,000 streams";
 
 export const targets: Target[] = [
-  ratio("Drain, 100 slots ÷ pg-boss", "drain/Evenkeel", "drain/pg-boss", 1),
+  ratio("Drain, 100 slots ÷ pg-boss", "drain/Evenkeel", "drain/pg-boss", 1.25),
   ratio("Drain, 100 slots ÷ graphile", "drain/Evenkeel", "drain/graphile", 4),
   ratio("Over gRPC ÷ in process", "grpc/100 slots", "drain/Evenkeel", 0.75),
   ratio("Over gRPC, 100 slots ÷ 1 slot", "grpc/100 slots", "grpc/1 slot", 5),
@@ -51,24 +51,19 @@ export const targets: Target[] = [
     goal: { atMost: 1.1 },
   },
   ratio("100,000 tenants and 1M jobs ÷ 1,000 and 100,000", "tenants/100,000", "tenants/1,000", 0.7),
-  ratio(
-    "1M finished and 1M future jobs ÷ clean",
-    "history/1M finished and 1M future",
-    "conditions/clean",
-    0.8,
-  ),
-  ratio("Stale statistics ÷ clean", "conditions/stale statistics", "conditions/clean", 0.8),
+  ratio("1M finished and 1M future jobs ÷ clean", "history/1M finished and 1M future", "drain/Evenkeel", 0.8),
+  ratio("Stale statistics ÷ clean", "conditions/stale statistics", "drain/Evenkeel", 0.8),
   ratio("A held snapshot ÷ none", "snapshot/held", "snapshot/none", 0.6),
   ratio("Three replicas ÷ one", "replicas/3", "replicas/1", 0.8),
   ratio(
     "Locks, limits and schedules in use elsewhere ÷ clean",
     "conditions/limits elsewhere",
-    "conditions/clean",
+    "drain/Evenkeel",
     0.95,
   ),
-  ratio("50,000 blocked jobs ÷ clean", "conditions/50,000 blocked", "conditions/clean", 0.8),
-  ratio("10,000 capped tenants ÷ clean", "conditions/10,000 capped", "conditions/clean", 0.8),
-  ratio("With a Redis sink ÷ clean", "conditions/Redis sink", "conditions/clean", 0.75),
+  ratio("50,000 blocked jobs ÷ clean", "conditions/50,000 blocked", "drain/Evenkeel", 0.8),
+  ratio("10,000 capped tenants ÷ clean", "conditions/10,000 capped", "drain/Evenkeel", 0.8),
+  ratio("With a Redis sink ÷ clean", "conditions/Redis sink", "drain/Evenkeel", 0.75),
   ratio("Redis transport ÷ BullMQ Redis", "transport/Evenkeel", "drain/BullMQ Redis", 1),
   {
     label: "Process isolation adds, ms",

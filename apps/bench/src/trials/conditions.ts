@@ -5,11 +5,11 @@ import type { Setting } from "../contenders/contender.js";
 import { type Evenkeel, noop, openEvenkeel } from "../contenders/evenkeel.js";
 import handlers from "../noop-handlers.js";
 import { perSecond, pollUntil, timeMs } from "../timing.js";
-import { drainJobs, submitAll, type Trial } from "./trial.js";
+import { analyze, type DrainOptions, drain } from "./drain.js";
+import { submitAll, type Trial } from "./trial.js";
 
-/** The same drain, in process on 100 slots, beside things that slow other queues down. */
+/** The drain of "drain/Evenkeel", beside things that slow other queues down. */
 export const conditions: Record<string, Trial> = {
-  "conditions/clean": trial(async () => {}),
   "conditions/limits elsewhere": trial(async (evenkeel) => {
     await evenkeel.client.tiers.set("gold", { cap: 5, rate: { limit: 10, per: "1s" }, maxBacklog: 1_000 });
     await evenkeel.client.schedules.set({ tenant: "other", key: "yearly", job: noop, cron: "0 0 1 1 *" });
@@ -26,21 +26,27 @@ export const conditions: Record<string, Trial> = {
     await submitWith(evenkeel, 30_000, 10_000, {});
     await occupy(evenkeel, 10_000);
   }),
-  "conditions/stale statistics": trial(async ({ sql }) => {
-    const { rows } = await sql.query(
-      "select format('%I.%I', schemaname, tablename) as name from pg_tables where schemaname = 'evenkeel'",
-    );
-    for (const { name } of rows) await sql.query(`alter table ${name} set (autovacuum_enabled = off)`);
-    await sql.query("vacuum analyze");
-  }),
+  "conditions/stale statistics": trial(
+    async ({ sql }) => {
+      const { rows } = await sql.query(
+        "select format('%I.%I', schemaname, tablename) as name from pg_tables where schemaname = 'evenkeel'",
+      );
+      for (const { name } of rows) await sql.query(`alter table ${name} set (autovacuum_enabled = off)`);
+      await sql.query("vacuum analyze");
+    },
+    { isStale: true },
+  ),
   "conditions/Redis sink": async (setting) =>
-    drain(await openEvenkeel(setting, { sinks: [createRedisSink({ url: setting.redisUrl })] }), drainJobs),
+    drain(setting, await openEvenkeel(setting, { sinks: [createRedisSink({ url: setting.redisUrl })] })),
   "history/1M finished and 1M future": trial(async () => {}),
-  "snapshot/none": async (setting) => drain(await openEvenkeel(setting), 100_000),
-  "snapshot/held": trial(async ({ sql }) => {
-    const holder = await sql.connect();
-    await holder.query("begin isolation level repeatable read; select count(*) from pg_class");
-  }, 100_000),
+  "snapshot/none": trial(async () => {}, { jobs: 100_000 }),
+  "snapshot/held": trial(
+    async ({ sql }) => {
+      const holder = await sql.connect();
+      await holder.query("begin isolation level repeatable read; select count(*) from pg_class");
+    },
+    { jobs: 100_000 },
+  ),
   "tenants/1,000": first100000,
   "tenants/100,000": first100000,
 };
@@ -57,27 +63,22 @@ export const preparations: Record<string, Trial> = {
   "tenants/100,000": (setting) => backlog(setting, 100_000, 1_000_000),
 };
 
-function trial(prepare: (evenkeel: Evenkeel) => Promise<void>, jobs = drainJobs): Trial {
+function trial(prepare: (evenkeel: Evenkeel) => Promise<void>, options?: DrainOptions): Trial {
   return async (setting) => {
     const evenkeel = await openEvenkeel(setting);
     await prepare(evenkeel);
-    return drain(evenkeel, jobs);
+    return drain(setting, evenkeel, options);
   };
-}
-
-async function drain(evenkeel: Evenkeel, jobs: number) {
-  await submitAll(evenkeel, jobs);
-  await evenkeel.takenIn();
-  return { drain: await work(evenkeel, jobs, 100) };
 }
 
 async function backlog(setting: Setting, tenants: number, jobs: number) {
   const evenkeel = await openEvenkeel(setting);
-  const intakeMs = await timeMs(() => submitAll(evenkeel, jobs, tenants, 10_000).then(evenkeel.takenIn));
+  const intakeMs = await timeMs(() => submitAll(evenkeel, jobs, tenants, 10_000).then(evenkeel.takeIn));
   return { intake: perSecond(jobs, intakeMs) };
 }
 
 async function first100000(setting: Setting) {
+  await analyze(setting);
   return { drain: await work(await openEvenkeel(setting), 100_000, 100) };
 }
 
@@ -86,6 +87,7 @@ async function work({ dispatcher, ended }: Evenkeel, jobs: number, slots: number
   const worker = createWorker({ dispatcher, slots, handlers });
   const before = ended.count;
   const startMs = performance.now();
+  await dispatcher.start();
   await worker.start();
   await pollUntil(() => ended.count - before >= jobs, 10);
   const rate = perSecond(ended.count - before, ended.atMs - startMs);
@@ -104,7 +106,7 @@ async function submitWith(
       inputs.map((input) => ({ job: noop, input, tenant: `other-${input.tenant}`, ...options })),
     );
   await submitAll({ submitMany }, count, tenants, 10_000);
-  await evenkeel.takenIn();
+  await evenkeel.takeIn();
 }
 
 /** Leases jobs for longer than the trial lasts. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Setting } from "../contenders/contender.js";
-import { type Evenkeel, openEvenkeel } from "../contenders/evenkeel.js";
+import { type Evenkeel, openEvenkeel, toRequest } from "../contenders/evenkeel.js";
 import { median, perSecond, pollUntil, timeMs } from "../timing.js";
 import { startReplica, startWorkers } from "./remote.js";
 import { drainJobs, submitAll, type Trial } from "./trial.js";
@@ -14,23 +14,37 @@ export const overGrpc: Record<string, Trial> = {
   "memory/1M jobs and 1,000 streams": memory,
 };
 
-/** The workers connect to a paused queue, so that the start of their process is not timed. */
+/**
+ * The start of the other processes must not be timed, and the intake must. So the jobs wait in an open transaction
+ * while the workers connect, and the clock starts with its commit.
+ */
 async function drain(
   setting: Setting,
   options: { count: number; slots: number; replicas?: number; jobs?: number },
 ) {
   const { count, slots, replicas = 1, jobs = drainJobs } = options;
   const evenkeel = await openEvenkeel(setting);
-  await backlog(evenkeel, jobs, 1_000);
+  const tx = await evenkeel.sql.connect();
+  await tx.query("begin");
+  await submitAll(
+    { submitMany: (inputs) => evenkeel.client.submitMany(inputs.map(toRequest), { tx }) },
+    jobs,
+  );
+  await tx.query("analyze");
   const others = await Promise.all(
     Array.from({ length: replicas - 1 }, () => startReplica(setting.databaseUrl)),
   );
   const urls = [await evenkeel.dispatcher.listen({ port: 0 }), ...others].map(({ url }) => url);
   await startWorkers({ urls, count, slots });
   const drainMs = await timeMs(async () => {
-    await evenkeel.client.queues.resume("default");
+    await tx.query("commit");
     if (replicas === 1) await pollUntil(() => evenkeel.ended.count >= jobs, 5);
-    await pollUntil(evenkeel.isDrained, 20);
+    else
+      await pollUntil(
+        async () =>
+          (await evenkeel.client.queues.list()).every(({ ready, running }) => ready + running === 0),
+        20,
+      );
   });
   return { drain: perSecond(jobs, drainMs) };
 }
@@ -40,7 +54,6 @@ async function memory(setting: Setting) {
   const waiting = 1_000_000;
   const evenkeel = await openEvenkeel(setting);
   const replica = await startReplica(setting.databaseUrl);
-  await evenkeel.dispatcher.stop();
   const emptyMb = await replica.rssMb();
   await backlog(evenkeel, waiting, 10_000);
   const backlogMb = await replica.rssMb();
@@ -66,5 +79,8 @@ async function memory(setting: Setting) {
 async function backlog(evenkeel: Evenkeel, jobs: number, batch: number): Promise<void> {
   await evenkeel.client.queues.pause("default");
   await submitAll(evenkeel, jobs, 10, batch);
-  await evenkeel.takenIn();
+  await pollUntil(
+    async () => (await evenkeel.sql.query("select from evenkeel.arrivals limit 1")).rowCount === 0,
+    10,
+  );
 }

@@ -30,7 +30,7 @@ async function oneSlot(setting: Setting, isolation: "none" | "process") {
   const jobs = 1_500;
   const evenkeel = await openEvenkeel(setting);
   await submitAll(evenkeel, jobs);
-  await evenkeel.takenIn();
+  await evenkeel.start();
   const timesMs: number[] = [];
   let assignedAtMs = 0;
   const dispatcher: Pick<typeof evenkeel.dispatcher, "connect"> = {

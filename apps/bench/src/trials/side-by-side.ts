@@ -2,38 +2,24 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Contender, Setting } from "../contenders/contender.js";
 import { contenders } from "../contenders/contenders.js";
 import { countdown, median, perSecond, pollUntil, timeMs } from "../timing.js";
-import { drainJobs, payloads, submitAll, type Trial } from "./trial.js";
+import { analyze, drain } from "./drain.js";
+import { payloads, submitAll, type Trial } from "./trial.js";
 
 type Open = (setting: Setting) => Promise<Contender>;
 
 /** The trials that every contender runs, with the same code. */
 export const sideBySide: Record<string, Trial> = Object.fromEntries(
   Object.entries<Open>(contenders).flatMap(([name, open]): [string, Trial][] => [
-    [`drain/${name}`, async (setting) => drain(await open(setting), 100)],
-    [`drain 500/${name}`, async (setting) => drain(await open(setting), 500)],
+    [`drain/${name}`, async (setting) => drain(setting, await open(setting))],
+    [`drain 500/${name}`, async (setting) => drain(setting, await open(setting), { slots: 500 })],
     [`single submits/${name}`, async (setting) => singleSubmits(await open(setting))],
     [`latency/${name}`, async (setting) => latency(await open(setting))],
-    [`quiet/${name}`, async (setting) => quietTenant(await open(setting))],
+    [`quiet/${name}`, async (setting) => quietTenant(setting, await open(setting))],
   ]),
 );
 
-async function drain(contender: Contender, slots: number) {
-  const submitMs = await timeMs(() => submitAll(contender, drainJobs));
-  const intakeMs = await timeMs(async () => contender.takenIn?.());
-  const handled = countdown(drainJobs);
-  const drainMs = await timeMs(async () => {
-    await contender.work(slots, handled.tick);
-    await handled.done;
-    await pollUntil(contender.isDrained);
-  });
-  return {
-    submit: perSecond(drainJobs, submitMs),
-    drain: perSecond(drainJobs, drainMs),
-    together: perSecond(drainJobs, submitMs + intakeMs + drainMs),
-  };
-}
-
 async function singleSubmits(contender: Contender) {
+  await contender.start?.();
   const left = payloads(10_000);
   const count = left.length;
   const caller = async () => {
@@ -61,13 +47,14 @@ async function latency(contender: Contender) {
 }
 
 /** A flood of 3,000 jobs of 20 ms has just begun on 8 slots. Nine other tenants then submit one job each. */
-async function quietTenant(contender: Contender) {
+async function quietTenant(setting: Setting, contender: Contender) {
   const flood = 3_000;
   const quiet = 9;
   const handled = countdown(flood + quiet);
   const submittedAtMs: number[] = [];
   const waitsMs: number[] = [];
   await submitAll(contender, flood, 1);
+  await analyze(setting);
   const drainMs = await timeMs(async () => {
     await contender.work(8, async ({ tenant, index }) => {
       if (tenant.startsWith("quiet")) waitsMs.push(performance.now() - (submittedAtMs[index] ?? 0));
