@@ -157,6 +157,19 @@ test.each(Object.keys(platforms))(
       await until(async () => (await scrape()).includes(`${runnable} 1\n`));
       expect(await scrape()).toContain(`${running} 0\n`);
       expect(await scrape()).toContain(`\n${query.match(/(\w+)\) == 1/)[1]} 1\n`);
+
+      // With no md worker alive, a job that outgrows sm must show as the demand that starts one.
+      const url = `grpc://127.0.0.1:${grpcPort}`;
+      const module = join(repositoryRoot, "tests/workers/fixtures/handlers.ts");
+      evenkeel(["worker", module, "--memory-sm", "280MB"], {
+        EVENKEEL_URL: url,
+        EVENKEEL_TOKEN: secrets.WORKER_TOKEN,
+      });
+      const hungry = JSON.stringify({ name: "allocate", tenant: "acme", input: 300 });
+      await call("/v1/jobs", secrets.CLIENT_TOKEN, { method: "POST", body: hungry });
+      const [demand] = ofKind("ScaledObject")[1].spec.triggers[0].metadata.query.match(/evenkeel_\w+\{.*?\}/);
+      expect(demand).toContain('size="md"');
+      await until(async () => (await scrape()).includes(`${demand} 1\n`), { timeoutMs: 60_000 });
     }
 
     const child = evenkeel(worker.args, {
@@ -183,4 +196,16 @@ test("each KEDA rule scales the Deployment of the size that it measures", () => 
   ).toEqual(
     workers.map(({ metadata, spec }) => [metadata.name, spec.template.spec.containers[0].args.at(-1)]),
   );
+});
+
+test("the dispatcher is told of every lane that KEDA scales to zero", () => {
+  const lanes = ofKind("ScaledObject")
+    .filter(({ spec }) => spec.minReplicaCount === 0)
+    .map(({ spec }) =>
+      spec.triggers[0].metadata.query
+        .match(/queue="(\w+)",size="(\w+)"/)
+        .slice(1)
+        .join(":"),
+    );
+  expect(platforms.Kubernetes[0].env.EVENKEEL_ON_DEMAND.split(",")).toEqual(lanes);
 });

@@ -31,6 +31,7 @@ export type { Finding, InsightStore, LaneShares, LaneStatus, ShareStatus } from 
 export type {
   Credit,
   Meter,
+  OnDemandLane,
   Report,
   Resume,
   RoundRequest,

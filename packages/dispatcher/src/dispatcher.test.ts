@@ -14,6 +14,8 @@ test("bad settings are refused by name", async () => {
     [{ lease: "30" }, /^lease must be a duration/],
     [{ pollInterval: 0 }, /^pollInterval must be/],
     [{ meter: "wall" }, /^meter must be one of/],
+    [{ onDemand: ["md"] }, /^onDemand\[0\] must be/],
+    [{ onDemand: [{ queue: "mail", size: "xl" }] }, /^onDemand\[0\].size must be one of/],
     [{ retention: { fail: "1d" } }, /"retention.fail".*Did you mean "failed"/],
     [{ retention: { events: -1 } }, /^retention.events must be/],
   ]) {

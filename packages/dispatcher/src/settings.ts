@@ -3,6 +3,7 @@ import {
   EvenkeelError,
   type Logger,
   type Meter,
+  type OnDemandLane,
   type RetentionMs,
   type RoundResult,
   type Sink,
@@ -19,6 +20,7 @@ import {
   leaseTimings,
   parseDuration,
   show,
+  sizes,
 } from "@evenkeel/core/kit";
 
 export interface DispatcherOptions {
@@ -27,6 +29,11 @@ export interface DispatcherOptions {
   lease?: Duration;
   /** What jobs are charged for. Default: "slot". Give every replica the same. */
   meter?: Meter;
+  /**
+   * The lanes whose workers an autoscaler starts from zero. A job that runs out of memory moves up to one of these
+   * without waiting for a live worker. Give every replica the same.
+   */
+  onDemand?: readonly OnDemandLane[];
   /** The longest that work waits when its wake-up is lost. Default: 500 ms. */
   pollInterval?: Duration;
   retention?: Retention;
@@ -42,7 +49,17 @@ export type Retention = { [Kind in keyof RetentionMs]?: Duration };
 
 export type Settings = ReturnType<typeof check>;
 
-const known = ["store", "lease", "meter", "pollInterval", "retention", "sinks", "logger", "onRound"] as const;
+const known = [
+  "store",
+  "lease",
+  "meter",
+  "onDemand",
+  "pollInterval",
+  "retention",
+  "sinks",
+  "logger",
+  "onRound",
+] as const;
 const dayMs = 86_400_000;
 
 export function checkSettings(options: DispatcherOptions): Settings {
@@ -68,6 +85,7 @@ function check(options: DispatcherOptions) {
     store,
     timings: leaseTimings(leaseMs),
     meter: checkChoice<Meter>(options.meter ?? "slot", "meter", ["slot", "cpu"]),
+    onDemand: checkLanes(options.onDemand ?? []),
     pollMs: parseDuration(options.pollInterval ?? 500, "pollInterval", { minMs: 1, maxMs: dayMs }),
     retention: {
       succeeded: keep("succeeded", 7),
@@ -79,6 +97,15 @@ function check(options: DispatcherOptions) {
     logger,
     onRound,
   };
+}
+
+function checkLanes(lanes: unknown): OnDemandLane[] {
+  if (!Array.isArray(lanes)) throw invalid("onDemand", "an array of { queue, size }", lanes);
+  return lanes.map((lane: unknown, index) => {
+    const field = `onDemand[${index}]`;
+    const { queue, size } = checkOptions(lane, field, ["queue", "size"], `${field}.`);
+    return { queue: checkName(queue, `${field}.queue`), size: checkChoice(size, `${field}.size`, sizes) };
+  });
 }
 
 function checkSinks(sinks: readonly Sink[]): readonly Sink[] {

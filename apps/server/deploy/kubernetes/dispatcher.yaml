@@ -31,6 +31,8 @@ spec:
           env:
             - { name: EVENKEEL_CONFIG, value: /etc/evenkeel/evenkeel.jsonc }
             - { name: EVENKEEL_PUBLIC_METRICS, value: "true" }
+            # The lanes that autoscaling.yaml scales to zero. A job that runs out of memory may move up to them.
+            - { name: EVENKEEL_ON_DEMAND, value: "default:md,default:lg" }
             - name: EVENKEEL_DATABASE_URL
               valueFrom: { secretKeyRef: { name: evenkeel, key: DATABASE_URL } }
             - name: EVENKEEL_REDIS_URL

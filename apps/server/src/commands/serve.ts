@@ -1,9 +1,21 @@
+import type { OnDemandLane } from "@evenkeel/core";
+import { checkName, jobDefaults, sizes } from "@evenkeel/core/kit";
 import type { Command } from "commander";
-import { choice, duration, fileContent, flag, list, port, withFlags } from "../cli/flags.js";
+import { choice, duration, fileContent, flag, list, type Parser, port, withFlags } from "../cli/flags.js";
 import { createLogger, logLevelFlag } from "../cli/logger.js";
 import { stopSignal } from "../cli/stop-signal.js";
 import type { ServerOptions } from "../serve/start-server.js";
 import { databaseFlags } from "./database.js";
+
+const lanes: Parser<OnDemandLane[]> = (text, name) =>
+  list(text, name).map((lane) => {
+    // The last colon, since a queue's name may hold one.
+    const colon = lane.lastIndexOf(":");
+    return {
+      queue: colon < 0 ? jobDefaults.queue : checkName(lane.slice(0, colon), `A queue in ${name}`),
+      size: choice(sizes)(lane.slice(colon + 1), `A size in ${name}`),
+    };
+  });
 
 export function addServeCommand(program: Command): void {
   withFlags(
@@ -19,6 +31,11 @@ export function addServeCommand(program: Command): void {
       ),
       flag("--lease <duration>", "how long a silent worker keeps its jobs", duration).default("30s"),
       flag("--meter <kind>", "charge tenants for slot or cpu time", choice(["slot", "cpu"])).default("slot"),
+      flag(
+        "--on-demand <lanes>",
+        "worker sizes that an autoscaler starts from zero, as md,lg,mail:md",
+        lanes,
+      ),
       flag(
         "--poll-interval <duration>",
         "how often to look for work with no wake-up (default: 500ms)",

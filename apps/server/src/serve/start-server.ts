@@ -4,6 +4,7 @@ import {
   EvenkeelError,
   type Logger,
   type Meter,
+  type OnDemandLane,
   type Sink,
   type Wakeups,
 } from "@evenkeel/core";
@@ -25,6 +26,7 @@ export interface ServerOptions extends DatabaseOptions {
   migrate: boolean;
   lease?: Duration;
   meter?: Meter;
+  onDemand?: OnDemandLane[];
   pollInterval?: Duration;
   redisUrl?: string;
   redisPrefix?: string;
@@ -71,6 +73,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       store,
       lease,
       meter,
+      onDemand: options.onDemand,
       pollInterval,
       retention,
       sinks,

@@ -17,9 +17,17 @@ export interface RoundStore {
 /** What a job is charged: its time in a slot, or its CPU time where it reports one. */
 export type Meter = "slot" | "cpu";
 
+/** A queue and size for which an autoscaler starts workers once jobs wait there. */
+export interface OnDemandLane {
+  queue: string;
+  size: Size;
+}
+
 export interface RoundRequest {
   leaseMs: number;
   meter?: Meter;
+  /** A job that ran out of memory may move up to one of these lanes though it has no live worker. */
+  onDemand?: readonly OnDemandLane[];
   resumes?: readonly Resume[];
   reports?: readonly Report[];
   credits?: readonly Credit[];

@@ -63,7 +63,7 @@ export class RoundRunner {
   }
 
   async pass(): ReturnType<Pass> {
-    const { timings, meter } = this.settings;
+    const { timings, meter, onDemand } = this.settings;
     this.clearTimer();
     const handBacks = this.#handBacks.slice(0, maxRoundAssignments);
     const batch = gatherReports(this.#waiting, handBacks);
@@ -82,6 +82,7 @@ export class RoundRunner {
       result = await this.router.run({
         leaseMs: timings.leaseMs,
         meter,
+        onDemand,
         resumes,
         reports,
         credits: offer.credits,

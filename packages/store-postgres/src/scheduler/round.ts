@@ -58,7 +58,7 @@ export async function runRound(
       tx,
       resumes.map((resume) => resume.workerId),
     ),
-    ranOutOfMemory ? readWorkerSizes(tx) : () => false,
+    ranOutOfMemory ? readWorkerSizes(tx, request.onDemand) : () => false,
   ]);
   const { ledger } = workspace;
   addQueues(ledger, queueRows);

@@ -11,7 +11,7 @@ import { safeOutcome, safeProgress, withinMs } from "./safe-report.js";
 import { afterAttempt } from "./transitions.js";
 import { wait } from "./waiting.js";
 
-/** Whether a live worker could take a job of this queue and size. */
+/** Whether a worker that is live, or that starts on demand, could take a job of this queue and size. */
 export type HasWorker = (queue: string, size: Size) => boolean;
 
 // No machine gives one job more cores than this, so a larger claim is a worker's mistake.
@@ -133,8 +133,9 @@ function endAttempt(
     return;
   }
   const { queue, size } = share.lane;
-  const larger = how === "oom" ? sizes[sizes.indexOf(size) + 1] : undefined;
-  const moved = larger && hasWorker?.(queue, larger) ? ledger.share(share.account, queue, larger) : undefined;
+  const larger = how === "oom" ? sizes.slice(sizes.indexOf(size) + 1) : [];
+  const served = larger.find((candidate) => hasWorker?.(queue, candidate));
+  const moved = served && ledger.share(share.account, queue, served);
   wait(ledger, job, ledger.nowMs + next.delayMs, { cause: next.cause, ended, share: moved });
 }
 

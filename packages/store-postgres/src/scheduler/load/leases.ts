@@ -1,4 +1,4 @@
-import type { AttemptRef, Size } from "@evenkeel/core";
+import type { AttemptRef, OnDemandLane, Size } from "@evenkeel/core";
 import { sizes } from "@evenkeel/core/kit";
 import type { HasWorker } from "@evenkeel/core/scheduling";
 import { listOf } from "../../database/arrays.js";
@@ -38,8 +38,13 @@ const liveLanes = statement<{ queue: string; size: Size }>(`
   where kind = 'worker' and expires_at > (select evenkeel.now_ms())
 `);
 
-export async function readWorkerSizes(session: Session): Promise<HasWorker> {
+export async function readWorkerSizes(
+  session: Session,
+  onDemand: readonly OnDemandLane[] = [],
+): Promise<HasWorker> {
   const rows = await session.query(liveLanes);
+  // A live worker also takes smaller jobs, but an autoscaler watches only the lane of its own size.
   return (queue, size) =>
+    onDemand.some((lane) => lane.queue === queue && lane.size === size) ||
     rows.some((row) => row.queue === queue && sizes.indexOf(row.size) >= sizes.indexOf(size));
 }
