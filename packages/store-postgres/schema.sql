@@ -19,6 +19,7 @@ create table evenkeel.clock (
 create table evenkeel.evenkeel_migrations (
   name text collate "C" not null,
   applied_at timestamp with time zone not null default now(),
+  allows_older_code boolean not null default false,
   PRIMARY KEY (name)
 );
 
@@ -187,6 +188,9 @@ create table evenkeel.scheduler_state (
   id integer not null,
   last_seq bigint not null,
   last_event_id bigint not null,
+  version bigint not null default 0,
+  written_by text not null default ''::text,
+  least_writer integer not null default 0,
   CHECK (id = 1),
   PRIMARY KEY (id)
 ) with (fillfactor=10);
@@ -384,6 +388,17 @@ begin
   end loop;
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.check_writer(writer integer)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+begin
+  if writer < (select least_writer from evenkeel.scheduler_state where id = 1) then
+    perform evenkeel.refuse_older_code();
+  end if;
+  perform set_config('evenkeel_fence.passed', 'yes', true);
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.claim_idempotency_key(of_tenant text, of_name text, wanted text, job uuid)
  RETURNS uuid
  LANGUAGE plpgsql
@@ -464,12 +479,67 @@ begin
   );
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.lock_scheduler(writer integer)
+ RETURNS evenkeel.scheduler_state
+ LANGUAGE plpgsql
+AS $function$
+declare
+  state evenkeel.scheduler_state;
+begin
+  -- The planner settings leave every statement of the transaction one plan, nested loops over indexes, whatever the
+  -- statistics say. Plain index scans also mark dead rows, which bitmap scans do not.
+  perform set_config('lock_timeout', '1s', true),
+    set_config('idle_in_transaction_session_timeout', '3s', true),
+    set_config('plan_cache_mode', 'force_generic_plan', true),
+    set_config('enable_seqscan', 'off', true),
+    set_config('enable_bitmapscan', 'off', true),
+    set_config('enable_hashjoin', 'off', true),
+    set_config('enable_mergejoin', 'off', true),
+    set_config('enable_memoize', 'off', true),
+    set_config('enable_sort', 'off', true),
+    set_config('max_parallel_workers_per_gather', '0', true),
+    set_config('extra_float_digits', '1', true),
+    set_config('jit', 'off', true),
+    set_config('evenkeel_fence.passed', 'yes', true);
+  -- Waiters for a row are not served in order, so rounds that follow each other closely could keep a cancel waiting
+  -- for ever. Those for an advisory lock are.
+  perform pg_advisory_xact_lock('evenkeel.scheduler_state'::regclass::oid::integer, 1);
+  select * into strict state from evenkeel.scheduler_state where id = 1 for update;
+  if writer < state.least_writer then perform evenkeel.refuse_older_code(); end if;
+  return state;
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.now_ms()
  RETURNS double precision
  LANGUAGE plpgsql
 AS $function$
 begin
+  if current_setting('enable_sort') = 'off' then
+    if current_setting('evenkeel_fence.passed', true) is distinct from 'yes' and current_setting('enable_memoize') = 'off'
+      and current_setting('lock_timeout') = '1s' and current_setting('idle_in_transaction_session_timeout') = '3s'
+    then
+      perform evenkeel.refuse_older_code();
+    end if;
+  end if;
   return date_part('epoch', clock_timestamp()) * 1000 + (select offset_ms from evenkeel.clock where id = 1);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.refuse_older_code()
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+begin
+  raise 'Upgrade Evenkeel: a newer version has migrated this schema, and this one may only submit and read'
+    using errcode = '42883';
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.refuse_older_write()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+begin
+  perform evenkeel.refuse_older_code();
+  return null;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.submit(ids uuid[], tenants text[], names text[], queues text[], sizes text[], priorities integer[], attempts integer[], timeouts double precision[], delays double precision[], run_ats double precision[], rule_texts text[], inputs text[], idempotency text[], queueing text[], replace_waits double precision[], repeatable boolean, lock_wait text, channel text)

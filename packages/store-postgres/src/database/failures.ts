@@ -6,6 +6,9 @@ export function databaseError(cause: unknown, schema: string, committing = false
   if (cause instanceof EvenkeelError) return cause;
   const code = stateOf(cause);
   if (code && missingObject.has(code)) {
+    // The fence's refusal names its own remedy.
+    if (lineOf(cause).startsWith("Upgrade Evenkeel"))
+      return new EvenkeelError("schema_mismatch", `${lineOf(cause)}.`, { cause });
     const problem = `The schema "${schema}" is missing, or is not the one that this version of Evenkeel needs`;
     return new EvenkeelError("schema_mismatch", `${problem} (${lineOf(cause)}). ${migrateRemedy}`, { cause });
   }

@@ -69,6 +69,33 @@ it.each([
   expect(await dumpSchema(tx, h.schema)).toMatch(/added text|jobs_by_name/);
 });
 
+it("a running store is fenced out by a migration that does not allow older code, and goes on beside one that does", async () => {
+  const h = await openHarness();
+  const harmless = { name: "900-note", sql: "comment on table evenkeel.jobs is 'x';", allowsOlderCode: true };
+  await h.store.schedules.set({
+    ...{ tenant: "acme", key: "k", cron: "* * * * *", timeZone: "UTC", missed: "once", overlap: "allow" },
+    job: newJob(),
+  });
+  await h.addMany(2);
+  await migrateWith(h.schema, [harmless]);
+  await h.store.check();
+  expect(await h.start(1)).toHaveLength(1);
+
+  await migrateWith(h.schema, [
+    harmless,
+    { name: "901-rule", sql: "comment on table evenkeel.jobs is 'y';" },
+  ]);
+  await h.store.advanceClock(60_000);
+  const id = await h.add();
+  for (const call of [h.store.check, h.start, h.store.schedules.fire, () => h.store.changes.cancel([id])]) {
+    await expect(call()).rejects.toMatchObject({
+      code: "schema_mismatch",
+      message: expect.stringContaining("Upgrade Evenkeel"),
+    });
+  }
+  expect(await h.store.jobs.count({ states: ["ready"] })).toBe(2);
+});
+
 it("schema.sql is what the migrations build (update it with vitest -u)", async () => {
   const h = await openHarness();
   await expect(await dumpSchema(await session(), h.schema)).toMatchFileSnapshot("../../schema.sql");

@@ -4,7 +4,7 @@ import { hasCode } from "@evenkeel/core/kit";
 import { type OpenTransaction, type Session, sqlState, statement } from "../database/database.js";
 import type { Driver } from "../database/driver.js";
 import { migrateRemedy } from "../database/failures.js";
-import { type Migration, migrations as released } from "./migrations.js";
+import { firstFencedVersion, type Migration, migrations as released } from "./migrations.js";
 
 const lockedOutMs = 120_000;
 const patienceMs = 6 * 3_600_000;
@@ -20,9 +20,10 @@ export async function migrate(
   for (;;) {
     const [next] = await missing(driver, schema, migrations);
     if (!next) return { applied };
+    const version = migrations.indexOf(next) + 1;
     try {
       // An index is built on a second connection, while the reserved one holds the lock.
-      const outcome = await driver.transaction((tx) => apply(driver, tx, schema, next), {
+      const outcome = await driver.transaction((tx) => apply(driver, tx, schema, next, version), {
         reserved: "index" in next,
       });
       if (outcome === "applied") applied.push(next.name);
@@ -36,7 +37,7 @@ export async function migrate(
   }
 }
 
-/** Rejects with `schema_mismatch` unless the schema is exactly this version's. Returns its last migration. */
+/** Rejects with `schema_mismatch` unless this version may dispatch on the schema. Returns its own last migration. */
 export async function checkSchema(session: Session, schema: string): Promise<string> {
   const lacking = await missing(session, schema, released);
   if (lacking.length === 0) return released.at(-1)?.name ?? "";
@@ -62,7 +63,9 @@ async function missing(
     );
   }
   const rows = found?.has_table ? await session.query(readApplied).catch(noneIfDropped) : [];
-  const unknown = rows.find((row) => !migrations.some(({ name }) => name === row.name));
+  const unknown = rows.find(
+    (row) => !row.allows_older_code && !migrations.some(({ name }) => name === row.name),
+  );
   if (unknown) {
     throw new EvenkeelError(
       "schema_mismatch",
@@ -77,7 +80,13 @@ function noneIfDropped(error: unknown): never[] {
   throw error;
 }
 
-async function apply(driver: Driver, tx: OpenTransaction, schema: string, migration: Migration) {
+async function apply(
+  driver: Driver,
+  tx: OpenTransaction,
+  schema: string,
+  migration: Migration,
+  version: number,
+) {
   const [lock] = await tx.query(tryLock, [schema]);
   if (!lock?.taken) return "busy";
   // IF NOT EXISTS would still ask for the right to create schemas, which an owner of just this one lacks.
@@ -87,6 +96,8 @@ async function apply(driver: Driver, tx: OpenTransaction, schema: string, migrat
   if ((await tx.query(readApplied)).some(({ name }) => name === migration.name)) return "done";
 
   if ("sql" in migration) {
+    // Rounds take this lock before any table's, so taking it last could deadlock with them.
+    if (version > firstFencedVersion) tx.send(lockScheduler, [version]);
     await tx.query(statement(`do $migration$ begin ${migration.sql} end $migration$`, patienceMs));
   } else if (driver.poolSize === null) {
     await tx.query(statement(`create index ${migration.index} on ${migration.on}`));
@@ -102,6 +113,8 @@ async function apply(driver: Driver, tx: OpenTransaction, schema: string, migrat
     );
   }
   tx.send(record, [migration.name]);
+  if (version >= firstFencedVersion)
+    tx.send(raiseFence, [migration.name, migration.allowsOlderCode ?? false, version]);
   return "applied";
 }
 
@@ -126,8 +139,17 @@ const createLedger = statement(`
     applied_at timestamptz not null default now()
   )`);
 
-const readApplied = statement<{ name: string }>(
-  "select name from evenkeel.evenkeel_migrations order by name",
-);
+// The column does not exist before the fence's migration.
+const readApplied = statement<{ name: string; allows_older_code: boolean | null }>(`
+  select name, (to_json(applied) ->> 'allows_older_code')::boolean as allows_older_code
+  from evenkeel.evenkeel_migrations applied order by name`);
+
+const lockScheduler = statement(`
+  select pg_advisory_xact_lock('evenkeel.scheduler_state'::regclass::oid::integer, 1), evenkeel.check_writer($1::integer)`);
+
+const raiseFence = statement(`
+  with noted as (update evenkeel.evenkeel_migrations set allows_older_code = $2::boolean where name = $1::text)
+  update evenkeel.scheduler_state
+  set version = version + 1, least_writer = case when $2::boolean then least_writer else $3::integer end`);
 
 const record = statement("insert into evenkeel.evenkeel_migrations (name) values ($1::text)");

@@ -1,15 +1,28 @@
 import { initial } from "./001-initial.js";
 import { submit } from "./002-submit.js";
 import { upkeep } from "./003-upkeep.js";
+import { fence } from "./004-fence.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
   { name: "001-initial", sql: initial },
   { name: "002-submit", sql: submit },
   { name: "003-upkeep", sql: upkeep },
+  { name: "004-fence", sql: fence },
 ];
 
-export type Migration =
-  | { name: string; sql: string }
+/** What this code names when it takes the scheduler lock. */
+export const writerVersion = migrations.length;
+
+/** The version from which the schema has a least writer. */
+export const firstFencedVersion = 4;
+
+export type Migration = {
+  name: string;
+  /** Code that does not know this migration may start and dispatch beside it. Otherwise it may only submit and read. */
+  allowsOlderCode?: boolean;
+} & (
+  | { sql: string }
   /** An index on a table that is in use, built without blocking writes. `on` is all that follows ON. */
-  | { name: string; index: string; on: string };
+  | { index: string; on: string }
+);

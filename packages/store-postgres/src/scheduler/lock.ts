@@ -1,5 +1,6 @@
 import type { Logger } from "@evenkeel/core";
 import { type Database, type OpenTransaction, sqlState, statement } from "../database/database.js";
+import { writerVersion } from "../migrations/migrations.js";
 
 export interface SchedulerState {
   lastSeq: number;
@@ -8,26 +9,9 @@ export interface SchedulerState {
   xid: string;
 }
 
-// The planner settings leave every statement of the transaction one plan, nested loops over indexes, whatever the
-// statistics say. Plain index scans also mark dead rows, which bitmap scans do not.
 const lock = statement<SchedulerState>(`
-  with settings as materialized (
-    select set_config('lock_timeout', '1s', true),
-      set_config('idle_in_transaction_session_timeout', '3s', true),
-      set_config('plan_cache_mode', 'force_generic_plan', true),
-      set_config('enable_seqscan', 'off', true),
-      set_config('enable_bitmapscan', 'off', true),
-      set_config('enable_hashjoin', 'off', true),
-      set_config('enable_mergejoin', 'off', true),
-      set_config('enable_memoize', 'off', true),
-      set_config('enable_sort', 'off', true),
-      set_config('max_parallel_workers_per_gather', '0', true),
-      set_config('extra_float_digits', '1', true),
-      set_config('jit', 'off', true)
-  )
   select last_seq as "lastSeq", last_event_id as "lastEventId", pg_current_xact_id()::xid::text as xid
-  from settings, evenkeel.scheduler_state
-  for update of scheduler_state
+  from evenkeel.lock_scheduler(${writerVersion})
 `);
 
 // A backend that is in the middle of a read or a write ignores the idle timeout, so a waiter has to end it.

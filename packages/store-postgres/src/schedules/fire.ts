@@ -3,6 +3,7 @@ import { hasCode, messageOf, newRequestId } from "@evenkeel/core/kit";
 import { arrayOf } from "../database/arrays.js";
 import { type Database, type OpenTransaction, sqlState, statement } from "../database/database.js";
 import { only, read, useIndexes, write } from "../database/indexed.js";
+import { writerVersion } from "../migrations/migrations.js";
 import { type Answer, batchValues, jobIds, submitBatch } from "../submit/batch.js";
 import { type DueSchedule, type TickDecision, tickDecider } from "./decide-tick.js";
 
@@ -29,6 +30,7 @@ export async function fireSchedules(database: Database, logger: Logger): ReturnT
     try {
       return await database.transaction(async (tx) => {
         tx.send(useIndexes);
+        tx.send(checkWriter);
         const due = await (names ? tx.query(lockNamed, columnsOf(names)) : tx.query(lockDue));
         locked = due;
         return fireLocked(tx, due, logger);
@@ -139,6 +141,8 @@ const locking = (schedules: string) =>
       select *, sum(octet_length(input)) over (rows between unbounded preceding and 1 preceding) as bytes_before from due
     ) sized
     where coalesce(bytes_before, 0) < ${batchBytes}`);
+
+const checkWriter = statement(`select evenkeel.check_writer(${writerVersion})`);
 
 const lockDue = locking(`
   select * from evenkeel.schedules where due_at <= (select now from clock)

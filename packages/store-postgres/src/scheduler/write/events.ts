@@ -7,7 +7,7 @@ const append = statement(`
     insert into evenkeel.outbox (last_id, first_id, at, events)
     select $2::bigint, $3::bigint, $4::float8, $5::text where $2::bigint >= $3::bigint
   )
-  update evenkeel.scheduler_state set last_seq = $1, last_event_id = $2 where id = 1
+  update evenkeel.scheduler_state set last_seq = $1, last_event_id = $2, version = version + 1 where id = 1
 `);
 
 /** Writes the transaction's events as one row. Their ids come from under the lock, so they commit in order. */
