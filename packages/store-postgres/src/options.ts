@@ -60,6 +60,8 @@ export function connect(options: PostgresStoreOptions): Connected {
     if (pool !== undefined) {
       checkMethod(pool, "connect", "pool", "a pg.Pool");
       if (!("totalCount" in pool)) throw invalid("pool", "a pg.Pool, not one client", pool);
+      if (Reflect.get(pool.options ?? {}, "binary"))
+        throw invalid("pool", "a pg.Pool without the option binary", true);
     }
     const size = checkInteger(poolSize ?? 10, "poolSize", 1, 10_000);
     const pools = pool ? sharedPool(pool) : poolsAt(connectionString, size, reserved);

@@ -1,5 +1,6 @@
 import { EvenkeelError } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
+import { grantRemedy } from "./grants.js";
 
 /** The `EvenkeelError` for what a driver threw. `committing`: the failed write or commit had been sent. */
 export function databaseError(cause: unknown, schema: string, committing = false): EvenkeelError {
@@ -11,6 +12,10 @@ export function databaseError(cause: unknown, schema: string, committing = false
       return new EvenkeelError("schema_mismatch", `${lineOf(cause)}.`, { cause });
     const problem = `The schema "${schema}" is missing, or is not the one that this version of Evenkeel needs`;
     return new EvenkeelError("schema_mismatch", `${problem} (${lineOf(cause)}). ${migrateRemedy}`, { cause });
+  }
+  if (code === "42501") {
+    const message = `PostgreSQL refused a statement: ${lineOf(cause)}. ${grantRemedy(cause, schema)}`;
+    return new EvenkeelError("invalid_config", message, { cause });
   }
   if (!isConnectionLoss(cause)) {
     const hint = code === "55P03" ? " An open transaction holds what it needs; try again." : "";

@@ -22,6 +22,8 @@ export class PgBatch extends pg.Query {
   readonly #calls: readonly Call[];
   #answered = 0;
   #rows: unknown[] = [];
+  /** With a `query_timeout`, `pg` puts a function here that stops its timer. A timer left running ends the connection. */
+  declare callback: (() => void) | undefined;
 
   constructor(calls: readonly Call[]) {
     super({ text: "" });
@@ -58,7 +60,10 @@ export class PgBatch extends pg.Query {
 
   handleError(error: Error): void {
     while (this.#answered < this.#calls.length) this.#calls[this.#answered++]?.settle(error, []);
+    this.callback?.();
   }
 
-  handleReadyForQuery(): void {}
+  handleReadyForQuery(): void {
+    this.callback?.();
+  }
 }

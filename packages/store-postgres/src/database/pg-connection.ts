@@ -11,6 +11,7 @@ export class PgConnection {
   /** Undefined for a client of another copy of `pg`, which would refuse a batch. */
   readonly #prepared: Map<string, Columns> | undefined;
   readonly #batch: Call[] = [];
+  readonly #restoreParsers: (() => void) | undefined;
   #tail: Promise<unknown> = Promise.resolve();
   #corked = false;
   #pending = 0;
@@ -29,6 +30,7 @@ export class PgConnection {
       this.#prepared = preparedOn.get(client) ?? new Map();
       preparedOn.set(client, this.#prepared);
     }
+    if ("native" in client) this.#restoreParsers = lendParsers(client);
     // A pool listens to its idle clients only, and an unheard error event ends the process.
     client.on("error", this.#break);
   }
@@ -63,7 +65,7 @@ export class PgConnection {
         const columns = name && this.#corked ? this.#prepared?.get(name) : undefined;
         if (name && columns && queued)
           this.#batch.push({ name, columns, values, awaited: queued.awaited, settle });
-        else this.#sendAlone(text, name, values, settle);
+        else this.#sendAlone(text, name, values, patienceMs, settle);
       });
     if (this.#pipelined) return send();
     const rows = this.#tail.then(send, send);
@@ -71,9 +73,17 @@ export class PgConnection {
     return rows;
   }
 
-  #sendAlone(text: string, name: string | undefined, values: readonly Value[], settle: Call["settle"]): void {
+  #sendAlone(
+    text: string,
+    name: string | undefined,
+    values: readonly Value[],
+    patienceMs: number,
+    settle: Call["settle"],
+  ): void {
     this.#sendBatch();
-    const config = { text, name, values: values as Value[], types };
+    // A `query_timeout` is meant for everyday statements. Under it, a long migration could never end.
+    const query_timeout = patienceMs >= migrationMs ? patienceMs : undefined;
+    const config = { text, name, values: values as Value[], types, query_timeout };
     this.#client.query(config, (error: Error | null, result: pg.QueryResult) => {
       if (!error && name && this.#prepared?.has(name) === false) {
         this.#prepared.set(
@@ -112,13 +122,22 @@ export class PgConnection {
     this.#silentMs = traffic === this.#traffic ? this.#silentMs + intervalMs : 0;
     this.#traffic = traffic;
     if (this.#silentMs < this.#patienceMs) return;
-    this.broken = this.timedOut = true;
-    socket?.destroy(new Error(`no answer for ${Math.round(this.#silentMs / 1000)} s`));
+    this.timedOut = true;
+    this.cut(new Error(`no answer for ${Math.round(this.#silentMs / 1000)} s`));
+  }
+
+  /** Ends the connection under whoever holds it, and fails its statements. */
+  cut(reason: Error): void {
+    this.broken = true;
+    // The socket of a `pg.native` client belongs to libpq.
+    if (this.#socket) this.#socket.destroy(reason);
+    else (this.#client as pg.PoolClient & pg.Client).end(() => {});
   }
 
   release(): void {
     if (this.#released) return;
     this.#released = true;
+    this.#restoreParsers?.();
     if (!this.broken) this.#client.off("error", this.#break);
     this.#client.release(this.broken);
     // A polite goodbye over a dead link would never end.
@@ -134,9 +153,23 @@ export class PgConnection {
   };
 }
 
+const migrationMs = 3_600_000;
+
 const preparedOn = new WeakMap<object, Map<string, Columns>>();
 
 const parserOf = (typeId: number): ((text: string) => unknown) =>
   parsers[typeId] ?? pg.types.getTypeParser(typeId);
 
 const types = { getTypeParser: parserOf } as pg.CustomTypesConfig;
+
+/** `pg.native` ignores the parsers of a query, so its client has ours until the returned function is called. */
+function lendParsers(client: pg.PoolClient): () => void {
+  const before = Object.entries(parsers).map(([id, parse]) => {
+    const theirs = client.getTypeParser(Number(id));
+    client.setTypeParser(Number(id), parse);
+    return () => client.setTypeParser(Number(id), theirs);
+  });
+  return () => {
+    for (const restore of before) restore();
+  };
+}

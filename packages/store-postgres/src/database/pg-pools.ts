@@ -2,6 +2,7 @@ import { EvenkeelError } from "@evenkeel/core";
 import pg from "pg";
 import { closedError, lineOf } from "./failures.js";
 import { PgConnection } from "./pg-connection.js";
+import { shareWhenFull } from "./pg-full-server.js";
 
 export type Purpose = "statements" | "rounds" | "listening";
 
@@ -62,6 +63,13 @@ function watched(
 ): PgPools {
   const busy = new Set<PgConnection>();
   const waiting = new Set<{ waitedMs: number; reject(error: Error): void }>();
+  const checkouts = shareWhenFull(pools, () => {
+    if (!listening) return false;
+    listening.cut(new Error("the server has no connection to spare"));
+    release(listening);
+    return true;
+  });
+  let listening: PgConnection | undefined;
   let closed = false;
   let drained: (() => void) | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -69,6 +77,7 @@ function watched(
   // One timer for all: a timer for each statement would be a fair part of a submit's cost.
   function watch() {
     for (const connection of busy) connection.watch(watchMs);
+    checkouts.tryAgain();
     for (const waiter of waiting) {
       waiter.waitedMs += watchMs;
       if (waiter.waitedMs < acquireMs) continue;
@@ -80,6 +89,13 @@ function watched(
     clearInterval(timer);
     timer = undefined;
     drained?.();
+  }
+
+  function release(connection: PgConnection) {
+    busy.delete(connection);
+    if (connection === listening) listening = undefined;
+    connection.release();
+    settle();
   }
 
   function settle() {
@@ -95,7 +111,7 @@ function watched(
         const waiter = { waitedMs: 0, reject };
         waiting.add(waiter);
         timer ??= setInterval(watch, watchMs).unref();
-        pools[purpose].connect((cause, client) => {
+        checkouts.connect(purpose, (cause, client) => {
           if (!waiting.delete(waiter)) return client?.release();
           if (cause || !client) {
             const message = `Cannot connect to PostgreSQL${where}: ${lineOf(cause)}.`;
@@ -104,14 +120,11 @@ function watched(
           }
           const connection = new PgConnection(client);
           busy.add(connection);
+          if (purpose === "listening") listening = connection;
           resolve(connection);
         });
       }),
-    release(connection) {
-      busy.delete(connection);
-      connection.release();
-      settle();
-    },
+    release,
     async close() {
       closed = true;
       await new Promise<void>((resolve) => {
