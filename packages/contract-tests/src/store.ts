@@ -6,6 +6,7 @@ import { leaseCases } from "./store/leases.js";
 import { lockCases } from "./store/locks.js";
 import { orderCases } from "./store/order.js";
 import { outboxCases } from "./store/outbox.js";
+import { prefetchCases } from "./store/prefetch.js";
 import { readCases } from "./store/reads.js";
 import { scheduleCases } from "./store/schedules.js";
 import { submitCases } from "./store/submits.js";
@@ -21,6 +22,7 @@ export function storeContract(open: OpenStore): void {
   describe("the store contract", () => {
     describe("attempts", () => attemptCases(test));
     describe("leases", () => leaseCases(test));
+    describe("prefetch", () => prefetchCases(storeTest(open, (store) => store.rounds.canPrefetch === true)));
     describe("order", () => orderCases(test));
     describe("tenant limits", () => tenantLimitCases(test));
     describe("locks and concurrency limits", () => lockCases(test));

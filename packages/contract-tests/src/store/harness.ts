@@ -13,11 +13,13 @@ export type OpenStore = () => Promise<StoreUnderTest>;
 
 export type StoreTest = (name: string, body: (harness: Harness) => Promise<void>) => void;
 
-export function storeTest(open: OpenStore): StoreTest {
+/** `isSupported` tells whether a store has the optional feature that the tests are about. */
+export function storeTest(open: OpenStore, isSupported = (_store: Store) => true): StoreTest {
   return (name, body) =>
-    it(name, async () => {
+    it(name, async ({ skip }) => {
       const opened = await open();
       try {
+        if (!isSupported(opened.store)) skip();
         await body(createHarness(opened.store));
       } finally {
         await opened.close?.();

@@ -3,6 +3,8 @@ import type { Size } from "../jobs/status.js";
 
 /** Dispatch. `run` and `reap` are each one transaction under the scheduler lock. */
 export interface RoundStore {
+  /** It honours `Credit.prefetch` and `Report.isStart`. Without this it is sent neither, and no worker prefetches. */
+  readonly canPrefetch?: boolean;
   /**
    * Applies the reports in order, takes in arrivals and due jobs, and spends the credits in order.
    * Rejects with `unavailable` when nothing was committed, and `outcome_unknown` when it cannot tell.
@@ -44,6 +46,8 @@ export interface Resume {
 export interface Report extends AttemptUsage {
   workerId: string;
   outcome?: Outcome;
+  /** It only tells that the attempt started `slotMs` ago, and renews nothing. That is news for a prefetched job alone. */
+  isStart?: boolean;
 }
 
 export interface Credit {
@@ -52,6 +56,8 @@ export interface Credit {
   size: Size;
   queues: readonly string[];
   count: number;
+  /** No slot is free for these yet, so their jobs will wait at the worker. They are spent after all other credits. */
+  prefetch?: boolean;
 }
 
 /**
@@ -63,8 +69,8 @@ export type Verdict = "applied" | "stale" | "cancelled" | "timeout";
 export interface RoundResult {
   /** One for each report. */
   verdicts: Verdict[];
-  /** In the order of planning. `waitedMs` is how long the job had been due. */
-  assignments: { workerId: string; job: Assignment; tier: string; waitedMs: number }[];
+  /** In the order of planning. `waitedMs` is how long the job had been due, and `prefetched` marks a prefetch credit's. */
+  assignments: { workerId: string; job: Assignment; tier: string; waitedMs: number; prefetched?: boolean }[];
   /** The attempts that this round ended, for metrics. */
   ended: { tier: string; queue: string; size: Size; outcome: string; slotMs: number }[];
   /** A bound cut the round short, so another should follow at once. */

@@ -28,6 +28,7 @@ export async function dispatch(
       workerId: job.lease?.workerId ?? "",
       tier: account.tier,
       waitedMs: waitedMs(ledger, job),
+      prefetched: job.lease?.prefetched,
       job: {
         jobId: job.id,
         attempt: job.attempt,

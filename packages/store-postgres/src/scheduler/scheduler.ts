@@ -53,6 +53,7 @@ export function createScheduler(context: { database: Database; wakeups: Wakeups;
   }
 
   const rounds: RoundStore = {
+    canPrefetch: true,
     async run(request) {
       const round = await underSchedulerLock(context, { reserved: true }, (tx, lock) =>
         runRound(tx, lock, request, memory),

@@ -48,6 +48,11 @@ export function capRoom(ledger: Ledger, account: Account): number {
   return (account.cap ?? tierOf(ledger, account).cap ?? Infinity) - account.running;
 }
 
+/** Whether a cap or a rate applies to the tenant's starts, however far it is from either. */
+export function isLimited(ledger: Ledger, account: Account): boolean {
+  return capRoom(ledger, account) < Infinity || (account.rate ?? tierOf(ledger, account).rate) !== null;
+}
+
 export function countStart(ledger: Ledger, account: Account): void {
   const rate = account.rate ?? tierOf(ledger, account).rate;
   if (rate) account.starts = withStart(account.starts, rate, ledger.nowMs);

@@ -16,10 +16,15 @@ export type Cursor = readonly [priority: number, enqueueSeq: number, lastPriorit
 
 const maxCursors = 8;
 
-/** `added` is the newest ready job, so any cursor over its priority covers it already. */
+/** A cursor over the job's priority covers it already, unless the job has come back to an earlier place. */
 export function covering(cursors: readonly Cursor[], added: Position): readonly Cursor[] {
   const { priority, enqueueSeq } = added;
-  if (cursors.some(([first, , last]) => first <= priority && priority <= last)) return cursors;
+  const index = cursors.findIndex(([first, , last]) => first <= priority && priority <= last);
+  const over = cursors[index];
+  if (over) {
+    const isAhead = over[0] === priority && enqueueSeq < over[1];
+    return isAhead ? cursors.with(index, [priority, enqueueSeq, over[2]]) : cursors;
+  }
   const all = [...cursors, [priority, enqueueSeq, priority] as const].sort((a, b) => a[0] - b[0]);
   const [last, extra] = all.slice(maxCursors - 1);
   return last && extra ? [...all.slice(0, maxCursors - 1), [last[0], last[1], extra[2]]] : all;

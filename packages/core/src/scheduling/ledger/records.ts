@@ -68,6 +68,8 @@ export interface Lease {
   cpuMs: number | null;
   /** A heartbeat came after the deadline, so the lease is being left to run out. */
   overdue: boolean;
+  /** It was given ahead of a free slot, and its worker has not said that the job has started. */
+  prefetched?: boolean;
 }
 
 export interface TierRecord extends TenantLimits {

@@ -1,7 +1,7 @@
 import type { Outcome } from "../../jobs/attempt.js";
 import type { AttemptEnd } from "../../jobs/event.js";
 import { type Size, sizes } from "../../jobs/status.js";
-import type { Report, Verdict } from "../../ports/rounds.js";
+import type { Credit, Report, Verdict } from "../../ports/rounds.js";
 import { addUsage, countStart, reviewStanding, weightNow } from "../fairness/standing.js";
 import { beginService, movingAverage, provisionalMsOf, settleService } from "../fairness/tags.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -20,7 +20,7 @@ const maxCores = 1_024;
 export function startAttempt(
   ledger: Ledger,
   job: Job,
-  worker: { workerId: string; session: number },
+  worker: Pick<Credit, "workerId" | "session" | "prefetch">,
   leaseMs: number,
 ): void {
   const { share } = job;
@@ -37,6 +37,7 @@ export function startAttempt(
     slotMs: 0,
     cpuMs: null,
     overdue: false,
+    prefetched: worker.prefetch === true,
   };
   beginService(share, job.lease);
   share.averageWaitMs = movingAverage(share.averageWaitMs, waitedMs(ledger, job));
@@ -59,6 +60,8 @@ export function applyReport(ledger: Ledger, report: Report, leaseMs: number, has
     endAttempt(ledger, job, lease, report, safeOutcome(report.outcome, job.cancelRequested), hasWorker);
     return "applied";
   }
+  if (lease.prefetched) noteStart(ledger, job, lease, report.slotMs);
+  if (report.isStart) return "applied";
   charge(ledger, job, lease, report, false);
   reviewStanding(ledger, job.share.account);
   ledger.dirty.jobs.add(job);
@@ -72,6 +75,10 @@ export function applyReport(ledger: Ledger, report: Report, leaseMs: number, has
 export function expireLease(ledger: Ledger, job: Job): boolean {
   const { lease } = job;
   if (!lease || lease.expiresAtMs > ledger.nowMs) return false;
+  if (lease.prefetched) {
+    handBack(ledger, job);
+    return true;
+  }
   const outcome: Outcome = lease.overdue
     ? {
         type: "failed",
@@ -90,9 +97,24 @@ export function expireLease(ledger: Ledger, job: Job): boolean {
   return true;
 }
 
-/** Takes back an attempt whose Assign never reached its worker. */
+/** Takes back an attempt that its worker never started. */
 export function handBack(ledger: Ledger, job: Job): void {
   if (job.lease) endAttempt(ledger, job, job.lease, { slotMs: 0 }, { type: "returned" });
+}
+
+/** The timeout of a prefetched job runs from its start, so the time that it waited at its worker is taken off. */
+function noteStart(ledger: Ledger, job: Job, lease: Lease, slotMs: number): void {
+  job.startedAtMs = ledger.nowMs - withinMs(slotMs, elapsedMs(ledger, job));
+  lease.prefetched = false;
+  ledger.dirty.jobs.add(job);
+}
+
+/** A prefetched job that never started costs nothing, and waits again as if it had never left. */
+function endUnstarted(ledger: Ledger, job: Job, lease: Lease): void {
+  settleService(job.share, lease, 0, true);
+  const ended: AttemptEnd = { outcome: "returned", slotMs: 0, cpuMs: null };
+  if (job.cancelRequested) move(ledger, job, "cancelled", { cause: { code: "requested" }, ended });
+  else wait(ledger, job, Math.min(job.runAtMs, ledger.nowMs), { ended, keepsPlace: true });
 }
 
 type Usage = Pick<Report, "slotMs" | "cpuMs">;
@@ -105,6 +127,14 @@ function endAttempt(
   outcome: Outcome,
   hasWorker?: HasWorker,
 ): void {
+  if (
+    lease.prefetched &&
+    usage.slotMs === 0 &&
+    (outcome.type === "returned" || outcome.type === "cancelled")
+  ) {
+    endUnstarted(ledger, job, lease);
+    return;
+  }
   const { share } = job;
   charge(ledger, job, lease, usage, true);
   if (outcome.type !== "returned" && outcome.type !== "unknown_handler") {

@@ -15,6 +15,8 @@ export interface Move {
   ended?: AttemptEnd;
   /** Another of the tenant's shares to move to. */
   share?: Share;
+  /** A running job goes back to the place that it had among its share's ready jobs, and not to their end. */
+  keepsPlace?: boolean;
 }
 
 /** The only way that a job changes state, so every count, permit, cursor and event follows from here. */
@@ -27,6 +29,7 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
   job.cause = how.cause ?? null;
   job.waitKey = how.waitKey ?? null;
   job.finishedAtMs = isFinal(to) ? ledger.nowMs : null;
+  if (to === "ready" && !how.keepsPlace) job.enqueueSeq = ledger.nextSeq();
   enter(ledger, job);
   ledger.dirty.jobs.add(job);
   if (!isOfDeletedTenant(job)) ledger.changes.record(job, from, to, how.ended);
@@ -51,10 +54,7 @@ function leave(ledger: Ledger, job: Job): void {
 
 function enter(ledger: Ledger, job: Job): void {
   count(ledger, job, 1);
-  if (job.state === "ready") {
-    job.enqueueSeq = ledger.nextSeq();
-    enterReady(job);
-  }
+  if (job.state === "ready") enterReady(job);
   if (job.state === "running") takePermits(ledger, job);
   const { account } = job.share;
   if (job.state === "scheduled") account.dueAtMs = Math.min(account.dueAtMs ?? Infinity, job.runAtMs);

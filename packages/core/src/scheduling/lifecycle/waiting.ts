@@ -83,6 +83,6 @@ function waitUntil(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
   const own = job.state === "running" ? 1 : 0;
   const passes =
     !demand || (demand.whenTaken === "discard" && ledger.permit(demand.key).held - own < demand.limit);
-  if (passes) move(ledger, job, "ready", { ended: how.ended, share: how.share });
+  if (passes) move(ledger, job, "ready", { ended: how.ended, share: how.share, keepsPlace: how.keepsPlace });
   else turnAway(ledger, job, demand, how);
 }

@@ -12,6 +12,7 @@ import { turnAway, wait } from "../lifecycle/waiting.js";
 import { forecast, isLoadedRank } from "./forecast.js";
 import { Heap } from "./heap.js";
 import { lanesFor } from "./lanes.js";
+import { inSpendingOrder, mayPrefetch } from "./prefetch.js";
 
 /** What the planner must have in the ledger before it can go on. */
 export type Need =
@@ -53,9 +54,9 @@ export function* planRound(
   const passedOver = new Set<Share>();
   let inputBytes = 0;
   let more = false;
-  for (const credit of credits) {
+  for (const credit of inSpendingOrder(credits)) {
     let left = credit.count;
-    for (const lane of lanesFor(ledger, credit)) {
+    lanes: for (const lane of lanesFor(ledger, credit)) {
       while (left > 0 && lane.ready > 0) {
         const order =
           orders.get(lane) ??
@@ -76,6 +77,9 @@ export function* planRound(
           orders.clear();
           continue;
         }
+        // Nothing overtakes a job that needs a free slot. If others did, they would fill every slot as it came
+        // free, and its turn would never come.
+        if (credit.prefetch && !mayPrefetch(ledger, next)) break lanes;
         if (clears(ledger, next)) {
           startAttempt(ledger, next, credit, leaseMs);
           started.push(next);

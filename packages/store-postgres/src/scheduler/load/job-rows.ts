@@ -114,15 +114,29 @@ type StoredLease = [
   slotMs: number,
   cpuMs: number | null,
   overdue: boolean,
+  prefetched?: boolean,
 ];
 
 function leaseOf({ worker_id: workerId, lease_expires_at: expiresAtMs, lease }: JobRow): Lease | null {
   if (workerId === null || expiresAtMs === null || lease === null) return null;
-  const [session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue]: StoredLease = JSON.parse(lease);
-  return { workerId, session, expiresAtMs, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue };
+  const stored: StoredLease = JSON.parse(lease);
+  const [session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue, prefetched = false] = stored;
+  return {
+    workerId,
+    session,
+    expiresAtMs,
+    weight,
+    estimateMs,
+    chargedMs,
+    slotMs,
+    cpuMs,
+    overdue,
+    prefetched,
+  };
 }
 
-export function leaseText({ session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue }: Lease): string {
+export function leaseText(lease: Lease): string {
+  const { session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue, prefetched = false } = lease;
   return JSON.stringify([
     session,
     weight,
@@ -131,5 +145,6 @@ export function leaseText({ session, weight, estimateMs, chargedMs, slotMs, cpuM
     slotMs,
     cpuMs,
     overdue,
+    prefetched,
   ] satisfies StoredLease);
 }
