@@ -1,5 +1,9 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { limits } from "@evenkeel/core";
+import { postgresUrl } from "@evenkeel/test-support";
 import { defineJob, handle } from "@evenkeel/worker";
+import pg from "pg";
 import { beforeAll, expect, test } from "vitest";
 import { z } from "zod";
 import { gate, startCluster } from "./fixtures/cluster.js";
@@ -40,14 +44,55 @@ test("G8: throwing undefined or a NUL fails that job readably, and leaves its ro
   ]);
 });
 
-test("an output over the limit fails only its job, and outputs that together pass 4 MiB all arrive", async (context) => {
+test("an output over the limit is left out, and outputs that together pass 4 MiB all arrive", async (context) => {
   const large = "é".repeat(400_000);
   const [tooLarge, ...rest] = await runTogether(context, [
     () => "x".repeat(limits.outputBytes),
     ...Array.from({ length: 7 }, () => () => large),
   ]);
-  expect(tooLarge).toMatchObject(failedWith(/output is over the limit/));
+  expect(tooLarge).toMatchObject({
+    state: "succeeded",
+    output: null,
+    reason: { code: "output_omitted", message: expect.stringMatching(/output is over the limit/) },
+  });
   expect(rest.map(({ attempt, output }) => attempt === 1 && output === large)).toEqual(Array(7).fill(true));
+});
+
+test("a handler that returns what pool.query gave it inserts one row, with a schema or without", async (context) => {
+  const { submit, worker, final, store } = cluster.scope(context);
+  const pool = new pg.Pool({ connectionString: postgresUrl(), max: 1 });
+  context.onTestFinished(() => pool.end());
+  await pool.query(`create table "${store.schema}".written (name text)`);
+  const insert = (job) => pool.query(`insert into "${store.schema}".written values ($1)`, [job.name]);
+  await worker({
+    handlers: [handle("plain", insert), handle(defineJob("typed", { output: z.string() }), insert)],
+  });
+  expect(await final(await submit("plain"))).toMatchObject({
+    state: "succeeded",
+    reason: null,
+    output: { rowCount: 1 },
+  });
+  expect(await final(await submit("typed"))).toMatchObject({
+    ...failedWith(/output/),
+    attempt: 1,
+    reason: { code: "invalid_output" },
+  });
+  expect((await pool.query(`select name from "${store.schema}".written order by name`)).rows).toEqual([
+    { name: "plain" },
+    { name: "typed" },
+  ]);
+});
+
+test("a fetch whose connection is reset is found by its cause, and its result names the cause", async (context) => {
+  const { submit, worker, final, client, tenant } = cluster.scope(context);
+  const server = createServer((socket) => socket.once("data", () => socket.resetAndDestroy()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  context.onTestFinished(() => void server.close());
+  await worker({ handlers: [handle("call", () => fetch(`http://127.0.0.1:${server.address().port}`))] });
+  const id = await submit("call", null, { maxAttempts: 1 });
+  expect(await final(id)).toMatchObject(failedWith(/^fetch failed$/));
+  expect(await client.jobs.count({ tenant, error: "ECONNRESET" })).toBe(1);
+  await expect(client.result(id)).rejects.toThrow(/TypeError: fetch failed.*ECONNRESET/);
 });
 
 test("inputs that together pass 4 MiB all arrive", async (context) => {

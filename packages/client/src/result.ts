@@ -1,4 +1,5 @@
 import { EvenkeelError, type JobStatus, type Service } from "@evenkeel/core";
+import { describeError } from "@evenkeel/core/internal";
 import {
   checkWaitOptions,
   isFinal,
@@ -49,6 +50,6 @@ function outputOf(job: JobStatus): unknown {
   if (job.state === "cancelled") throw new EvenkeelError("job_cancelled", `${which} was cancelled${why}.`);
   const last = job.errors.at(-1);
   const cause = last?.attempt === job.attempt ? last : undefined;
-  const detail = cause ? `${cause.name}: ${cause.message}` : (job.reason?.message ?? "it left no error.");
+  const detail = cause ? describeError(cause) : (job.reason?.message ?? "it left no error.");
   throw new EvenkeelError("job_failed", `${which} failed${why}: ${detail}`, { cause });
 }

@@ -33,7 +33,13 @@ test("a throw gives the very error, and a snooze and a discard give their terms"
 test("what would fail in a worker fails here", async () => {
   const failed = (text) => ({ outcome: "failed", error: { message: expect.stringContaining(text) } });
   expect(await run((job) => void job.snooze("1m"))).toMatchObject(failed("did not return"));
-  expect(await run(() => 1n)).toMatchObject(failed("output"));
+  const typed = defineJob("typed", { output: z.bigint() });
+  expect(
+    await runJob(
+      handle(typed, () => 1n),
+      null,
+    ),
+  ).toMatchObject(failed("output"));
   expect(
     await runJob(
       handle(double, () => {}),
@@ -54,4 +60,12 @@ test("a mistake in the call rejects, and names the field", async () => {
   await expect(run(() => {}, new Map())).rejects.toMatchObject({ code: "invalid_input" });
   await expect(run(() => {}, null, { attempt: 0 })).rejects.toMatchObject({ field: "attempt" });
   await expect(runJob(double, {})).rejects.toMatchObject({ field: "handler" });
+});
+
+test("a result that cannot be stored is a success with a reason, as in a worker", async () => {
+  expect(await run(() => 1n)).toMatchObject({
+    outcome: "succeeded",
+    output: null,
+    reason: expect.stringContaining("BigInt"),
+  });
 });

@@ -40,8 +40,10 @@ export async function runJob<Input, Parsed, Output>(
   });
 
   switch (outcome.type) {
-    case "succeeded":
-      return { outcome: "succeeded", output: JSON.parse(outcome.output ?? "null"), progress };
+    case "succeeded": {
+      const { output = "null", outputOmitted: reason } = outcome;
+      return { outcome: "succeeded", output: JSON.parse(output), ...(reason && { reason }), progress };
+    }
     case "snoozed":
       return { outcome: "snoozed", delayMs: outcome.delayMs, progress };
     case "discarded":
@@ -70,8 +72,11 @@ export interface RunJobOptions {
 }
 
 /** `progress` has every value that the handler reported, in order. */
-export type JobRun<Output = unknown> = { progress: unknown[] } & (
-  | { outcome: "succeeded"; output: Output }
+export type JobRun<Output = unknown> = {
+  progress: unknown[];
+} & /** `reason` says why the output is null, when the handler returned something that cannot be stored. */
+(
+  | { outcome: "succeeded"; output: Output; reason?: string }
   /** `error` is the very value that was thrown. */
   | { outcome: "failed"; error: unknown }
   | { outcome: "snoozed"; delayMs: number }

@@ -1,5 +1,5 @@
 import { PGlite } from "@electric-sql/pglite";
-import type { Logger } from "@evenkeel/core";
+import type { Logger, Store } from "@evenkeel/core";
 import { createPostgresStore } from "@evenkeel/store-postgres";
 
 /** A store in memory whose clock stands still, so that a slow machine cannot make a retry or a tick come due. */
@@ -9,7 +9,7 @@ export async function openTestDatabase(startMs: number, logger: Logger) {
   const store = createPostgresStore({ pglite, logger });
   let nowMs = startMs;
   return {
-    store,
+    store: withoutTransactions(store),
     nowMs: () => nowMs,
     async moveTo(atMs: number) {
       if (atMs <= nowMs) return;
@@ -21,6 +21,16 @@ export async function openTestDatabase(startMs: number, logger: Logger) {
       await pglite.close();
     },
   };
+}
+
+/**
+ * A store runs its statements on the `tx` that it is given, and the application's `tx` belongs to a real database.
+ * So every method that takes one must be given none here, or a test's jobs would reach live workers.
+ */
+function withoutTransactions(store: Store): Store {
+  const submit: Store["submits"]["submit"] = (jobs, options) =>
+    store.submits.submit(jobs, { ...options, tx: undefined });
+  return { ...store, submits: { ...store.submits, submit } };
 }
 
 /** Creating a database takes several times as long as loading a copy of one. */

@@ -38,6 +38,17 @@ test("nothing runs before drain, which runs every queue and size, and what handl
   expect(queue.now()).toEqual(new Date("2020-01-01T00:00:00Z"));
 });
 
+test("a submit with the application's transaction stays in the test queue, and sends that transaction nothing", async () => {
+  const sent = [];
+  const tx = { query: async (text) => void sent.push(text) };
+  body = () => {};
+  await submit(1, { tenant: "in-tx", tx });
+  await client.submitMany([{ job: "job", tenant: "in-tx" }], { tx });
+  await queue.drain();
+  expect(await client.jobs.count({ tenant: "in-tx", state: "succeeded" })).toBe(2);
+  expect(sent).toEqual([]);
+});
+
 test("jobs run in the scheduler's order, and drain leaves those that cannot run", async () => {
   const ran = [];
   body = ({ tenant, input }) => void ran.push(`${tenant}${input}`);

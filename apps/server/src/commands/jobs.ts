@@ -1,4 +1,5 @@
 import { type BulkOptions, EvenkeelError, type JobFilter, type JobStatus, type Page } from "@evenkeel/core";
+import { describeError, traceLines } from "@evenkeel/core/internal";
 import { jobStates } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { choice, flag, list, type Parser } from "../cli/flags.js";
@@ -132,15 +133,15 @@ function jobTable(jobs: JobStatus[]): string {
 /** The start of what went wrong last, unless the job has since succeeded. */
 function lastError({ state, reason, errors }: JobStatus): string | undefined {
   const last = state === "succeeded" ? undefined : errors.at(-1);
-  const text = reason?.code === "discarded" ? reason.message : last && `${last.name}: ${last.message}`;
+  const text = reason?.code === "discarded" ? reason.message : last && describeError(last);
   return text && text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
 function describeJob({ errors, reason, ...job }: JobStatus): string {
-  const failures = errors.flatMap(({ attempt, at, kind, name, message, stack = "" }) => [
+  const failures = errors.flatMap((error) => [
     "",
-    `Attempt ${attempt}, ${at.toISOString()}, ${kind}: ${name}: ${message}`,
-    ...stack.split("\n").filter((line) => /^\s+at /.test(line)),
+    `Attempt ${error.attempt}, ${error.at.toISOString()}, ${error.kind}: ${error.name}: ${error.message}`,
+    ...traceLines(error),
   ]);
   return [
     details({

@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import type { Client } from "@evenkeel/client";
 import { type Duration, EvenkeelError, type JobOptions, type SubmitResult } from "@evenkeel/core";
+import { describeError } from "@evenkeel/core/internal";
 import { hasCode, messageOf } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { duration, fileContent, flag } from "../cli/flags.js";
@@ -55,7 +56,7 @@ async function outputOf(client: Client, id: string, timeout: Duration): Promise<
     if (!job) throw error;
     const last = job.errors.at(-1);
     const why = job.reason ? ` (${job.reason.code}): ${job.reason.message}` : ".";
-    const failure = last ? ` Its last error: ${last.name}: ${last.message}` : "";
+    const failure = last ? ` Its last error: ${describeError(last)}` : "";
     throw new EvenkeelError("timeout", `${messageOf(error)} Its state is ${job.state}${why}${failure}`);
   }
 }

@@ -148,6 +148,49 @@ export function attemptCases(test: StoreTest): void {
     expect(statuses[3]?.costMs).toBeLessThan(60_000);
   });
 
+  test("finished work is not run again because of its output", async (h) => {
+    await h.addMany(3);
+    const started = await h.start();
+    const outcomes = [
+      { type: "succeeded", outputOmitted: "It was a stream.\0" },
+      { type: "failed", kind: "error", name: "ZodError", message: "no url", invalidOutput: true },
+      { type: "succeeded", output: "{not json" },
+    ] as const;
+    await h.store.rounds.run({
+      leaseMs,
+      reports: started.map((job, index) => reportOf(job, { outcome: outcomes[index] })),
+    });
+    expect(await Promise.all(idsOf(started).map(h.status))).toMatchObject([
+      {
+        state: "succeeded",
+        output: null,
+        reason: { code: "output_omitted", message: "It was a stream.\\u0000" },
+      },
+      { state: "failed", reason: { code: "invalid_output" }, errors: [{ message: "no url" }] },
+      { state: "failed", reason: { code: "invalid_output" }, errors: [{ name: "InvalidOutput" }] },
+    ]);
+  });
+
+  test("the error filter finds an error as it is displayed and by its causes, but not by its frames", async (h) => {
+    await h.add();
+    const stack = [
+      "TypeError: fetch failed",
+      "    at listOnTimeout (timers.js:1:1)",
+      "Caused by: Error: other side closed",
+      "    at onTimeout (socket.js:1:1)",
+      "Details: code ECONNRESET",
+    ].join("\n");
+    await h.finish(await h.start(), {
+      type: "failed",
+      kind: "error",
+      name: "TypeError",
+      message: "fetch failed",
+      stack,
+    });
+    const texts = ["TypeError: fetch failed", "other side", "econnreset", "timeout"];
+    expect(await Promise.all(texts.map((error) => h.store.jobs.count({ error })))).toEqual([1, 1, 1, 0]);
+  });
+
   test("a job is charged the larger of its slot and CPU time, or its CPU time on that meter", async (h) => {
     await h.addMany(3);
     const started = await h.start();

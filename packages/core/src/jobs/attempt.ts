@@ -25,9 +25,17 @@ export interface Assignment extends AttemptRef {
 
 /** How a worker says that an attempt ended. */
 export type Outcome =
-  /** `output` is JSON text. */
-  | { type: "succeeded"; output?: string }
-  | { type: "failed"; kind: ErrorKind; name: string; message: string; stack?: string }
+  /** `output` is JSON text. `outputOmitted` says why there is none, although the handler returned something. */
+  | { type: "succeeded"; output?: string; outputOmitted?: string }
+  /** With `invalidOutput` the work is done and only its result is at fault, so there is no retry. */
+  | {
+      type: "failed";
+      kind: ErrorKind;
+      name: string;
+      message: string;
+      stack?: string;
+      invalidOutput?: boolean;
+    }
   | { type: "discarded"; message: string }
   | { type: "snoozed"; delayMs: number }
   /** It stopped because of a cancel request. */

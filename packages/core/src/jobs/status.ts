@@ -33,6 +33,8 @@ export type ReasonCode =
   | "delayed"
   | "backoff"
   | "snoozed"
+  | "output_omitted"
+  | "invalid_output"
   | (string & {});
 
 /** Why a job waits, or why it ended. */

@@ -19,12 +19,13 @@ const record = (fields) => fc.record(fields, { noNullPrototype: true });
 const of = (type, fields = {}) => record({ type: fc.constant(type), ...fields });
 
 const outcome = fc.oneof(
-  of("succeeded", { output: optional(text) }),
+  of("succeeded", { output: optional(text), outputOmitted: optional(text) }),
   of("failed", {
     kind: fc.constantFrom("error", "timeout", "lost", "oom"),
     name: text,
     message: text,
     stack: optional(text),
+    invalidOutput: optional(fc.boolean()),
   }),
   of("discarded", { message: text }),
   of("snoozed", { delayMs: ms }),

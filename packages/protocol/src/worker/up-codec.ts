@@ -42,7 +42,8 @@ function textBytes(message: UpMessage): number {
   const usageBytes = bytesOf(message.jobId) + bytesOf(message.progress);
   if (message.type === "heartbeat") return usageBytes;
   const { outcome } = message;
-  if (outcome.type === "succeeded") return usageBytes + bytesOf(outcome.output);
+  if (outcome.type === "succeeded")
+    return usageBytes + bytesOf(outcome.output) + bytesOf(outcome.outputOmitted);
   if (outcome.type === "discarded") return usageBytes + bytesOf(outcome.message);
   if (outcome.type !== "failed") return usageBytes;
   return usageBytes + bytesOf(outcome.name) + bytesOf(outcome.message) + bytesOf(outcome.stack);
@@ -77,7 +78,7 @@ const wireKinds: Record<ErrorKind, wire.FailureKind> = {
 function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome): wire.Finished {
   switch (outcome.type) {
     case "succeeded":
-      return { usage, succeeded: { outputJson: outcome.output } };
+      return { usage, succeeded: { outputJson: outcome.output, outputOmitted: outcome.outputOmitted } };
     case "failed":
       return { usage, failed: { ...outcome, kind: wireKinds[outcome.kind] } };
     case "discarded":
@@ -110,7 +111,8 @@ function fromWire({ hello, ready, started, heartbeat, finished }: wire.UpMessage
 
 function outcomeOf(finished: wire.Finished): Outcome {
   const { succeeded, failed, discarded, snoozed } = finished;
-  if (succeeded) return { type: "succeeded", output: succeeded.outputJson };
+  if (succeeded)
+    return { type: "succeeded", output: succeeded.outputJson, outputOmitted: succeeded.outputOmitted };
   if (failed) {
     const kind = errorKinds.find((candidate) => wireKinds[candidate] === failed.kind) ?? "error";
     return { type: "failed", ...failed, kind };

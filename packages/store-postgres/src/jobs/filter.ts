@@ -16,7 +16,11 @@ export const matchesFilter = `(
   and ($8::float8 is null or floor(s.finished_at) < $8::float8)
   and ($9::text is null or (s.errors is not null and exists (
     select from unnest(s.errors) as e
-    where strpos(lower(e ->> 'name'), lower($9::text)) > 0 or strpos(lower(e ->> 'message'), lower($9::text)) > 0
+    where strpos(lower(concat(e ->> 'name', ': ', e ->> 'message')), lower($9::text)) > 0
+      -- The causes in a stack count, but not its frames, or "timeout" would find every error that a timer led to.
+      or case when strpos(lower(e ->> 'stack'), lower($9::text)) > 0 then strpos(lower(regexp_replace(
+        substring(e ->> 'stack' from '[[.newline.]](?:Caused by|Details): .*'), '^[[:blank:]]+at .*$', '', 'gn'
+      )), lower($9::text)) > 0 end
   )))
 )`;
 

@@ -128,7 +128,7 @@ function afterStop(outcome: Outcome, code: StopCode, job: Assignment): Outcome {
     const message = `The job ran past its timeout of ${formatDuration(job.timeoutMs)}.`;
     return failure("TimeoutError", message, "timeout");
   }
-  if (outcome.type !== "failed") return outcome;
+  if (outcome.type !== "failed" || outcome.invalidOutput) return outcome;
   if (code === "lease_lost") return lostLease;
   return { type: code === "cancelled" ? "cancelled" : "returned" };
 }

@@ -1,14 +1,17 @@
 import { inspect, types } from "node:util";
 import { limits, type Outcome } from "@evenkeel/core";
+import { reasonsOf } from "@evenkeel/core/internal";
+import { clean } from "./clean-text.js";
+import { stackWithCauses } from "./stack-with-causes.js";
 
 export type Failure = Extract<Outcome, { type: "failed" }>;
 
 /** A readable, bounded failure from anything that can be thrown. */
 export function failureOf(thrown: unknown): Failure {
   try {
-    if (!isError(thrown)) return failure("NonError", describe(thrown));
-    const stack = clean(stackOf(thrown), limits.errorStackBytes);
-    return { ...failure(String(thrown.name), messageOf(thrown)), stack };
+    const stack = stackWithCauses(thrown);
+    if (isError(thrown)) return { ...failure(String(thrown.name), messageOf(thrown)), stack };
+    return { ...failure("NonError", describe(thrown)), ...(reasonsOf({ stack }).length > 0 && { stack }) };
   } catch {
     // A getter or a proxy threw in its turn.
     return failure("NonError", "The handler threw a value that cannot be read.");
@@ -24,27 +27,11 @@ export function failure(name: string, message: string, kind: Failure["kind"] = "
   };
 }
 
-/** Text that PostgreSQL and protobuf both accept, cut to `maxBytes`. */
-export function clean(text: string, maxBytes: number): string {
-  // Encoding replaces lone surrogates.
-  const bytes = Buffer.from(text.slice(0, maxBytes + 1).replaceAll("\0", "\\0"));
-  if (bytes.length <= maxBytes) return bytes.toString();
-  return `${bytes.toString("utf8", 0, maxBytes - 3).replace(/\uFFFD$/, "")}…`;
-}
-
 const isError = (value: unknown): value is Error => value instanceof Error || types.isNativeError(value);
 
 function messageOf(error: Error): string {
   const first: unknown = error instanceof AggregateError ? error.errors[0] : undefined;
   return String(error.message || (isError(first) && first.message) || `${error.name} with no message.`);
-}
-
-function stackOf(error: Error): string {
-  const stacks: string[] = [];
-  for (let link: unknown = error; isError(link) && stacks.length < 4; link = link.cause) {
-    stacks.push(String(link.stack ?? link));
-  }
-  return stacks.join("\nCaused by: ");
 }
 
 // An object's values stay out, as they may be the job's input or a request with its credentials.

@@ -1,9 +1,11 @@
 import { type Assignment, type Duration, limits, type Outcome, type Tracing } from "@evenkeel/core";
 import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
 import type { RunObserver } from "../attempts/runner.js";
-import { clean, failure, failureOf } from "./failure.js";
+import { clean } from "./clean-text.js";
+import { failure, failureOf } from "./failure.js";
 import type { Handler } from "./handle.js";
 import type { Job, JobVerdict } from "./job.js";
+import { successWith } from "./output.js";
 import { type StopCode, stopReason } from "./stop-reason.js";
 
 /** One call of a handler in this process. It starts at once, and always ends in a later tick. */
@@ -16,6 +18,7 @@ export class HandlerRun {
   #controller: AbortController | undefined;
   #verdicts: Outcome[] | undefined;
   #hasEnded = false;
+  #isOutputInvalid = false;
 
   constructor(handler: Handler, job: Assignment, observer: RunObserver, { tracing, signal }: RunContext) {
     this.#observer = observer;
@@ -24,7 +27,7 @@ export class HandlerRun {
       (outcome) => this.#end(outcome),
       (value: unknown) => {
         this.thrown = { value };
-        this.#end(failureOf(value));
+        this.#end({ ...failureOf(value), ...(this.#isOutputInvalid && { invalidOutput: true }) });
       },
     );
   }
@@ -59,12 +62,18 @@ export class HandlerRun {
     let input: unknown = job.input === undefined ? undefined : JSON.parse(job.input);
     if (schemas.input) input = await validate(schemas.input, input, "input");
 
-    let output = await handler.run(new RunningJob(job, input, this));
+    const output = await handler.run(new RunningJob(job, input, this));
     if (this.#verdicts) return this.#verdicts.find((made) => made === output) ?? notReturned(this.#verdicts);
 
-    if (schemas.output) output = await validate(schemas.output, output, "output");
-    if (output === undefined) return { type: "succeeded" };
-    return { type: "succeeded", output: toJson(output, "output", limits.outputBytes) };
+    if (!schemas.output) return successWith(output);
+    try {
+      const json = toJson(await validate(schemas.output, output, "output"), "output", limits.outputBytes);
+      return json === undefined ? { type: "succeeded" } : { type: "succeeded", output: json };
+    } catch (error) {
+      // It is thrown on, so that tracing sees the failure too.
+      this.#isOutputInvalid = true;
+      throw error;
+    }
   }
 
   #end(outcome: Outcome): void {

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { defineJob, limits } from "@evenkeel/core";
+import { reasonsOf } from "@evenkeel/core/internal";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { handle } from "./handle.js";
@@ -23,7 +24,7 @@ test("the handler gets the job's facts and its parsed input", async () => {
   });
 });
 
-test("an input or an output that its schema refuses is an ordinary failure", async () => {
+test("an input or an output that its schema refuses fails the attempt", async () => {
   const job = defineJob("job", { input: z.object({ n: z.number() }), output: z.object({ url: z.string() }) });
   const handler = handle(job, () => ({ url: 5 }) as never);
   const failure = (field) => ({ type: "failed", kind: "error", message: expect.stringContaining(field) });
@@ -31,12 +32,59 @@ test("an input or an output that its schema refuses is an ordinary failure", asy
   expect(await runHandler(handler, { ...assignment, input: '{"n":1}' })).toMatchObject(failure("output.url"));
 });
 
+class Result {
+  rowCount = 1;
+  rows = [{ at: new Date(0), ratio: Number.NaN }];
+  parse = () => {};
+}
+
 test.each([
-  ["too large", () => "x".repeat(limits.outputBytes), /output is over the limit/],
-  ["no JSON", () => ({ total: 1n }), /output\.total is a BigInt/],
-  ["beside too large a progress", (job) => job.progress("x".repeat(5_000)), /progress is over the limit/],
-])("an output that is %s fails the attempt", async (_, handler, message) => {
-  expect(await run(handler)).toMatchObject({ type: "failed", message: expect.stringMatching(message) });
+  [
+    "a class instance",
+    new Result(),
+    '{"rowCount":1,"rows":[{"at":"1970-01-01T00:00:00.000Z","ratio":null}]}',
+  ],
+  ["the results of Promise.all", [undefined, 1], "[null,1]"],
+  ["a URL", new URL("https://a.example/"), '"https://a.example/"'],
+  ["a small Buffer", Buffer.from([7]), '{"type":"Buffer","data":[7]}'],
+])("with no schema, returning %s succeeds with what JSON writes of it", async (_, value, output) => {
+  expect(await run(() => value)).toEqual({ type: "succeeded", output });
+});
+
+const circular = new Result();
+circular.rows.push(circular);
+const doubled = (depth, leaf) => (depth === 0 ? leaf : Array(2).fill(doubled(depth - 1, leaf)));
+const nested = (depth, leaf) => (depth === 0 ? leaf : [nested(depth - 1, leaf)]);
+
+test.each([
+  ["too much text", () => "x".repeat(limits.outputBytes), /output is over the limit/],
+  ["a BigInt", () => ({ total: 1n }), /BigInt/],
+  ["a cycle", () => circular, /circular/],
+  ["a function", () => () => {}, /output is a function/],
+  ["a toJSON that throws", () => ({ toJSON: () => JSON.parse("{") }), /JSON/],
+  ["a graph that stands for terabytes", () => doubled(40, new Date(0)), /over the limit/],
+  ["a huge Buffer", () => ({ body: Buffer.alloc(2 ** 28) }), /over the limit/],
+  ["too deep a value", () => [new Date(0), nested(70, 1)], /nested/],
+])("with no schema, returning %s succeeds with no output and a reason", async (_, handler, why) => {
+  expect(await run(handler)).toEqual({ type: "succeeded", outputOmitted: expect.stringMatching(why) });
+});
+
+test.each([
+  ["does not fit it", z.number(), "five"],
+  ["fits it but is not JSON", z.date(), new Date()],
+  ["is too large", z.string(), "x".repeat(limits.outputBytes)],
+])("with a schema, an output that %s is marked so that the job is not retried", async (_, output, value) => {
+  const handler = handle(defineJob("job", { output }), () => value);
+  expect(await runHandler(handler, assignment)).toMatchObject({ type: "failed", invalidOutput: true });
+});
+
+test("too large a progress fails the attempt as any error does", async () => {
+  const outcome = await run((job) => job.progress("x".repeat(5_000)));
+  expect(outcome).toMatchObject({
+    type: "failed",
+    message: expect.stringMatching(/progress is over the limit/),
+  });
+  expect(outcome.invalidOutput).toBeUndefined();
 });
 
 test("snooze and discard count when they are returned, and fail the attempt when they are not", async () => {
@@ -84,6 +132,44 @@ test("a huge error is cut at a whole character, and a stack shows its cause", as
   expect(Buffer.byteLength(stack)).toBeLessThanOrEqual(limits.errorStackBytes);
   const caused = await throwing(new Error("outer", { cause: new RangeError("inner") }));
   expect(caused.stack).toContain("Caused by: RangeError: inner");
+});
+
+const coded = (message, fields) => Object.assign(new Error(message), fields);
+const chain = (depth, root) =>
+  depth === 0 ? root : new Error(`step ${depth}`, { cause: chain(depth - 1, root) });
+const ownCause = new Error("again");
+ownCause.cause = new Error("and again", { cause: ownCause });
+
+test.each([
+  [
+    "a cause's code",
+    new TypeError("fetch failed", { cause: coded("closed", { code: "UND_ERR_SOCKET" }) }),
+    "UND_ERR_SOCKET",
+  ],
+  ["its own code", coded("duplicate key", { code: "23505" }), "code 23505"],
+  ["a response's status", coded("failed", { response: { status: 429, body: "hunter2" } }), "status 429"],
+  ["a cause that is text", new Error("outer", { cause: "quota spent" }), "Caused by: quota spent"],
+  ["a cause that is an object", new Error("outer", { cause: { code: "E42", key: "hunter2" } }), "E42"],
+  ["the code of a thrown object", { message: "no", code: "E42", key: "hunter2" }, "E42"],
+  ["an error inside a thrown object", { error: { message: "rate limited" } }, "rate limited"],
+  [
+    "every error of an aggregate",
+    new AggregateError([new Error("one"), coded("two", { code: "ETIMEDOUT" })]),
+    "ETIMEDOUT",
+  ],
+  ["the end of a long chain", chain(100, new Error("the root")), "the root"],
+  ["the cause of a huge error", new Error("x".repeat(1e5), { cause: new Error("the root") }), "the root"],
+  ["a cause that leads back to it", ownCause, "and again"],
+  [
+    "a cause beside one that cannot be read",
+    new AggregateError([revoked, new Error("readable")], "all"),
+    "readable",
+  ],
+])("a failure keeps %s", async (_, thrown, reason) => {
+  const failure = await throwing(thrown);
+  expect(reasonsOf(failure).join("\n")).toContain(reason);
+  expect(JSON.stringify(failure)).not.toContain("hunter2");
+  expect(Buffer.byteLength(failure.stack)).toBeLessThanOrEqual(limits.errorStackBytes);
 });
 
 test("the caller's signal, progress and thrown value pass through", async () => {

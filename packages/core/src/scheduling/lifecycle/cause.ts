@@ -26,6 +26,9 @@ const wording = {
   delayed: "Its run time has not come.",
   backoff: "It failed, and waits to be retried.",
   snoozed: "Its handler snoozed it.",
+  output_omitted: "Its handler returned something that cannot be stored.",
+  invalid_output:
+    "Its handler finished, but its output was refused. It is not retried, as that would repeat its work.",
 };
 
 export function reasonFor({ code, message, jobId, key, untilMs }: Cause): Reason {

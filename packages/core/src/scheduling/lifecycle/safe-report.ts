@@ -12,9 +12,10 @@ export function safeOutcome(outcome: Outcome, cancelRequested: boolean): Outcome
     case "succeeded":
       try {
         if (outcome.output !== undefined) checkJsonText(outcome.output, "output", limits.outputBytes);
-        return outcome;
+        if (!outcome.outputOmitted) return outcome;
+        return { ...outcome, outputOmitted: safeText(outcome.outputOmitted, limits.errorMessageBytes) };
       } catch (error) {
-        return failure("InvalidOutput", messageOf(error));
+        return { ...failure("InvalidOutput", messageOf(error)), invalidOutput: true };
       }
     case "failed":
       return {
@@ -23,6 +24,7 @@ export function safeOutcome(outcome: Outcome, cancelRequested: boolean): Outcome
         name: safeText(outcome.name, limits.nameBytes),
         message: safeText(outcome.message, limits.errorMessageBytes),
         stack: outcome.stack ? safeText(outcome.stack, limits.errorStackBytes) : undefined,
+        invalidOutput: outcome.invalidOutput,
       };
     case "discarded":
       return { type: "discarded", message: safeText(outcome.message, limits.errorMessageBytes) };
@@ -52,7 +54,7 @@ export function withinMs(ms: number, maxMs: number): number {
   return ms > 0 ? Math.floor(Math.min(ms, maxMs) * 1_000) / 1_000 : 0;
 }
 
-function failure(name: string, message: string): Outcome {
+function failure(name: string, message: string): Outcome & { type: "failed" } {
   return { type: "failed", kind: "error", name, message: safeText(message, limits.errorMessageBytes) };
 }
 

@@ -35,10 +35,14 @@ type Running = Pick<JobRecord, "cancelRequested" | "failures" | "maxAttempts" | 
 
 /** Where a running job goes when its attempt ends. `jitter` is from 0 to 1. */
 export function afterAttempt(job: Running, outcome: Outcome, nowMs: number, jitter: number): Transition {
-  if (outcome.type === "succeeded") return { to: "succeeded", cause: null };
+  if (outcome.type === "succeeded") {
+    const message = outcome.outputOmitted;
+    return { to: "succeeded", cause: message ? { code: "output_omitted", message } : null };
+  }
   if (job.cancelRequested) return { to: "cancelled", cause: { code: "requested" } };
   switch (outcome.type) {
     case "failed": {
+      if (outcome.invalidOutput) return { to: "failed", cause: { code: "invalid_output" } };
       if (job.failures + 1 >= job.maxAttempts) return { to: "failed", cause: { code: "attempts_exhausted" } };
       const delayMs = backoffMs(job.rules?.backoff ?? jobDefaults.backoff, job.failures, jitter);
       return { to: "waiting", delayMs, cause: { code: "backoff" } };

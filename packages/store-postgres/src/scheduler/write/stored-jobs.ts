@@ -64,7 +64,7 @@ export class StoredJobs {
         (plain ? steps.arrived : steps.inserted).push(job);
       } else if (inPlace && before.state === "ready" && job.state === "running")
         steps.started.push({ job, row });
-      else if (inPlace && before.state === "running" && job.state === "succeeded")
+      else if (inPlace && before.state === "running" && job.state === "succeeded" && job.cause === null)
         steps.succeeded.push({ job, row });
       else steps.updated.push(job);
       if (job.state === "running") this.#running.push(job);

@@ -143,14 +143,22 @@ export interface Finished {
 }
 
 export interface Finished_Succeeded {
-  outputJson?: string | undefined;
+  outputJson?:
+    | string
+    | undefined;
+  /** Why there is no output, although the handler returned something. It becomes the job's reason. */
+  outputOmitted?: string | undefined;
 }
 
 export interface Finished_Failed {
   kind: FailureKind;
   name: string;
   message: string;
-  stack?: string | undefined;
+  stack?:
+    | string
+    | undefined;
+  /** The handler finished and only its output is at fault, so the job fails with no retry. */
+  invalidOutput?: boolean | undefined;
 }
 
 export interface Finished_Discarded {
@@ -981,13 +989,16 @@ export const Finished: MessageFns<Finished> = {
 };
 
 function createBaseFinished_Succeeded(): Finished_Succeeded {
-  return { outputJson: undefined };
+  return { outputJson: undefined, outputOmitted: undefined };
 }
 
 export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
   encode(message: Finished_Succeeded, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.outputJson !== undefined) {
       writer.uint32(10).string(message.outputJson);
+    }
+    if (message.outputOmitted !== undefined) {
+      writer.uint32(18).string(message.outputOmitted);
     }
     return writer;
   },
@@ -1013,6 +1024,14 @@ export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
             message.outputJson = reader.string();
             continue;
           }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.outputOmitted = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1027,7 +1046,7 @@ export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
 };
 
 function createBaseFinished_Failed(): Finished_Failed {
-  return { kind: 0, name: "", message: "", stack: undefined };
+  return { kind: 0, name: "", message: "", stack: undefined, invalidOutput: undefined };
 }
 
 export const Finished_Failed: MessageFns<Finished_Failed> = {
@@ -1043,6 +1062,9 @@ export const Finished_Failed: MessageFns<Finished_Failed> = {
     }
     if (message.stack !== undefined) {
       writer.uint32(34).string(message.stack);
+    }
+    if (message.invalidOutput !== undefined) {
+      writer.uint32(40).bool(message.invalidOutput);
     }
     return writer;
   },
@@ -1090,6 +1112,14 @@ export const Finished_Failed: MessageFns<Finished_Failed> = {
             }
 
             message.stack = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.invalidOutput = reader.bool();
             continue;
           }
         }
