@@ -74,8 +74,7 @@ export interface RunJobOptions {
 /** `progress` has every value that the handler reported, in order. */
 export type JobRun<Output = unknown> = {
   progress: unknown[];
-} & /** `reason` says why the output is null, when the handler returned something that cannot be stored. */
-(
+} /** `reason` says why the output is null, when the handler returned something that cannot be stored. */ & (
   | { outcome: "succeeded"; output: Output; reason?: string }
   /** `error` is the very value that was thrown. */
   | { outcome: "failed"; error: unknown }

@@ -1,6 +1,7 @@
 import { EvenkeelError, type Page, type Schedule, type ScheduleTiming } from "@evenkeel/core";
 import { formatDuration } from "@evenkeel/core/kit";
 import type { Command } from "commander";
+import { describeTiming } from "../cli/describe-schedule.js";
 import { choice, flag } from "../cli/flags.js";
 import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
 import { details, harmless, noteNextPage, print, table } from "../cli/output.js";
@@ -67,7 +68,7 @@ export function addScheduleCommands(program: Command): void {
         ...pick(flags, "timeZone", "missed", "overlap"),
       };
       const request = { tenant, key, job: name, input, cron, ...options };
-      printSchedule(flags, await withClient(flags, (client) => client.schedules.set(request)));
+      await printSchedule(flags, await withClient(flags, (client) => client.schedules.set(request)));
     },
   );
 
@@ -79,13 +80,9 @@ export function addScheduleCommands(program: Command): void {
   );
 }
 
-function printSchedule(flags: ClientFlags, schedule: Schedule): void {
-  const { timeout } = schedule;
-  print(flags, schedule, () =>
-    details({
-      ...schedule,
-      timeout: typeof timeout === "number" ? formatDuration(timeout) : timeout,
-      nextRuns: schedule.nextRuns.map((at) => at.toISOString()).join(" "),
-    }),
-  );
+async function printSchedule(flags: ClientFlags, schedule: Schedule): Promise<void> {
+  const { nextRuns: _, ...fields } = schedule;
+  const timeout = typeof fields.timeout === "number" ? formatDuration(fields.timeout) : fields.timeout;
+  const timing = await describeTiming(schedule);
+  print(flags, schedule, () => [details({ ...fields, timeout }), "", ...timing.map(harmless)].join("\n"));
 }

@@ -65,6 +65,23 @@ export function scheduleCases(test: RouteTest): void {
     ]);
   });
 
+  test("a timing that would be misread is refused, and any other abbreviation shows its zone", async ({
+    service,
+  }) => {
+    const set = (timing: object) => service.schedules.set({ ...nightly, ...timing });
+    await refused(set({ timeZone: "BST" }), "invalid_input", "Europe/London");
+    await refused(set({ timeZone: "ast" }), "invalid_input", "America/Halifax");
+    await refused(set({ cron: "0 12 * * ? *" }), "invalid_input", '"0 12 * * *"');
+    const shown = {
+      PST: "America/Los_Angeles",
+      JST: "Asia/Tokyo",
+      GMT: "GMT",
+      "Asia/Kolkata": "Asia/Kolkata",
+    };
+    for (const [timeZone, zone] of Object.entries(shown))
+      expect((await set({ timeZone })).timeZone).toBe(zone);
+  });
+
   test("a tick gives one job, which the schedule then names", async ({ service, store, start }) => {
     await service.schedules.set({ ...nightly, inputJson: '"go"' });
     await store.advanceClock(86_400_000);

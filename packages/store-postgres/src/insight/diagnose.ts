@@ -5,6 +5,7 @@ import type { Driver } from "../database/driver.js";
 import { only } from "../database/indexed.js";
 import { checkSchema } from "../migrations/migrate.js";
 import type { Connected } from "../options.js";
+import { findMisreadSchedules } from "../schedules/find-misread.js";
 import { openLine } from "../wakeups/listener.js";
 import { checkPool } from "./check-pool.js";
 
@@ -30,10 +31,16 @@ export async function diagnose(connected: Connected, notifies: boolean): Promise
       ? ["ok", `PostgreSQL ${version}.`]
       : ["fail", `PostgreSQL ${version} is too old. Upgrade to 14 or later.`];
   });
-  await look("schema", async () => [
+  const isCurrent = await look("schema", async () => [
     "ok",
     `The schema "${schema.name}" is up to date, at ${await checkSchema(driver, schema.name)}.`,
   ]);
+  if (isCurrent) {
+    const unread = (error: unknown): Finding[] => [
+      { check: "schedules", level: "warn", message: messageOf(error) },
+    ];
+    findings.push(...(await findMisreadSchedules(driver).catch(unread)));
+  }
   await look("pool", () => judgePool(connected));
   if (notifies) await look("listen", () => judgeListen(driver, schema.channel), "warn");
   await look("snapshots", () => judgeSnapshots(driver), "warn");

@@ -5,6 +5,7 @@ import { type Database, statement } from "../database/database.js";
 import { only, read, write } from "../database/indexed.js";
 import { deletedTenantError } from "../submit/batch.js";
 import { fireSchedules } from "./fire.js";
+import { misreadingOf, spelledOut } from "./misreadings.js";
 import { type ScheduleRow, scheduleOf } from "./schedule-row.js";
 import { ticksOf } from "./ticks.js";
 
@@ -13,6 +14,16 @@ const pageBytes = 1024 * 1024;
 export function createSchedules(database: Database, wakeups: Wakeups, logger: Logger): ScheduleStore {
   return {
     async set({ key, cron, timeZone, missed, overlap, job: { input, ...job } }, { fromMs } = {}) {
+      const misreading = misreadingOf(cron, timeZone);
+      if (misreading) {
+        // Applications and config files set their schedules at every start, which an upgrade must not make fail.
+        const [stored] = await read(database, get, [job.tenant, key]);
+        if (stored?.cron !== cron || stored.time_zone !== timeZone) throw misreading;
+        logger.warn(
+          { tenant: job.tenant, key, error: misreading.message },
+          "A schedule may fire at the wrong time",
+        );
+      }
       const ticks = ticksOf(cron, timeZone);
       const { now } = only(await database.query(readClock));
       const nextAt = ticks.after(now);
@@ -21,12 +32,13 @@ export function createSchedules(database: Database, wakeups: Wakeups, logger: Lo
         job.tenant,
         key,
         cron,
-        timeZone,
+        misreading ? timeZone : spelledOut(timeZone),
         missed,
         overlap,
         JSON.stringify(job),
         input ?? null,
         nextAt,
+        timeZone,
       ];
       const [row] = await write(database, upsert, values);
       if (!row) throw deletedTenantError(job.tenant);
@@ -68,6 +80,7 @@ function parseCursor(after: string | undefined): string[] {
 const readClock = statement<{ now: number }>("select evenkeel.now_ms() as now");
 
 // While the timing stays the same so does the next tick, even one that is due: a config file sets it at every start.
+// $10 is the zone as it was given, which is how an earlier release stored it.
 const upsert = statement<ScheduleRow>(`
   insert into evenkeel.schedules as s (tenant, key, cron, time_zone, missed, overlap, job, input, next_at, due_at)
   select $1::text, $2::text, $3::text, $4::text, $5::text, $6::text, $7::text, $8::text, $9::float8, $9::float8
@@ -77,7 +90,8 @@ const upsert = statement<ScheduleRow>(`
     job = excluded.job, input = excluded.input, deleted_at = null,
     (next_at, due_at) = (
       select at, at from coalesce(
-        case when (s.cron, s.time_zone) = (excluded.cron, excluded.time_zone) then s.next_at end, excluded.next_at
+        case when s.cron = excluded.cron and s.time_zone in (excluded.time_zone, $10::text) then s.next_at end,
+        excluded.next_at
       ) as at
     )
   returning s.*, evenkeel.now_ms() as now`);

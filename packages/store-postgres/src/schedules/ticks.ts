@@ -92,7 +92,7 @@ function parse(
 
 const zones = new Map<string, { name: string; wallMs(ms: number): number }>();
 
-function zoneNamed(timeZone: string) {
+export function zoneNamed(timeZone: string) {
   const known = zones.get(timeZone.toLowerCase());
   if (known) return known;
   let format: Intl.DateTimeFormat;
