@@ -7,6 +7,7 @@ import {
   type TraceContext,
   type Tracing,
 } from "@evenkeel/core";
+import { scheduleOptionTable } from "@evenkeel/core/internal";
 import {
   atIndex,
   batchMeter,
@@ -24,7 +25,7 @@ const submitOptions = ["tenant", "tx", ...jobOptionNames];
 const batchFields = ["job", "input", "tenant", ...jobOptionNames];
 const scheduleFields = [
   ...["job", "input", "tenant", "key", "cron", "timeZone", "missed", "overlap"],
-  ...jobOptionNames.filter((name) => !oneOffOptions.includes(name)),
+  ...scheduleOptionTable.names,
 ];
 
 export async function singleRequest(

@@ -1,3 +1,14 @@
 // Code that Evenkeel's own packages share. It is not for use: any release may change or remove what is here.
 
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
+export { fromStored, toStored } from "./settings/forms.js";
+export { jobOptionTable, scheduleOptionTable } from "./settings/job-options.js";
+export type { Fields, Row, Setting, Table } from "./settings/table.js";
+export {
+  effectiveLimits,
+  limitsFromStored,
+  tenantLimitTable,
+  tenantSettingTable,
+  tierLimitTable,
+  tierSettingTable,
+} from "./settings/tenant-settings.js";

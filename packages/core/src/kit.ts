@@ -12,7 +12,6 @@ export {
   checkTenantListing,
 } from "./checks/filter.js";
 export { parseInstant } from "./checks/instant.js";
-export { jobOptionNames } from "./checks/job-options.js";
 export { toJson } from "./checks/json.js";
 export { checkJsonText } from "./checks/json-text.js";
 export { checkOptions, suggest } from "./checks/options.js";
@@ -25,9 +24,7 @@ export {
   checkJobRequests,
   checkScheduleRequest,
   checkSubmitOptions,
-  oneOffOptions,
 } from "./checks/requests.js";
-export { checkTenantSettings, checkTierSettings } from "./checks/settings.js";
 export {
   asConfig,
   checkBoolean,
@@ -50,3 +47,5 @@ export { roles } from "./ports/access.js";
 export { wakeTopics } from "./ports/wakeups.js";
 export { leaseTimings } from "./ports/worker-link.js";
 export { notSettled } from "./service/events/settled.js";
+export { jobOptionNames, oneOffOptions } from "./settings/job-options.js";
+export { checkTenantSettings, checkTierSettings } from "./settings/tenant-settings.js";

@@ -57,7 +57,7 @@ export const number: Parser<number> = (text, name) => {
 export const integer =
   (min: number, max?: number): Parser<number> =>
   (text, name) =>
-    checkInteger(/^-?\d+$/.test(text) ? Number(text) : text, name, min, max);
+    checkInteger(/^-?\d+(\.0*)?$/.test(text) ? Number(text) : text, name, min, max);
 
 export const port = integer(0, 65_535);
 

@@ -1,10 +1,11 @@
 import { EvenkeelError, type Page, type Schedule, type ScheduleTiming } from "@evenkeel/core";
-import { formatDuration } from "@evenkeel/core/kit";
+import { scheduleOptionTable } from "@evenkeel/core/internal";
 import type { Command } from "commander";
 import { describeTiming } from "../cli/describe-schedule.js";
 import { choice, flag } from "../cli/flags.js";
 import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
 import { details, harmless, noteNextPage, print, table } from "../cli/output.js";
+import { settingTexts } from "../cli/setting-flags.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
 
 const columns: Record<string, (schedule: Schedule) => unknown> = {
@@ -51,7 +52,7 @@ export function addScheduleCommands(program: Command): void {
         "while the last job is unfinished, allow a tick, or skip",
         choice(["allow", "skip"]),
       ),
-      ...jobFlags(),
+      ...jobFlags(scheduleOptionTable),
     ],
     ['schedules set acme nightly --name report.render --cron "30 2 * * *" --time-zone Europe/Paris'],
   ).action(
@@ -64,7 +65,7 @@ export function addScheduleCommands(program: Command): void {
       if (name === undefined || cron === undefined)
         throw new EvenkeelError("invalid_input", "Give both --name and --cron.");
       const { input, ...options } = {
-        ...jobOptionsOf(flags),
+        ...jobOptionsOf(scheduleOptionTable, flags),
         ...pick(flags, "timeZone", "missed", "overlap"),
       };
       const request = { tenant, key, job: name, input, cron, ...options };
@@ -81,8 +82,7 @@ export function addScheduleCommands(program: Command): void {
 }
 
 async function printSchedule(flags: ClientFlags, schedule: Schedule): Promise<void> {
-  const { nextRuns: _, ...fields } = schedule;
-  const timeout = typeof fields.timeout === "number" ? formatDuration(fields.timeout) : fields.timeout;
+  const { nextRuns: _, ...fields } = settingTexts(scheduleOptionTable, schedule);
   const timing = await describeTiming(schedule);
-  print(flags, schedule, () => [details({ ...fields, timeout }), "", ...timing.map(harmless)].join("\n"));
+  print(flags, schedule, () => [details(fields), "", ...timing.map(harmless)].join("\n"));
 }

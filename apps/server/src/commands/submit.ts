@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import type { Client } from "@evenkeel/client";
-import { type Duration, EvenkeelError, type JobOptions, type SubmitResult } from "@evenkeel/core";
-import { describeError } from "@evenkeel/core/internal";
+import { type Duration, EvenkeelError, type SubmitResult } from "@evenkeel/core";
+import { describeError, jobOptionTable } from "@evenkeel/core/internal";
 import { hasCode, messageOf } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { duration, fileContent, flag } from "../cli/flags.js";
@@ -11,7 +11,7 @@ import { startProgress } from "../cli/progress.js";
 import { type ClientFlags, clientCommand, pick, withClient } from "../cli/with-client.js";
 import { inBatches, type JobLine, readJobLines } from "../json/job-lines.js";
 
-type Flags = ClientFlags & JobFlags & JobOptions & { tenant?: string; file?: string; wait?: Duration };
+type Flags = ClientFlags & JobFlags & { tenant?: string; file?: string; wait?: Duration };
 
 export function addSubmitCommand(jobs: Command): void {
   clientCommand(
@@ -24,15 +24,12 @@ export function addSubmitCommand(jobs: Command): void {
         "--file <path>",
         'one job a line, as for POST /v1/jobs; "-" is standard input; flags are defaults',
       ),
-      ...jobFlags(),
-      flag("--delay <duration>", "run it later", duration),
-      flag("--run-at <instant>", "run it at this time, such as 2030-01-01T09:00:00Z"),
-      flag("--idempotency-key <key>", "a repeat with this key gives the first job"),
+      ...jobFlags(jobOptionTable),
       flag("--wait <duration>", "wait this long for one job's output; fail if it fails", duration),
     ],
     [`jobs submit report.render --tenant acme --input '{"reportId":"r1"}'`, "jobs submit --file jobs.jsonl"],
   ).action((name: string | undefined, flags: Flags) => {
-    const given = { ...jobOptionsOf(flags), ...pick(flags, "tenant", "delay", "runAt", "idempotencyKey") };
+    const given = { ...jobOptionsOf(jobOptionTable, flags), ...pick(flags, "tenant") };
     if (flags.file !== undefined) return submitFile(flags.file, { ...given, name }, flags);
     const { input, tenant, ...options } = given;
     if (name === undefined || tenant === undefined) {

@@ -1,24 +1,10 @@
-import type { Duration, Page, Tenant, TenantSettings } from "@evenkeel/core";
-import { formatDuration, invalid } from "@evenkeel/core/kit";
+import type { Page, Tenant } from "@evenkeel/core";
+import { tenantLimitTable, tenantSettingTable } from "@evenkeel/core/internal";
 import type { Command } from "commander";
-import { duration, flag, integer, number, type Parser } from "../cli/flags.js";
+import { flag } from "../cli/flags.js";
 import { details, harmless, noteNextPage, print, table } from "../cli/output.js";
+import { settingFlags, settingsOf, settingTexts } from "../cli/setting-flags.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
-
-const rate: Parser = (text, name) => {
-  const [, limit, per] = /^(\d+)\/(.+)$/.exec(text) ?? [];
-  if (limit === undefined || per === undefined)
-    throw invalid(name, 'starts in a period, such as "100/1m"', text);
-  return { limit: Number(limit), per: duration(per, name) };
-};
-
-/** "none" stays text for now, because Commander turns a parsed null into "". */
-const orNone =
-  (parse: Parser): Parser =>
-  (text, name) =>
-    text === "none" ? text : parse(text, name);
-
-type Settings = Partial<TenantSettings<Duration>>;
 
 export function addTenantCommands(program: Command): void {
   const tenants = program.command("tenants").description("list, inspect, change, pause and delete tenants");
@@ -44,21 +30,10 @@ export function addTenantCommands(program: Command): void {
     tenants,
     "set <id>",
     'create a tenant, or change the settings given; "none" leaves a limit to its tier',
-    [
-      flag("--tier <name>", "free, bronze, silver, gold, diamond or one of your own"),
-      flag("--multiplier <number>", "of the tier's weight", number),
-      flag("--cap <count>", "the most running jobs", orNone(integer(1))),
-      flag("--rate <limit/period>", "the most starts in a period", orNone(rate)),
-      flag("--max-backlog <count>", "the most waiting jobs", orNone(integer(1))),
-      flag("--usage-allowance <duration>", "recent usage beyond this lowers its weight", orNone(duration)),
-    ],
+    settingFlags(tenantSettingTable),
     ["tenants set acme --tier gold --cap 10 --rate 100/1m", "tenants set acme --cap none"],
-  ).action(async (id: string, flags: ClientFlags & Settings) => {
-    const given = Object.entries(pick(flags, "cap", "rate", "maxBacklog", "usageAllowance"));
-    const limits = Object.fromEntries(
-      given.map(([key, value]) => [key, String(value) === "none" ? null : value]),
-    );
-    const settings = { ...pick(flags, "tier", "multiplier"), ...limits };
+  ).action(async (id: string, flags: ClientFlags) => {
+    const settings = settingsOf(tenantSettingTable, flags);
     printTenant(flags, await withClient(flags, (client) => client.tenants.set(id, settings)));
   });
 
@@ -97,13 +72,10 @@ const columns: Record<string, (tenant: Tenant) => unknown> = {
 
 function printTenant(flags: ClientFlags, tenant: Tenant): void {
   const { effective, ...own } = tenant;
-  const { rate, usageAllowance } = effective;
   print(flags, tenant, () =>
     details({
       ...own,
-      ...effective,
-      rate: rate && `${rate.limit}/${formatDuration(rate.per)}`,
-      usageAllowance: usageAllowance && formatDuration(usageAllowance),
+      ...settingTexts(tenantLimitTable, effective),
       recentUsageMs: Math.round(own.recentUsageMs),
     }),
   );

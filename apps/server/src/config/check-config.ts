@@ -1,4 +1,5 @@
 import { EvenkeelError, type ScheduleRequest, type TierSettings, type TokenGrant } from "@evenkeel/core";
+import { scheduleOptionTable } from "@evenkeel/core/internal";
 import {
   checkBoolean,
   checkChoice,
@@ -8,8 +9,6 @@ import {
   checkTierSettings,
   hasCode,
   invalid,
-  jobOptionNames,
-  oneOffOptions,
   parseDuration,
   roles,
   show,
@@ -35,7 +34,7 @@ const sections = ["tiers", "tokens", "sinks", "schedules", "retention"] as const
 const retentionKeys = ["succeeded", "cancelled", "failed", "events"] as const;
 const scheduleKeys = [
   ...["tenant", "key", "name", "input", "cron", "timeZone", "missed", "overlap", "enabled"],
-  ...jobOptionNames.filter((name) => !oneOffOptions.includes(name)),
+  ...scheduleOptionTable.names,
 ];
 const sinkKeys = {
   webhook: ["type", "name", "url", "secret", "timeout", "batch"],

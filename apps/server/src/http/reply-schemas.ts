@@ -1,9 +1,10 @@
+import { tenantLimitTable, tenantSettingTable, tierSettingTable } from "@evenkeel/core/internal";
 import { errorCodes, errorKinds } from "@evenkeel/core/kit";
 import { z } from "zod";
 import { Instant, JobState, ScheduleRequest, Size } from "./request-schemas.js";
+import { ms, replyFields } from "./setting-schemas.js";
 
 const text = z.string();
-const ms = z.number().describe("Milliseconds.");
 const backlog = { scheduled: z.int(), ready: z.int(), blocked: z.int(), running: z.int() };
 
 export const next = text.nullable().describe("Pass it as `after`. Only null is the end.");
@@ -77,18 +78,11 @@ export const JobEvent = z.object({
   ended: z.object({ outcome: text, slotMs: ms, cpuMs: ms.nullable() }).optional(),
 });
 
-export const TenantLimits = z.object({
-  cap: z.int().nullable(),
-  rate: z.object({ limit: z.int(), per: ms }).nullable(),
-  maxBacklog: z.int().nullable(),
-  usageAllowance: ms.nullable(),
-});
+export const TenantLimits = z.object(replyFields(tenantLimitTable));
 
-export const Tenant = TenantLimits.extend({
+export const Tenant = z.object({
   id: text,
-  tier: text,
-  multiplier: z.number(),
-  paused: z.boolean(),
+  ...replyFields(tenantSettingTable),
   effective: TenantLimits,
   weight: z.number(),
   running: z.int(),
@@ -96,7 +90,7 @@ export const Tenant = TenantLimits.extend({
   recentUsageMs: ms,
 });
 
-export const Tier = TenantLimits.extend({ name: text, weight: z.number() });
+export const Tier = z.object({ name: text, ...replyFields(tierSettingTable) });
 
 export const Queue = z.object({ name: text, paused: z.boolean(), ...backlog });
 

@@ -4,8 +4,8 @@ import { isRequestId } from "../jobs/request-id.js";
 import type { NewSchedule } from "../jobs/schedule.js";
 import { limits } from "../limits.js";
 import type { Transaction } from "../ports/store.js";
+import { checkJobOptions, jobOptionNames, scheduleOptionTable } from "../settings/job-options.js";
 import { parseInstant } from "./instant.js";
-import { checkJobOptions, jobOptionNames } from "./job-options.js";
 import { toJson } from "./json.js";
 import { checkJsonText } from "./json-text.js";
 import { checkOptions } from "./options.js";
@@ -64,13 +64,10 @@ export function atIndex(error: unknown, index: number): unknown {
   return new EvenkeelError(error.code, `${job}: ${error.message}`, { field });
 }
 
-/** Options that make no sense for a job that recurs. */
-export const oneOffOptions: readonly string[] = ["delay", "runAt", "idempotencyKey"];
-
 const requestFields = ["name", "tenant", "inputJson", "trace", ...jobOptionNames];
 const scheduleFields = [
   ...["tenant", "key", "name", "inputJson", "cron", "timeZone", "missed", "overlap"],
-  ...jobOptionNames.filter((name) => !oneOffOptions.includes(name)),
+  ...scheduleOptionTable.names,
 ];
 
 export function checkScheduleRequest(request: unknown): NewSchedule {

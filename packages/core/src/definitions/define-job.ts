@@ -1,7 +1,8 @@
-import { checkJobOptions, jobOptionNames } from "../checks/job-options.js";
 import { checkOptions } from "../checks/options.js";
 import { checkName } from "../checks/values.js";
 import type { JobOptions } from "../jobs/options.js";
+import { resolveFunctions, standIn } from "../settings/from-input.js";
+import { checkJobOptions, jobOptionNames, jobOptionTable } from "../settings/job-options.js";
 import { checkSchema, type StandardSchema } from "./schema.js";
 
 /**
@@ -18,7 +19,7 @@ export function defineJob<Input = unknown, Parsed = Input, Output = unknown>(
   if (input !== undefined) checkSchema(input, "input");
   if (output !== undefined) checkSchema(output, "output");
   // What a function returns is checked at each submit. All that stands beside it is checked now.
-  checkJobOptions(resolveKeys(defaults, (_, isKey) => (isKey ? "key" : undefined)));
+  checkJobOptions(resolveFunctions(jobOptionTable, defaults, (_, setting) => standIn(setting)));
   return Object.freeze({ name, input, output, defaults: Object.freeze(defaults) });
 }
 
@@ -43,28 +44,9 @@ type WithDerivedKey<Option, Parsed> = Option extends { key: string }
   ? Omit<Option, "key"> & { key: string | ((input: Parsed) => string) }
   : Option;
 
-const keyedOptions = ["idempotencyKey", "queueingLock", "lock", "concurrency"] as const;
-type KeyedOption = (typeof keyedOptions)[number];
+type KeyedOption = "idempotencyKey" | "queueingLock" | "lock" | "concurrency";
 
 /** A definition's defaults for one parsed input, with every key derived. */
 export function defaultsFor(job: JobDefinition, parsed: unknown): JobOptions {
-  return resolveKeys(job.defaults, (derive) => derive(parsed));
-}
-
-type Derive = (input: unknown) => unknown;
-
-function resolveKeys(
-  defaults: JobDefaults<never>,
-  call: (derive: Derive, isKey: boolean) => unknown,
-): JobOptions {
-  const options: Record<string, unknown> = { ...defaults };
-  for (const name of keyedOptions) {
-    const option = defaults[name];
-    if (typeof option === "function") {
-      options[name] = call(option as Derive, false);
-    } else if (typeof option === "object" && typeof option?.key === "function") {
-      options[name] = { ...option, key: call(option.key as Derive, true) };
-    }
-  }
-  return options;
+  return resolveFunctions(jobOptionTable, job.defaults, (derive) => derive(parsed));
 }

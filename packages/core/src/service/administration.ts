@@ -1,8 +1,8 @@
 import { checkTenantListing } from "../checks/filter.js";
-import { checkTenantSettings, checkTierSettings } from "../checks/settings.js";
 import { checkName } from "../checks/values.js";
 import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
+import { checkTenantSettings, checkTierSettings } from "../settings/tenant-settings.js";
 import { noSuchTenant } from "./not-found.js";
 
 export function administration(

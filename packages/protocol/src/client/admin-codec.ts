@@ -1,13 +1,25 @@
 import type { ProcessStatus, SinkStatus, Tenant, TenantLimits, Tier } from "@evenkeel/core";
+import {
+  type Fields,
+  fromStored,
+  limitsFromStored,
+  tenantLimitTable,
+  tierLimitTable,
+  toStored,
+} from "@evenkeel/core/internal";
 import type * as wire from "../generated/evenkeel/v1/client.js";
-import { present, required } from "./fields.js";
+import { required } from "./fields.js";
 
 export function encodeTenant(tenant: Tenant): wire.Tenant {
   return { ...tenant, limits: encodeLimits(tenant), effective: encodeLimits(tenant.effective) };
 }
 
 export function decodeTenant({ limits, effective, ...tenant }: wire.Tenant): Tenant {
-  return { ...tenant, ...decodeLimits(limits), effective: decodeLimits(effective) };
+  return {
+    ...tenant,
+    ...limitsFromStored(tenantLimitTable, limits),
+    effective: limitsFromStored(tenantLimitTable, effective),
+  };
 }
 
 export function encodeTier(tier: Tier): wire.Tier {
@@ -15,48 +27,26 @@ export function encodeTier(tier: Tier): wire.Tier {
 }
 
 export function decodeTier({ limits, ...tier }: wire.Tier): Tier {
-  return { ...tier, ...decodeLimits(limits) };
+  return { ...tier, ...limitsFromStored<Omit<Tier, keyof typeof tier>>(tierLimitTable, limits) };
 }
 
+// Tenants and tiers share the messages `Limits` and `LimitChanges`. A tier has every limit that a tenant has.
+const wireLimits = tierLimitTable;
+
 export function encodeLimitChanges(changes: Partial<TenantLimits>): wire.LimitChanges {
-  return {
-    set: encodeLimits(changes),
-    clearCap: changes.cap === null,
-    clearRate: changes.rate === null,
-    clearMaxBacklog: changes.maxBacklog === null,
-    clearUsageAllowance: changes.usageAllowance === null,
-  };
+  const cleared = wireLimits.names.map((name) => [clearField(name), (changes as Fields)[name] === null]);
+  return { set: encodeLimits(changes), ...Object.fromEntries(cleared) };
 }
 
 /** A limit that is both set and cleared is set. */
-export function decodeLimitChanges(changes: wire.LimitChanges | undefined): Partial<TenantLimits> {
-  const set = decodeLimits(changes?.set);
-  const unset = (isCleared: boolean | undefined) => (isCleared ? null : undefined);
-  return present({
-    cap: set.cap ?? unset(changes?.clearCap),
-    rate: set.rate ?? unset(changes?.clearRate),
-    maxBacklog: set.maxBacklog ?? unset(changes?.clearMaxBacklog),
-    usageAllowance: set.usageAllowance ?? unset(changes?.clearUsageAllowance),
-  });
+export function decodeLimitChanges(changes: Partial<wire.LimitChanges> = {}): Partial<TenantLimits> {
+  const cleared = wireLimits.names.filter((name) => (changes as Fields)[clearField(name)]);
+  return fromStored(wireLimits, changes.set ?? {}, Object.fromEntries(cleared.map((name) => [name, null])));
 }
 
-function encodeLimits({ cap, rate, maxBacklog, usageAllowance }: Partial<TenantLimits>): wire.Limits {
-  return {
-    cap: cap ?? undefined,
-    rate: rate ? { limit: rate.limit, perMs: rate.per } : undefined,
-    maxBacklog: maxBacklog ?? undefined,
-    usageAllowanceMs: usageAllowance ?? undefined,
-  };
-}
+const clearField = (name: string) => `clear${name.charAt(0).toUpperCase()}${name.slice(1)}`;
 
-function decodeLimits(limits: wire.Limits | undefined): TenantLimits {
-  return {
-    cap: limits?.cap ?? null,
-    rate: limits?.rate ? { limit: limits.rate.limit, per: limits.rate.perMs } : null,
-    maxBacklog: limits?.maxBacklog ?? null,
-    usageAllowance: limits?.usageAllowanceMs ?? null,
-  };
-}
+const encodeLimits = (limits: Partial<TenantLimits>) => toStored(wireLimits, limits) as Fields & wire.Limits;
 
 export function encodeProcess(process: ProcessStatus): wire.Process {
   return { ...process, size: process.size ?? undefined };

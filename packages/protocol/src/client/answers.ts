@@ -45,8 +45,8 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
     encodeTenant(await service.tenants.set(id, { ...settings, ...decodeLimitChanges(limits) })),
   deleteTenant: (service, { id }) => service.tenants.delete(id).then(nothing),
   listTiers: async (service) => ({ tiers: (await service.tiers.list()).map(encodeTier) }),
-  setTier: async (service, { name, limits, weight }) =>
-    encodeTier(await service.tiers.set(name, { weight, ...decodeLimitChanges(limits) })),
+  setTier: async (service, { name, limits, ...settings }) =>
+    encodeTier(await service.tiers.set(name, { ...settings, ...decodeLimitChanges(limits) })),
 
   listQueues: async (service) => ({ queues: await service.queues.list() }),
   pauseQueue: (service, { name }) => service.queues.pause(name),

@@ -8,6 +8,9 @@ export function present<T extends object>(message: T): T {
   return fields as T;
 }
 
+/** A message with nothing set. The encoder needs its empty lists and maps to be there. */
+export const blank = <Message>(type: { decode(bytes: Uint8Array): Message }) => type.decode(new Uint8Array());
+
 /** Protobuf cannot say that a field which is itself a message must be there. */
 export function required<T>(value: T | undefined, field: string): T {
   if (value !== undefined) return value;

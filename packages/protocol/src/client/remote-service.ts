@@ -53,8 +53,8 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
     tiers: {
       list: async () => (await call("listTiers", {}, "read")).tiers.map(decodeTier),
       async set(name, settings) {
-        const { weight, ...limits } = checkTierSettings(settings);
-        const request = { ...byName(name), weight, limits: encodeLimitChanges(limits) };
+        const checked = checkTierSettings(settings);
+        const request = { ...byName(name), ...checked, limits: encodeLimitChanges(checked) };
         return decodeTier(await call("setTier", request, "repeatable"));
       },
     },

@@ -1,81 +1,43 @@
-import type { Duration, JobOptions, JobRequest, NewJob, Schedule, Size } from "@evenkeel/core";
-import { parseDuration } from "@evenkeel/core/kit";
-import type * as wire from "../generated/evenkeel/v1/client.js";
-import { dateAt, fromJson, jsonOf, present, required } from "./fields.js";
+import type { JobRequest, NewJob, Schedule } from "@evenkeel/core";
+import {
+  type Fields,
+  fromStored,
+  jobOptionTable,
+  scheduleOptionTable,
+  toStored,
+} from "@evenkeel/core/internal";
+import * as wire from "../generated/evenkeel/v1/client.js";
+import { blank, dateAt, fromJson, jsonOf, required } from "./fields.js";
+
+// A field of `JobSpec` has the stored name of its option, so only the exceptions are named here.
+
+const blankSpec = blank(wire.JobSpec);
 
 export function encodeSpec(job: NewJob): wire.JobSpec {
-  return {
-    name: job.name,
-    tenant: job.tenant,
-    inputJson: job.input,
-    queue: job.queue,
-    size: job.size,
-    priority: job.priority,
-    estCostMs: job.estCostMs,
-    delayMs: job.delayMs,
-    runAt: dateAt(job.runAtMs),
-    maxAttempts: job.maxAttempts,
-    backoff: job.backoff,
-    timeoutMs: job.timeoutMs,
-    idempotencyKey: job.idempotencyKey,
-    queueingLock: job.queueingLock,
-    lock: job.lock,
-    concurrency: job.concurrency,
-    trace: job.trace ?? {},
-  };
+  // A batch has thousands of jobs, and V8 takes many times as long to spread two objects into one.
+  const spec: wire.JobSpec = Object.assign({}, blankSpec, job);
+  spec.inputJson = job.input;
+  spec.runAt = dateAt(job.runAtMs);
+  spec.trace = job.trace ?? {};
+  return spec;
 }
 
 /** The words in it are as the peer sent them: the service checks them. */
 export function decodeSpec(spec: wire.JobSpec): JobRequest {
-  const { backoff, queueingLock, lock, concurrency, trace } = spec;
-  return present({
-    name: spec.name,
-    tenant: spec.tenant,
-    inputJson: spec.inputJson,
-    queue: spec.queue,
-    size: spec.size as Size | undefined,
-    priority: spec.priority,
-    estCost: spec.estCostMs,
-    delay: spec.delayMs,
-    runAt: spec.runAt,
-    maxAttempts: spec.maxAttempts,
-    backoff: backoff && present({ initial: backoff.initialMs, factor: backoff.factor, max: backoff.maxMs }),
-    timeout: spec.timeoutMs,
-    idempotencyKey: spec.idempotencyKey,
-    queueingLock:
-      queueingLock &&
-      (present({
-        key: queueingLock.key,
-        onConflict: queueingLock.onConflict,
-        maxWait: queueingLock.maxWaitMs,
-      }) as JobOptions["queueingLock"]),
-    lock: lock && (present(lock) as JobOptions["lock"]),
-    concurrency: concurrency && (present(concurrency) as JobOptions["concurrency"]),
-    trace: Object.keys(trace).length > 0 ? trace : undefined,
-  });
+  const { name, tenant, inputJson, runAt, trace } = spec;
+  const request = fromStored(jobOptionTable, spec, { name, tenant }) as Fields & JobRequest;
+  if (inputJson !== undefined) request.inputJson = inputJson;
+  if (runAt !== undefined) request.runAt = runAt;
+  if (Object.keys(trace).length > 0) request.trace = trace;
+  return request;
 }
 
 export function encodeSchedule(schedule: Schedule): wire.Schedule {
-  const { backoff, lock } = schedule;
-  const queueingLock = spelledOut(schedule.queueingLock);
+  const { name, tenant, input } = schedule;
+  const job = { ...toStored(scheduleOptionTable, schedule), name, tenant, input: jsonOf(input) };
   return {
     ...schedule,
-    job: {
-      ...schedule,
-      inputJson: jsonOf(schedule.input),
-      runAt: undefined,
-      estCostMs: msOf(schedule.estCost),
-      timeoutMs: msOf(schedule.timeout),
-      backoff: backoff && {
-        initialMs: msOf(backoff.initial),
-        factor: backoff.factor,
-        maxMs: msOf(backoff.max),
-      },
-      queueingLock: queueingLock && { ...queueingLock, maxWaitMs: msOf(queueingLock.maxWait) },
-      lock: spelledOut(lock),
-      concurrency: schedule.concurrency,
-      trace: {},
-    },
+    job: encodeSpec(job as NewJob),
     lastRunAt: schedule.lastRunAt ?? undefined,
     lastJobId: schedule.lastJobId ?? undefined,
   };
@@ -92,12 +54,4 @@ export function decodeSchedule({ job, ...schedule }: wire.Schedule): Schedule {
     lastRunAt: schedule.lastRunAt ?? null,
     lastJobId: schedule.lastJobId ?? null,
   };
-}
-
-function spelledOut<Rule extends { key: string }>(rule: string | Rule | undefined): Rule | undefined {
-  return typeof rule === "string" ? ({ key: rule } as Rule) : rule;
-}
-
-function msOf(duration: Duration | undefined): number | undefined {
-  return duration === undefined ? undefined : parseDuration(duration, "duration");
 }

@@ -1,4 +1,5 @@
-import type { NewJob, Schedule, ScheduleJobOptions, ScheduleTiming } from "@evenkeel/core";
+import type { NewJob, Schedule, ScheduleTiming } from "@evenkeel/core";
+import { fromStored, scheduleOptionTable } from "@evenkeel/core/internal";
 import { ticksOf } from "./ticks.js";
 
 export interface ScheduleRow extends Pick<ScheduleTiming, "cron" | "missed" | "overlap"> {
@@ -25,7 +26,7 @@ export function scheduleOf(row: ScheduleRow, fromMs = row.now): Schedule {
     timeZone: row.time_zone,
     missed,
     overlap,
-    ...optionsOf(job),
+    ...fromStored(scheduleOptionTable, job),
     nextRuns: nextRuns(row, fromMs),
     lastRunAt: row.last_run_at === null ? null : new Date(row.last_run_at),
     lastJobId: row.last_job_id,
@@ -42,29 +43,4 @@ function nextRuns({ cron, time_zone }: ScheduleRow, fromMs: number): Date[] {
     // Another process set it, in a zone that this one does not know. It must still be listed.
   }
   return runs;
-}
-
-function optionsOf(job: NewJob): ScheduleJobOptions {
-  const {
-    queue,
-    size,
-    priority,
-    maxAttempts,
-    timeoutMs,
-    estCostMs,
-    backoff,
-    queueingLock,
-    lock,
-    concurrency,
-  } = job;
-  const options: ScheduleJobOptions = { queue, size, priority, maxAttempts, timeout: timeoutMs };
-  if (estCostMs !== undefined) options.estCost = estCostMs;
-  if (backoff) options.backoff = { initial: backoff.initialMs, factor: backoff.factor, max: backoff.maxMs };
-  if (queueingLock) {
-    const { maxWaitMs, ...rest } = queueingLock;
-    options.queueingLock = maxWaitMs === undefined ? rest : { ...rest, maxWait: maxWaitMs };
-  }
-  if (lock) options.lock = lock;
-  if (concurrency) options.concurrency = concurrency;
-  return options;
 }

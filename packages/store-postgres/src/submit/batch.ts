@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { EvenkeelError, type JobRules, type NewJob, type SubmitResult } from "@evenkeel/core";
+import { EvenkeelError, type NewJob, type SubmitResult } from "@evenkeel/core";
+import { jobOptionTable } from "@evenkeel/core/internal";
 import { show } from "@evenkeel/core/kit";
 import { arrayOf, listOf } from "../database/arrays.js";
 import { statement } from "../database/database.js";
@@ -109,7 +110,29 @@ function refusalError({ tenant, deleted, adding, backlog, max_backlog }: Refusal
   );
 }
 
-function rulesOf({ estCostMs, backoff, queueingLock, lock, concurrency, trace }: NewJob): string | undefined {
-  if ((estCostMs ?? backoff ?? queueingLock ?? lock ?? concurrency ?? trace) === undefined) return undefined;
-  return JSON.stringify({ estCostMs, backoff, queueingLock, lock, concurrency, trace } satisfies JobRules);
+/** These have a parameter of their own. Every other option is stored in the job's `rules`, as JSON. */
+const ownParameters = [
+  "queue",
+  "size",
+  "priority",
+  "maxAttempts",
+  "timeout",
+  "delay",
+  "runAt",
+  "idempotencyKey",
+];
+const ruleNames = new Set([
+  ...jobOptionTable.rows.filter((row) => !ownParameters.includes(row.name)).map((row) => row.storedName),
+  "trace",
+]);
+
+function rulesOf(job: NewJob): string | undefined {
+  let rules: Record<string, unknown> | undefined;
+  for (const name in job) {
+    const value = job[name as keyof NewJob];
+    if (value === undefined || !ruleNames.has(name)) continue;
+    rules ??= {};
+    rules[name] = value;
+  }
+  return rules && JSON.stringify(rules);
 }

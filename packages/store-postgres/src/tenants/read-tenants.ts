@@ -1,8 +1,10 @@
-import type { Tenant, TenantLimits, TenantStore, Tier } from "@evenkeel/core";
+import type { Tenant, TenantStore, Tier } from "@evenkeel/core";
+import { effectiveLimits, tenantLimitTable, tierLimitTable } from "@evenkeel/core/internal";
 import { decayedUsageMs, weightOf } from "@evenkeel/core/scheduling";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
+import { limitColumns, limitsOf } from "./limit-columns.js";
 
 /** A tenant whose first jobs wait for intake has no row yet, and reads as the free tenant that it will be. */
 export async function listTenants(
@@ -19,24 +21,17 @@ export async function listTiers(database: Database): Promise<Tier[]> {
   return (await database.query(allTiers)).map((row) => ({
     name: row.name,
     weight: row.weight,
-    ...limitsOf(row),
+    ...limitsOf<Omit<Tier, keyof TierRow>>(tierLimitTable, row),
   }));
 }
 
-interface LimitColumns {
-  cap: number | null;
-  rate_limit: number | null;
-  rate_per_ms: number | null;
-  max_backlog: number | null;
-  usage_allowance_ms: number | null;
-}
-
-interface TierRow extends LimitColumns {
+// Both rows also have the columns of their limits, which `limitsOf` reads.
+interface TierRow {
   name: string;
   weight: number;
 }
 
-interface TenantRow extends LimitColumns {
+interface TenantRow {
   id: string;
   tier: TierRow;
   multiplier: number;
@@ -48,27 +43,10 @@ interface TenantRow extends LimitColumns {
   now: number;
 }
 
-function limitsOf({
-  cap,
-  rate_limit,
-  rate_per_ms,
-  max_backlog,
-  usage_allowance_ms,
-}: LimitColumns): TenantLimits {
-  const rate = rate_limit === null || rate_per_ms === null ? null : { limit: rate_limit, per: rate_per_ms };
-  return { cap, rate, maxBacklog: max_backlog, usageAllowance: usage_allowance_ms };
-}
-
 function tenantOf(row: TenantRow): Tenant {
   const { id, tier, multiplier, paused, running, backlog } = row;
-  const own = limitsOf(row);
-  const usual = limitsOf(tier);
-  const effective = {
-    cap: own.cap ?? usual.cap,
-    rate: own.rate ?? usual.rate,
-    maxBacklog: own.maxBacklog ?? usual.maxBacklog,
-    usageAllowance: own.usageAllowance ?? usual.usageAllowance,
-  };
+  const own = limitsOf(tenantLimitTable, row);
+  const effective = effectiveLimits(own, limitsOf(tenantLimitTable, tier));
   const recentUsageMs = decayedUsageMs(row.usage_ms, row.usage_updated_at, row.now);
   const weight = weightOf(tier.weight, multiplier, recentUsageMs, effective.usageAllowance);
   return {
@@ -87,7 +65,7 @@ function tenantOf(row: TenantRow): Tenant {
 
 const describe = (ids: string) =>
   statement<TenantRow>(`
-    select wanted.id, t.cap, t.rate_limit, t.rate_per_ms, t.max_backlog, t.usage_allowance_ms,
+    select wanted.id, ${limitColumns(tenantLimitTable, "t.").join(", ")},
       (select to_json(tiers.*) from evenkeel.tiers where name = coalesce(t.tier, 'free')) as tier,
       coalesce(t.multiplier, 1) as multiplier, coalesce(t.paused, false) as paused, coalesce(t.running, 0) as running,
       coalesce(t.backlog, 0) + evenkeel.count_arriving(wanted.id, 0, 1000) as backlog,

@@ -1,0 +1,137 @@
+import { parseDuration } from "../checks/duration.js";
+import { EvenkeelError } from "../errors.js";
+import { type Backoff, jobDefaults, type NewJob } from "../jobs/new-job.js";
+import type { JobOptions, KeyScope } from "../jobs/options.js";
+import { sizes } from "../jobs/status.js";
+import { limits } from "../limits.js";
+import { checkFields } from "./check.js";
+import { type Fields, rowsWhere, type Setting, type SettingsOf, tableOf } from "./table.js";
+
+/** One of these words. The first is the default. */
+const oneOf = (...choices: string[]): Setting => ({ type: "choice", choices, default: choices[0] });
+
+const key: Setting = { type: "name", required: true, fromInput: true };
+const scope = oneOf(...(["tenant", "global"] satisfies KeyScope[]));
+
+export const jobOptionTable = tableOf({
+  queue: {
+    type: "name",
+    default: jobDefaults.queue,
+    flag: { value: "name", help: 'default: "default"' },
+  },
+  size: {
+    type: "choice",
+    choices: sizes,
+    default: jobDefaults.size,
+    flag: { value: "size", help: "sm, md or lg (default: sm)" },
+  },
+  priority: {
+    type: "integer",
+    min: -limits.priority,
+    max: limits.priority,
+    default: jobDefaults.priority,
+    description: "A lower number runs first, within the tenant.",
+    flag: { value: "number", help: "a lower number runs first, within the tenant (default: 0)" },
+  },
+  estCost: {
+    type: "duration",
+    maxMs: limits.estCostMs,
+    keepsFraction: true,
+    flag: { value: "duration", help: "the expected running time" },
+  },
+  delay: {
+    type: "duration",
+    oneOff: true,
+    flag: { value: "duration", help: "run it later" },
+  },
+  runAt: {
+    type: "instant",
+    oneOff: true,
+    flag: { value: "instant", help: "run it at this time, such as 2030-01-01T09:00:00Z" },
+  },
+  maxAttempts: {
+    type: "integer",
+    min: 1,
+    default: jobDefaults.maxAttempts,
+    flag: { value: "count", help: "default: 5" },
+  },
+  backoff: {
+    type: "object",
+    fields: tableOf({
+      initial: { type: "duration" },
+      factor: { type: "number", min: 1, max: 1_000, default: jobDefaults.backoff.factor },
+      max: { type: "duration" },
+    }),
+    finish: fillBackoffBounds,
+    flag: null,
+  },
+  timeout: {
+    type: "duration",
+    minMs: 1,
+    default: jobDefaults.timeoutMs,
+    flag: { value: "duration", help: "for each attempt (default: 1h)" },
+  },
+  idempotencyKey: {
+    type: "name",
+    oneOff: true,
+    fromInput: true,
+    flag: { value: "key", help: "a repeat with this key gives the first job" },
+  },
+  queueingLock: {
+    type: "object",
+    fields: tableOf({ key, onConflict: oneOf("keep", "replace"), maxWait: { type: "duration" } }),
+    shorthand: "key",
+    finish: refuseIdleMaxWait,
+    fromInput: true,
+    flag: { value: "key", help: "let one job with this key wait at a time" },
+  },
+  lock: {
+    type: "object",
+    fields: tableOf({ key, scope, mode: oneOf("ordered", "mutex") }),
+    shorthand: "key",
+    fromInput: true,
+    flag: { value: "key", help: "run one job with this key at a time" },
+  },
+  concurrency: {
+    type: "object",
+    fields: tableOf({
+      key,
+      limit: { type: "integer", min: 1, required: true },
+      scope,
+      onConflict: oneOf("block", "discard"),
+    }),
+    fromInput: true,
+    flag: null,
+  },
+} satisfies SettingsOf<JobOptions>);
+
+/** The job options that a schedule may carry. */
+export const scheduleOptionTable = rowsWhere(jobOptionTable, (row) => !row.oneOff);
+
+export const jobOptionNames = jobOptionTable.names as readonly (keyof JobOptions)[];
+
+/** Options that make no sense for a job that recurs. */
+export const oneOffOptions = rowsWhere(jobOptionTable, (row) => row.oneOff).names;
+
+/** Checks the values of a job's options and fills in the defaults. The caller refuses unknown names. */
+export function checkJobOptions(options: Fields, name = "", tenant = ""): NewJob {
+  if (options.delay !== undefined && options.runAt !== undefined) {
+    throw new EvenkeelError("invalid_input", "Give delay or runAt, not both.", { field: "runAt" });
+  }
+  return checkFields(jobOptionTable, options, { name, tenant }) as Fields & NewJob;
+}
+
+/** A bound that was left out gives way to the one that was given. */
+function fillBackoffBounds(backoff: Partial<Backoff>, given: Fields, field: string): void {
+  const usual = jobDefaults.backoff;
+  backoff.initialMs ??= Math.min(usual.initialMs, backoff.maxMs ?? Infinity);
+  backoff.maxMs ??= Math.max(usual.maxMs, backoff.initialMs);
+  if (given.max !== undefined) parseDuration(given.max, `${field}.max`, { minMs: backoff.initialMs });
+}
+
+/** Only a replacement puts a job off, so without one `maxWait` would do nothing. */
+function refuseIdleMaxWait({ onConflict, maxWaitMs }: Fields, _given: Fields, lockField: string): void {
+  if (maxWaitMs === undefined || onConflict === "replace") return;
+  const field = `${lockField}.maxWait`;
+  throw new EvenkeelError("invalid_input", `${field} needs onConflict: "replace".`, { field });
+}
