@@ -6,6 +6,9 @@ export interface Setting {
   databaseUrl: string;
   redisUrl: string;
   peersFolder: string;
+  /** Multiplies the numbers of jobs. */
+  scale: number;
+  memorySeconds: number;
 }
 
 export interface Payload {

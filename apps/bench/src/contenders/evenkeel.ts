@@ -9,15 +9,19 @@ import type { Contender, Payload, Setting } from "./contender.js";
 
 export const noop = defineJob("noop");
 
+interface Options extends Pick<DispatcherOptions, "sinks"> {
+  prefetch?: number;
+}
+
 export type Evenkeel = Awaited<ReturnType<typeof openEvenkeel>>;
 
 /** Store, dispatcher, client and worker in one process, with every default. The dispatcher is not started yet. */
-export async function openEvenkeel({ databaseUrl }: Setting, options: Partial<DispatcherOptions> = {}) {
+export async function openEvenkeel({ databaseUrl }: Setting, { sinks, prefetch }: Options = {}) {
   const store = createPostgresStore({ connectionString: databaseUrl });
   await store.migrate();
   const ended = { count: 0, atMs: 0 };
   const dispatcher = createDispatcher({
-    ...options,
+    sinks,
     store,
     onRound({ result }) {
       if (result.ended.length === 0) return;
@@ -38,22 +42,22 @@ export async function openEvenkeel({ databaseUrl }: Setting, options: Partial<Di
         await handler(job.input as Payload);
       });
       await dispatcher.start();
-      await createWorker({ dispatcher, slots, handlers: [counted] }).start();
+      await createWorker({ dispatcher, slots, handlers: [counted], ...(prefetch && { prefetch }) }).start();
     },
     isDrained: async () => ended.count >= handled,
   } satisfies Contender;
+
+  const takenIn = () =>
+    pollUntil(async () => (await sql.query("select from evenkeel.arrivals limit 1")).rowCount === 0, 10);
 
   /** Takes in what has been submitted, with a dispatcher that is gone before the trial submits its own jobs. */
   async function takeIn(): Promise<void> {
     const temporary = createDispatcher({ store });
     await temporary.start();
-    await pollUntil(
-      async () => (await sql.query("select from evenkeel.arrivals limit 1")).rowCount === 0,
-      10,
-    );
+    await takenIn();
     await temporary.stop();
   }
-  return { ...contender, takeIn, store, dispatcher, client, sql, ended };
+  return { ...contender, takenIn, takeIn, store, dispatcher, client, sql, ended };
 }
 
 export const toRequest = (input: Payload) => ({ job: noop, input, tenant: input.tenant });

@@ -26,6 +26,8 @@ export async function openGraphile(setting: Setting, batched: boolean): Promise<
       await graphile.run({
         ...shared,
         concurrency,
+        // Its docs advise two more than the concurrency, and its own benchmark stops at 25.
+        maxPoolSize: Math.min(concurrency + 2, 25),
         noHandleSignals: true,
         taskList: { noop },
         preset: { worker },

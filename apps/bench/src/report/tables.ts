@@ -1,8 +1,10 @@
 import { contenders } from "../contenders/contenders.js";
-import { type Figure, targets } from "./targets.js";
+import { type Figure, targetSets } from "./targets.js";
 
 const rows = [
+  ["Drain, 10 slots, jobs/s", "drain 10", "drain"],
   ["Drain, 100 slots, jobs/s", "drain", "drain"],
+  ["Drain, 100 slots and prefetch 500, jobs/s", "prefetch", "drain"],
   ["Drain, 500 slots, jobs/s", "drain 500", "drain"],
   ["Bulk submit, jobs/s", "drain", "submit"],
   ["Submit and drain together, jobs/s", "drain", "together"],
@@ -23,15 +25,17 @@ export function tables(of: Figure): string {
     .map(([label, group, figure]) => ({ label, values: names.map((name) => of(`${group}/${name}`, figure)) }))
     .filter(({ values }) => !values.every(Number.isNaN))
     .map(({ label, values }) => [label, ...values.map(format)]);
-  const verdicts = targets.flatMap(({ label, value, goal }) => {
-    const measured = value(of);
-    if (Number.isNaN(measured)) return [];
-    const [wanted, met] =
-      "atLeast" in goal
-        ? [`≥ ${goal.atLeast}`, measured >= goal.atLeast]
-        : [`≤ ${goal.atMost}`, measured <= goal.atMost];
-    return [[label, format(measured), wanted, met ? "met" : "**missed**"]];
-  });
+  const verdicts = Object.values(targetSets)
+    .flat()
+    .flatMap(({ label, value, goal }) => {
+      const measured = value(of);
+      if (Number.isNaN(measured)) return [];
+      const [wanted, met] =
+        "atLeast" in goal
+          ? [`≥ ${goal.atLeast}`, measured >= goal.atLeast]
+          : [`≤ ${goal.atMost}`, measured <= goal.atMost];
+      return [[label, format(measured), wanted, met ? "met" : "**missed**"]];
+    });
   return [table(["", ...names], figures), table(["", "Measured", "Target", ""], verdicts)]
     .filter(Boolean)
     .join("\n\n");

@@ -25,8 +25,32 @@ const bestQuiet = (of: Figure, figure: string) =>
   Math.min(...peers.map((peer) => of(`quiet/${peer}`, figure)));
 const memory = "memory/1M jobs and 1,000 streams";
 
-export const targets: Target[] = [
+const speed: Target[] = [
   ratio("Drain, 100 slots ÷ pg-boss", "drain/Evenkeel", "drain/pg-boss", 1.25),
+  ratio("Drain, 100 slots ÷ BullMQ Redis", "drain/Evenkeel", "drain/BullMQ Redis", 1),
+  ratio("Drain, 10 slots ÷ graphile", "drain 10/Evenkeel", "drain 10/graphile", 1.5),
+  ratio(
+    "Drain, 100 slots and prefetch 500 ÷ graphile batched",
+    "prefetch/Evenkeel",
+    "drain/graphile batched",
+    0.7,
+  ),
+  ratio("Three replicas ÷ one", "replicas/3", "replicas/1", 0.9),
+  ratio("Database 5 ms away ÷ next door", "distance/5 ms", "distance/next door", 0.7),
+  ratio(
+    "Database 5 ms away ÷ next door, both with prefetch",
+    "distance/5 ms, prefetch",
+    "distance/next door, prefetch",
+    0.95,
+  ),
+  {
+    label: "Submit to start ÷ graphile",
+    value: (of) => of("latency/Evenkeel", "ms") / of("latency/graphile", "ms"),
+    goal: { atMost: 1.1 },
+  },
+];
+
+const others: Target[] = [
   ratio("Drain, 100 slots ÷ graphile", "drain/Evenkeel", "drain/graphile", 4),
   ratio("Over gRPC ÷ in process", "grpc/100 slots", "drain/Evenkeel", 0.75),
   ratio("Over gRPC, 100 slots ÷ 1 slot", "grpc/100 slots", "grpc/1 slot", 5),
@@ -35,11 +59,6 @@ export const targets: Target[] = [
   ratio("200 workers of one slot ÷ graphile", "grpc/200 workers", "drain/graphile", 1),
   submits("Bulk submit", "drain"),
   submits("Single submits", "single submits"),
-  {
-    label: "Submit to start ÷ graphile",
-    value: (of) => of("latency/Evenkeel", "ms") / of("latency/graphile", "ms"),
-    goal: { atMost: 2 },
-  },
   {
     label: "Quiet tenant's wait: the best peer's ÷ ours",
     value: (of) => bestQuiet(of, "ms") / of("quiet/Evenkeel", "ms"),
@@ -50,11 +69,17 @@ export const targets: Target[] = [
     value: (of) => of("quiet/Evenkeel", "drainMs") / bestQuiet(of, "drainMs"),
     goal: { atMost: 1.1 },
   },
-  ratio("100,000 tenants and 1M jobs ÷ 1,000 and 100,000", "tenants/100,000", "tenants/1,000", 0.7),
-  ratio("1M finished and 1M future jobs ÷ clean", "history/1M finished and 1M future", "drain/Evenkeel", 0.8),
+  ratio("Redis transport ÷ BullMQ Redis", "transport/Evenkeel", "drain/BullMQ Redis", 1),
+  {
+    label: "Process isolation adds, ms",
+    value: (of) => of("isolation/process", "ms") - of("isolation/none", "ms"),
+    goal: { atMost: 1 },
+  },
+];
+
+const conditions: Target[] = [
   ratio("Stale statistics ÷ clean", "conditions/stale statistics", "drain/Evenkeel", 0.8),
   ratio("A held snapshot ÷ none", "snapshot/held", "snapshot/none", 0.6),
-  ratio("Three replicas ÷ one", "replicas/3", "replicas/1", 0.8),
   ratio(
     "Locks, limits and schedules in use elsewhere ÷ clean",
     "conditions/limits elsewhere",
@@ -64,16 +89,32 @@ export const targets: Target[] = [
   ratio("50,000 blocked jobs ÷ clean", "conditions/50,000 blocked", "drain/Evenkeel", 0.8),
   ratio("10,000 capped tenants ÷ clean", "conditions/10,000 capped", "drain/Evenkeel", 0.8),
   ratio("With a Redis sink ÷ clean", "conditions/Redis sink", "drain/Evenkeel", 0.75),
-  ratio("Redis transport ÷ BullMQ Redis", "transport/Evenkeel", "drain/BullMQ Redis", 1),
-  {
-    label: "Process isolation adds, ms",
-    value: (of) => of("isolation/process", "ms") - of("isolation/none", "ms"),
-    goal: { atMost: 1 },
-  },
-  { label: "Dispatcher's peak memory, MB", value: (of) => of(memory, "peakMb"), goal: { atMost: 300 } },
-  {
-    label: "Its memory in minute 10 ÷ minute 2",
-    value: (of) => of(memory, "lastMinuteMb") / of(memory, "secondMinuteMb"),
-    goal: { atMost: 1.1 },
-  },
 ];
+
+const millions: Target[] = [
+  ratio("100,000 tenants and 1M jobs ÷ 1,000 and 100,000", "tenants/100,000", "tenants/1,000", 0.7),
+  ratio("1M finished and 1M future jobs ÷ clean", "history/1M finished and 1M future", "drain/Evenkeel", 0.8),
+];
+
+/** By the name that `--targets` takes. */
+export const targetSets: Record<string, Target[]> = {
+  speed,
+  others,
+  conditions,
+  millions,
+  memory: [
+    { label: "Dispatcher's peak memory, MB", value: (of) => of(memory, "peakMb"), goal: { atMost: 300 } },
+    {
+      label: "Its memory in minute 10 ÷ minute 2",
+      value: (of) => of(memory, "growth"),
+      goal: { atMost: 1.1 },
+    },
+  ],
+};
+
+/** The trials that a target needs, found by noting which figures it asks for. */
+export function trialsOf({ value }: Target): string[] {
+  const asked: string[] = [];
+  value((trial) => asked.push(trial));
+  return asked;
+}

@@ -6,7 +6,7 @@ import { type Evenkeel, noop, openEvenkeel } from "../contenders/evenkeel.js";
 import handlers from "../noop-handlers.js";
 import { perSecond, pollUntil, timeMs } from "../timing.js";
 import { analyze, type DrainOptions, drain } from "./drain.js";
-import { submitAll, type Trial } from "./trial.js";
+import { scaled, submitAll, type Trial } from "./trial.js";
 
 /** The drain of "drain/Evenkeel", beside things that slow other queues down. */
 export const conditions: Record<string, Trial> = {
@@ -55,12 +55,13 @@ export const conditions: Record<string, Trial> = {
 export const preparations: Record<string, Trial> = {
   async "history/1M finished and 1M future"(setting) {
     const evenkeel = await openEvenkeel(setting);
-    await submitWith(evenkeel, 1_000_000, 100, { delay: "7d" });
-    await submitWith(evenkeel, 1_000_000, 100, {});
-    return { drain: await work(evenkeel, 1_000_000, 1_000) };
+    const jobs = scaled(setting, 1_000_000);
+    await submitWith(evenkeel, jobs, 100, { delay: "7d" });
+    await submitWith(evenkeel, jobs, 100, {});
+    return { drain: await work(evenkeel, jobs, 1_000) };
   },
-  "tenants/1,000": (setting) => backlog(setting, 1_000, 100_000),
-  "tenants/100,000": (setting) => backlog(setting, 100_000, 1_000_000),
+  "tenants/1,000": (setting) => backlog(setting, 1_000, scaled(setting, 100_000)),
+  "tenants/100,000": (setting) => backlog(setting, 100_000, scaled(setting, 1_000_000)),
 };
 
 function trial(prepare: (evenkeel: Evenkeel) => Promise<void>, options?: DrainOptions): Trial {
@@ -79,7 +80,7 @@ async function backlog(setting: Setting, tenants: number, jobs: number) {
 
 async function first100000(setting: Setting) {
   await analyze(setting);
-  return { drain: await work(await openEvenkeel(setting), 100_000, 100) };
+  return { drain: await work(await openEvenkeel(setting), scaled(setting, 100_000), 100) };
 }
 
 /** Runs a worker until so many results are committed, and returns their rate. */

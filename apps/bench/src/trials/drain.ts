@@ -1,7 +1,7 @@
 import pg from "pg";
 import type { Contender, Setting } from "../contenders/contender.js";
 import { countdown, perSecond, pollUntil, timeMs } from "../timing.js";
-import { drainJobs, submitAll } from "./trial.js";
+import { drainJobs, scaled, submitAll } from "./trial.js";
 
 export interface DrainOptions {
   slots?: number;
@@ -15,7 +15,8 @@ export interface DrainOptions {
  * in one process is this function, so that any two of them can be compared.
  */
 export async function drain(setting: Setting, contender: Contender, options: DrainOptions = {}) {
-  const { slots = 100, jobs = drainJobs, isStale = false } = options;
+  const { slots = 100, isStale = false } = options;
+  const jobs = scaled(setting, options.jobs ?? drainJobs);
   const submitMs = await timeMs(() => submitAll(contender, jobs));
   if (!isStale) await analyze(setting);
   const handled = countdown(jobs);

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Setting } from "../contenders/contender.js";
-import { type Evenkeel, openEvenkeel, toRequest } from "../contenders/evenkeel.js";
+import { openEvenkeel, toRequest } from "../contenders/evenkeel.js";
 import { median, perSecond, pollUntil, timeMs } from "../timing.js";
 import { startReplica, startWorkers } from "./remote.js";
-import { drainJobs, submitAll, type Trial } from "./trial.js";
+import { drainJobs, scaled, submitAll, type Trial } from "./trial.js";
 
 export const overGrpc: Record<string, Trial> = {
   "grpc/100 slots": (setting) => drain(setting, { count: 1, slots: 100 }),
-  "grpc/1 slot": (setting) => drain(setting, { count: 1, slots: 1, jobs: 1_500 }),
+  "grpc/1 slot": (setting) => drain(setting, { count: 1, slots: 1, jobs: 1_000 }),
   "grpc/200 workers": (setting) => drain(setting, { count: 200, slots: 1 }),
   "replicas/1": (setting) => drain(setting, { count: 3, slots: 100, replicas: 1, jobs: 60_000 }),
   "replicas/3": (setting) => drain(setting, { count: 3, slots: 100, replicas: 3, jobs: 60_000 }),
@@ -15,72 +15,50 @@ export const overGrpc: Record<string, Trial> = {
 };
 
 /**
- * The start of the other processes must not be timed, and the intake must. So the jobs wait in an open transaction
- * while the workers connect, and the clock starts with its commit.
+ * Each replica has a process, and the workers share another. Their start must not be timed, and the intake must.
+ * So the jobs wait in an open transaction while everything connects, and the clock starts with its commit.
  */
 async function drain(
   setting: Setting,
   options: { count: number; slots: number; replicas?: number; jobs?: number },
 ) {
-  const { count, slots, replicas = 1, jobs = drainJobs } = options;
-  const evenkeel = await openEvenkeel(setting);
-  const tx = await evenkeel.sql.connect();
+  const { count, slots, replicas = 1 } = options;
+  const jobs = scaled(setting, options.jobs ?? drainJobs);
+  const { client, sql } = await openEvenkeel(setting);
+  const started = await Promise.all(
+    Array.from({ length: replicas }, () => startReplica(setting.databaseUrl)),
+  );
+  const workers = await startWorkers({ urls: started.map(({ url }) => url), count, slots, jobs });
+  const tx = await sql.connect();
   await tx.query("begin");
-  await submitAll(
-    { submitMany: (inputs) => evenkeel.client.submitMany(inputs.map(toRequest), { tx }) },
-    jobs,
-  );
+  await submitAll({ submitMany: (inputs) => client.submitMany(inputs.map(toRequest), { tx }) }, jobs);
   await tx.query("analyze");
-  const others = await Promise.all(
-    Array.from({ length: replicas - 1 }, () => startReplica(setting.databaseUrl)),
-  );
-  const urls = [await evenkeel.dispatcher.listen({ port: 0 }), ...others].map(({ url }) => url);
-  await startWorkers({ urls, count, slots });
   const drainMs = await timeMs(async () => {
-    await tx.query("commit");
-    if (replicas === 1) await pollUntil(() => evenkeel.ended.count >= jobs, 5);
-    else
-      await pollUntil(
-        async () =>
-          (await evenkeel.client.queues.list()).every(({ ready, running }) => ready + running === 0),
-        20,
-      );
+    await Promise.all([tx.query("commit"), workers.allHandled()]);
+    await pollUntil(async () => (await client.queues.list()).every(({ running }) => running === 0));
   });
   return { drain: perSecond(jobs, drainMs) };
 }
 
-/** A dispatcher in a process of its own serves 1,000 one-slot workers for ten minutes, while 1M jobs wait. */
+/** A dispatcher in a process of its own serves 1,000 one-slot workers, while 1M jobs wait. */
 async function memory(setting: Setting) {
-  const waiting = 1_000_000;
+  const waiting = scaled(setting, 1_000_000);
   const evenkeel = await openEvenkeel(setting);
   const replica = await startReplica(setting.databaseUrl);
-  const emptyMb = await replica.rssMb();
-  await backlog(evenkeel, waiting, 10_000);
-  const backlogMb = await replica.rssMb();
+  const emptyMb = (await replica.memory()).rssMb;
+  await submitAll(evenkeel, waiting, 10, 10_000);
+  await evenkeel.takenIn();
+  const backlogMb = (await replica.memory()).rssMb;
   await startWorkers({ urls: [replica.url], count: 1_000, slots: 1 });
-  await evenkeel.client.queues.resume("default");
-  const samplesMb: number[] = [];
-  for (const endMs = performance.now() + 600_000; performance.now() < endMs; await sleep(5_000)) {
+  const byMinuteMb: number[][] = [];
+  const startMs = performance.now();
+  for (let atMs = 0; atMs < setting.memorySeconds * 1_000; atMs = performance.now() - startMs) {
     const [queue] = await evenkeel.client.queues.list();
-    await submitAll(evenkeel, waiting - (queue?.ready ?? 0));
-    samplesMb.push(await replica.rssMb());
+    await Promise.all([submitAll(evenkeel, waiting - (queue?.ready ?? 0)), sleep(5_000)]);
+    const minute = Math.floor(atMs / 60_000);
+    byMinuteMb[minute] = [...(byMinuteMb[minute] ?? []), (await replica.memory()).rssMb];
   }
-  const tenth = Math.floor(samplesMb.length / 10);
-  const secondMinuteMb = median(samplesMb.slice(tenth, 2 * tenth));
-  return {
-    emptyMb,
-    backlogMb,
-    secondMinuteMb,
-    lastMinuteMb: median(samplesMb.slice(-tenth)),
-    peakMb: Math.max(...samplesMb),
-  };
-}
-
-async function backlog(evenkeel: Evenkeel, jobs: number, batch: number): Promise<void> {
-  await evenkeel.client.queues.pause("default");
-  await submitAll(evenkeel, jobs, 10, batch);
-  await pollUntil(
-    async () => (await evenkeel.sql.query("select from evenkeel.arrivals limit 1")).rowCount === 0,
-    10,
-  );
+  const { rssMb: lastMb, peakMb } = await replica.memory();
+  const { 1: second = [], 9: tenth } = byMinuteMb;
+  return { emptyMb, backlogMb, lastMb, peakMb, ...(tenth && { growth: median(tenth) / median(second) }) };
 }

@@ -3,7 +3,7 @@ import { createWorker } from "@evenkeel/worker";
 import type { Setting } from "../contenders/contender.js";
 import { openEvenkeel } from "../contenders/evenkeel.js";
 import { countdown, median, perSecond, pollUntil, timeMs } from "../timing.js";
-import { drainJobs, submitAll, type Trial } from "./trial.js";
+import { drainJobs, scaled, submitAll, type Trial } from "./trial.js";
 
 export const parts: Record<string, Trial> = {
   "transport/Evenkeel": transport,
@@ -11,23 +11,24 @@ export const parts: Record<string, Trial> = {
   "isolation/process": (setting) => oneSlot(setting, "process"),
 };
 
-async function transport({ redisUrl }: Setting) {
-  const redis = createRedisTransport({ url: redisUrl });
+async function transport(setting: Setting) {
+  const jobs = scaled(setting, drainJobs);
+  const redis = createRedisTransport({ url: setting.redisUrl });
   const submitMany = (bodies: object[]) => Promise.all(bodies.map((body) => redis.publish("noop", body)));
-  const submitMs = await timeMs(() => submitAll({ submitMany }, drainJobs));
-  const handled = countdown(drainJobs);
+  const submitMs = await timeMs(() => submitAll({ submitMany }, jobs));
+  const handled = countdown(jobs);
   const drainMs = await timeMs(async () => {
     const consumer = redis.consume("noop", handled.tick, { concurrency: 100 });
     await handled.done;
     // Stopping waits for the last acknowledgements.
     await consumer.stop();
   });
-  return { drain: perSecond(drainJobs, drainMs), together: perSecond(drainJobs, submitMs + drainMs) };
+  return { drain: perSecond(jobs, drainMs), together: perSecond(jobs, submitMs + drainMs) };
 }
 
 /** The median time that a worker with one slot takes from a job's Assign to its Finished. */
 async function oneSlot(setting: Setting, isolation: "none" | "process") {
-  const jobs = 1_500;
+  const jobs = scaled(setting, 1_000);
   const evenkeel = await openEvenkeel(setting);
   await submitAll(evenkeel, jobs);
   await evenkeel.start();

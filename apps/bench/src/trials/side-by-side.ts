@@ -1,26 +1,39 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Contender, Setting } from "../contenders/contender.js";
 import { contenders } from "../contenders/contenders.js";
+import { openEvenkeel } from "../contenders/evenkeel.js";
 import { countdown, median, perSecond, pollUntil, timeMs } from "../timing.js";
 import { analyze, drain } from "./drain.js";
-import { payloads, submitAll, type Trial } from "./trial.js";
+import { payloads, scaled, submitAll, type Trial } from "./trial.js";
 
 type Open = (setting: Setting) => Promise<Contender>;
+type Compared = (setting: Setting, contender: Contender) => ReturnType<Trial>;
 
-/** The trials that every contender runs, with the same code. */
-export const sideBySide: Record<string, Trial> = Object.fromEntries(
-  Object.entries<Open>(contenders).flatMap(([name, open]): [string, Trial][] => [
-    [`drain/${name}`, async (setting) => drain(setting, await open(setting))],
-    [`drain 500/${name}`, async (setting) => drain(setting, await open(setting), { slots: 500 })],
-    [`single submits/${name}`, async (setting) => singleSubmits(await open(setting))],
-    [`latency/${name}`, async (setting) => latency(await open(setting))],
-    [`quiet/${name}`, async (setting) => quietTenant(setting, await open(setting))],
-  ]),
-);
+const groups: Record<string, Compared> = {
+  drain,
+  "drain 10": (setting, contender) => drain(setting, contender, { slots: 10, jobs: 10_000 }),
+  "drain 500": (setting, contender) => drain(setting, contender, { slots: 500 }),
+  "single submits": singleSubmits,
+  latency,
+  quiet: quietTenant,
+};
 
-async function singleSubmits(contender: Contender) {
+/** The trials that every contender runs, with the same code. Those that are compared run one after another. */
+export const sideBySide: Record<string, Trial> = {
+  "prefetch/Evenkeel": async (setting) => drain(setting, await openEvenkeel(setting, { prefetch: 500 })),
+  ...Object.fromEntries(
+    Object.entries(groups).flatMap(([group, run]) =>
+      Object.entries<Open>(contenders).map(([name, open]): [string, Trial] => [
+        `${group}/${name}`,
+        async (setting) => run(setting, await open(setting)),
+      ]),
+    ),
+  ),
+};
+
+async function singleSubmits(setting: Setting, contender: Contender) {
   await contender.start?.();
-  const left = payloads(10_000);
+  const left = payloads(scaled(setting, 10_000));
   const count = left.length;
   const caller = async () => {
     for (let next = left.pop(); next; next = left.pop()) await contender.submit(next);
@@ -28,7 +41,7 @@ async function singleSubmits(contender: Contender) {
   return { submit: perSecond(count, await timeMs(() => Promise.all(Array.from({ length: 32 }, caller)))) };
 }
 
-async function latency(contender: Contender) {
+async function latency(setting: Setting, contender: Contender) {
   let started = countdown(1);
   let startedAtMs = 0;
   await contender.work(8, () => {
@@ -36,19 +49,19 @@ async function latency(contender: Contender) {
     started.tick();
   });
   const waitsMs: number[] = [];
-  for (const payload of payloads(250)) {
+  for (const payload of payloads(scaled(setting, 250))) {
     await sleep(10);
     started = countdown(1);
     const submittedAtMs = performance.now();
     await Promise.all([contender.submit(payload), started.done]);
     waitsMs.push(startedAtMs - submittedAtMs);
   }
-  return { ms: median(waitsMs.slice(50)) };
+  return { ms: median(waitsMs.slice(waitsMs.length / 5)) };
 }
 
 /** A flood of 3,000 jobs of 20 ms has just begun on 8 slots. Nine other tenants then submit one job each. */
 async function quietTenant(setting: Setting, contender: Contender) {
-  const flood = 3_000;
+  const flood = scaled(setting, 3_000);
   const quiet = 9;
   const handled = countdown(flood + quiet);
   const submittedAtMs: number[] = [];

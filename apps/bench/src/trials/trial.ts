@@ -6,6 +6,8 @@ export type Trial = (setting: Setting) => Promise<Record<string, number>>;
 export const drainJobs = 30_000;
 const batchJobs = 1_000;
 
+export const scaled = ({ scale }: Setting, jobs: number) => Math.ceil(jobs * scale);
+
 export function payloads(count: number, tenants = 10, from = 0): Payload[] {
   return Array.from({ length: count }, (_, at) => ({
     tenant: `tenant-${(from + at) % tenants}`,
