@@ -83,6 +83,36 @@ describe("a webhook", () => {
     expect(payloads).toMatchObject([{ type: "job.batch", data: [{ id: "1" }, { id: "2" }] }]);
   });
 
+  it.for([
+    [429, 1],
+    [503, 50],
+  ])("sends nothing for as long as a %i asks, with a batch size of %i", async ([status, batch]) => {
+    const { requests, open } = await endpoint((response) =>
+      response.writeHead(status, { "retry-after": "120" }).end(),
+    );
+    const deliver = open({ batch });
+    await expect(deliver([event(1)])).rejects.toThrow(`answered ${status}, and asked for a pause of 2m`);
+    await expect(deliver([event(1)], AbortSignal.timeout(200))).rejects.toMatchObject({
+      name: "TimeoutError",
+    });
+    expect(requests).toHaveLength(1);
+  });
+
+  it("goes on after the longest pause that parallel requests were asked for", async () => {
+    const times = [];
+    const { open } = await endpoint((response, { data }) => {
+      times.push({ id: data.id, at: performance.now() });
+      const pause = data.id === "1" ? "0.3" : "0";
+      response.writeHead(times.length <= 2 ? 429 : 200, { "retry-after": pause }).end();
+    });
+    const deliver = open();
+    const events = [event(1, "a"), event(2, "b")];
+    await expect(deliver(events)).rejects.toThrow("answered 429");
+    await deliver(events);
+    expect(times).toHaveLength(4);
+    expect(times[2].at - times.find(({ id }) => id === "1").at).toBeGreaterThanOrEqual(300);
+  });
+
   it("follows no redirect", async () => {
     const { requests, open } = await endpoint((response) =>
       response.writeHead(307, { location: "/elsewhere" }).end(),

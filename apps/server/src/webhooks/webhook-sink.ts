@@ -20,7 +20,7 @@ const parallelRequests = 8;
 /** Posts events, signed to the Standard Webhooks spec. One job's events go in order. */
 export function createWebhookSink(options: WebhookOptions): Sink {
   const { name, url, signer, timeoutMs, batch } = asConfig(() => readOptions(options));
-  const post = createPoster(url, timeoutMs);
+  const { post, ready } = createPoster(url, timeoutMs);
   /** What the endpoint has accepted of the delivery in hand, which a retry leaves out. */
   const accepted = new Set<string>();
 
@@ -64,9 +64,15 @@ export function createWebhookSink(options: WebhookOptions): Sink {
     await send(`${idOf(first)}_${last.id}`, { type: "job.batch", timestamp: last.at, data: events }, signal);
   }
 
-  return batch > 1
-    ? { name, batchSize: batch, deliver: sendList }
-    : { name, batchSize: 200, deliver: sendEach };
+  return {
+    name,
+    batchSize: batch > 1 ? batch : 200,
+    async deliver(events: readonly JobEvent[], signal: AbortSignal) {
+      // The refusal itself was reported at once. The wait comes before signing, as a signature holds its time.
+      await ready(signal);
+      await (batch > 1 ? sendList : sendEach)(events, signal);
+    },
+  };
 }
 
 /** The same on every retry and replica. The time keeps it unique when a new database counts from 1 again. */
