@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { get } from "node:https";
+import { createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { createClient } from "@evenkeel/client";
 import { silentLogger } from "@evenkeel/core/kit";
@@ -112,4 +113,15 @@ test("G7: a schedule in the config file fires, and its event reaches the file's 
     "app",
     "redis",
   ]);
+});
+
+test("G8: a Redis that refuses stops the start, and one that is down or silent does not", async () => {
+  const missing = new URL("/99999", redisUrl()).href;
+  await expect(start({ redisUrl: missing })).rejects.toThrow("has no database 99999");
+  const silent = createTcpServer((socket) => socket.on("error", () => {}).resume());
+  await once(silent.listen(0, "127.0.0.1"), "listening");
+  atTestEnd(() => void silent.close());
+  const ports = [await freePort(), silent.address().port];
+  const servers = await Promise.all(ports.map((port) => start({ redisUrl: `redis://127.0.0.1:${port}` })));
+  for (const { httpUrl } of servers) expect((await fetch(`${httpUrl}/healthz`)).status).toBe(200);
 });

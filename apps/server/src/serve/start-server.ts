@@ -8,6 +8,7 @@ import {
   type Sink,
   type Wakeups,
 } from "@evenkeel/core";
+import { isOutage, withDeadline } from "@evenkeel/core/kit";
 import { createService } from "@evenkeel/core/service";
 import { createDispatcher } from "@evenkeel/dispatcher";
 import type { FastifyInstance } from "fastify";
@@ -57,7 +58,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       );
     }
     const tls = serverTls({ cert: options.tlsCert, key: options.tlsKey, ca: options.tlsCa });
-    const { sinks, wakeups } = await openOutlets(options, config, atStop);
+    const { sinks, wakeups } = await openOutlets(options, config, logger, atStop);
 
     const { store, close } = await openDatabase(options, { logger, wakeups });
     atStop(close);
@@ -109,6 +110,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
 async function openOutlets(
   { redisUrl: url, redisPrefix: prefix, redisSink = true }: ServerOptions,
   config: Config,
+  logger: Logger,
   atStop: Teardown,
 ): Promise<{ sinks: Sink[]; wakeups?: Wakeups }> {
   const sinks = await openSinks(config, url);
@@ -117,8 +119,13 @@ async function openOutlets(
   const { createRedisSink, createRedisWakeups } = await import("@evenkeel/transport-redis");
   if (redisSink && !config.sinks.some(({ type }) => type === "redis"))
     sinks.push(createRedisSink({ url, prefix }));
-  const wakeups = createRedisWakeups({ url, prefix });
+  const wakeups = createRedisWakeups({ url, prefix, logger });
   atStop(() => wakeups.close());
+  // Only a refusal stops the start. Jobs must go on while Redis is down or silent.
+  const onTimeout = () => new EvenkeelError("unavailable", "Redis did not answer.");
+  await withDeadline({ timeoutMs: 2_000, onTimeout }, () => wakeups.check()).catch((error: unknown) => {
+    if (!isOutage(error)) throw error;
+  });
   return { sinks, wakeups };
 }
 

@@ -1,19 +1,29 @@
 import { randomUUID } from "node:crypto";
-import type { WakeTopic, Wakeups } from "@evenkeel/core";
-import { asConfig, checkOptions, wakeTopics } from "@evenkeel/core/kit";
+import type { Logger, WakeTopic, Wakeups } from "@evenkeel/core";
+import { asConfig, checkOptions, isOutage, messageOf, wakeTopics } from "@evenkeel/core/kit";
 import { Connection, silenceMs } from "../redis/connection.js";
-import { type RedisOptions, readServer } from "../redis/settings.js";
+import { type RedisOptions, readLogger, readServer } from "../redis/settings.js";
 
-export type RedisWakeupsOptions = RedisOptions;
+export interface RedisWakeupsOptions extends RedisOptions {
+  /** Hears when Redis refuses the login, the database or the channel. */
+  logger?: Logger;
+}
+
+export interface RedisWakeups extends Wakeups {
+  /** Resolves if Redis lets this user publish and subscribe. Rejects with `unavailable` while it is down. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
 
 /** The first hint goes at once. Those that follow within this time go as one. */
 const coalesceMs = 5;
 
 /** Wake-ups over pub/sub, for databases with no LISTEN. While Redis is down they are dropped, and polling serves. */
-export function createRedisWakeups(options: RedisWakeupsOptions): Wakeups & { close(): Promise<void> } {
-  const { url, keys } = asConfig(() =>
-    readServer(checkOptions(options, "the Redis wake-ups' options", ["url", "prefix"])),
-  );
+export function createRedisWakeups(options: RedisWakeupsOptions): RedisWakeups {
+  const { url, keys, logger } = asConfig(() => {
+    const given = checkOptions(options, "the Redis wake-ups' options", ["url", "prefix", "logger"]);
+    return { ...readServer(given), logger: readLogger(given.logger) };
+  });
   const sender = new Connection(url);
   const receiver = new Connection(url);
   const channel = keys.wakeChannel(sender.redis.options.db ?? 0);
@@ -23,6 +33,15 @@ export function createRedisWakeups(options: RedisWakeupsOptions): Wakeups & { cl
   let sending: Promise<void> | undefined;
   let checks: NodeJS.Timeout | undefined;
   let closed = false;
+  const refusals = new Set<string>();
+
+  /** An outage passes by itself. A refusal would leave every process polling for ever, so each is logged once. */
+  function report(error: unknown): void {
+    const message = messageOf(error);
+    if (isOutage(error) || refusals.has(message)) return;
+    refusals.add(message);
+    logger.error({ channel, error: message }, "Redis refuses wake-ups, so new work waits for a poll");
+  }
 
   function hear(topics: readonly string[]): void {
     for (const { topic, listener } of [...listeners]) {
@@ -38,20 +57,15 @@ export function createRedisWakeups(options: RedisWakeupsOptions): Wakeups & { cl
     while (unsent.size > 0) {
       const message = [self, ...unsent].join(" ");
       unsent.clear();
-      await sender.redis.publish(channel, message).catch(() => {});
+      await sender.run((redis) => redis.publish(channel, message)).catch(report);
       if (!closed) await new Promise((resolve) => setTimeout(resolve, coalesceMs));
     }
     sending = undefined;
   }
 
-  const listen = () => receiver.redis.subscribe(channel);
+  const listen = () => receiver.run((redis) => redis.subscribe(channel));
   // Whatever was published before the subscription began is lost, so every listener looks for itself.
-  receiver.redis.on("ready", () =>
-    listen().then(
-      () => hear(wakeTopics),
-      () => {},
-    ),
-  );
+  receiver.redis.on("ready", () => listen().then(() => hear(wakeTopics), report));
   receiver.redis.on("message", (_channel: string, message: string) => {
     const [from, ...topics] = message.split(" ");
     if (from !== self) hear(topics);
@@ -68,11 +82,16 @@ export function createRedisWakeups(options: RedisWakeupsOptions): Wakeups & { cl
       const entry = { topic, listener };
       listeners.add(entry);
       if (!checks && !closed) {
-        receiver.redis.connect().catch(() => {});
+        // The first command connects.
+        listen().catch(report);
         // Subscribing again changes nothing but needs a reply, which exposes a connection that has gone deaf.
-        checks = setInterval(() => listen().catch(() => {}), silenceMs).unref();
+        checks = setInterval(() => listen().catch(report), silenceMs).unref();
       }
       return () => void listeners.delete(entry);
+    },
+    async check() {
+      // A message with no topic wakes nobody.
+      await Promise.all([sender.run((redis) => redis.publish(channel, self)), listen()]);
     },
     async close() {
       closed = true;

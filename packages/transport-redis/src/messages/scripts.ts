@@ -55,12 +55,17 @@ for i = lastAck + 1, #ARGV, 3 do
     forget(tag)
   end
 end
-local taken = {}
+-- A message that has been popped is lost if it cannot be recorded, so whatever may be denied comes first.
+local taken, at = {}, string.format('%d', now())
+if redis.acl_check_cmd
+  and not (redis.acl_check_cmd('HSET', KEYS[1], '', '') and redis.acl_check_cmd('ZADD', KEYS[2], at, '')) then
+  return redis.error_reply('NOPERM a consumer needs HSET and ZADD')
+end
 for k = 4, #KEYS do
   if #taken == want then break end
   local texts = redis.call('RPOP', KEYS[k], want - #taken)
   if texts then
-    local at, entries, scores = string.format('%d', now()), {}, {}
+    local entries, scores = {}, {}
     for i, text in ipairs(texts) do
       local tag = stem .. (1000 + #taken)
       taken[#taken + 1] = text

@@ -1,6 +1,6 @@
-import { EvenkeelError } from "@evenkeel/core";
-import { messageOf } from "@evenkeel/core/kit";
+import { isIP } from "node:net";
 import { Redis } from "ioredis";
+import { failureOf, NotSelected } from "./failure.js";
 
 export interface Script {
   name: string;
@@ -20,8 +20,12 @@ export class Connection {
   #lastError: unknown;
 
   constructor(url: string) {
-    this.#host = new URL(url).host;
+    const { protocol, host, hostname } = new URL(url);
+    this.#host = host;
+    // Node.js sends no server name unless it is given one, and hosted servers route by it. An address is no name.
+    const servername = hostname.startsWith("[") || isIP(hostname) ? undefined : hostname.replace(/\.$/, "");
     this.redis = new Redis(url, {
+      ...(protocol === "rediss:" && { tls: { servername } }),
       lazyConnect: true,
       protocol: 2,
       enableReadyCheck: false,
@@ -36,7 +40,10 @@ export class Connection {
       // After a failover the old primary stays up as a replica, and its name leads elsewhere.
       reconnectOnError: (error) => error.message.includes("READONLY"),
     });
-    this.redis.on("error", (error) => {
+    this.redis.on("error", (error: Error & { command?: { name: string } }) => {
+      // When its SELECT fails, ioredis only emits this event, and goes on in database 0. A throw from here fails
+      // the handshake as a wrong password does: nothing is sent, waiting commands reject, and it connects again.
+      if (error.command?.name === "select") throw new NotSelected(this.redis.options.db, error.message);
       this.#lastError = error;
     });
     this.redis.on("ready", () => {
@@ -50,12 +57,7 @@ export class Connection {
       return await command(this.redis);
     } catch (error) {
       const broken = error instanceof Error && error.name === "MaxRetriesPerRequestError";
-      const cause = messageOf(broken ? (this.#lastError ?? "the connection closed") : error);
-      if (/^(WRONGPASS|NOAUTH)/.test(cause)) {
-        const message = `Redis at ${this.#host} refused the login. Check the user and password in url.`;
-        throw new EvenkeelError("unauthenticated", message, { field: "url" });
-      }
-      throw new EvenkeelError("unavailable", `Redis at ${this.#host} failed: ${cause}`);
+      throw failureOf(this.#host, broken ? (this.#lastError ?? "the connection closed") : error);
     }
   }
 

@@ -16,11 +16,15 @@ export function readServer(given: { url?: unknown; prefix?: unknown }): { url: s
 
 function readUrl(value: unknown): string {
   const url = typeof value === "string" && URL.canParse(value) ? new URL(value) : undefined;
-  if (url && /^rediss?:$/.test(url.protocol) && url.hostname && /^\/?\d*$/.test(url.pathname))
-    return url.href;
+  if (url && /^rediss?:$/.test(url.protocol) && url.hostname && hasValidDatabase(url)) return url.href;
   // The value stays out of the message, as it may hold a password.
   const message = "url must look like redis://host:6379 or rediss://user:password@host:6379/0.";
   throw new EvenkeelError("invalid_input", message, { field: "url" });
+}
+
+// ioredis also reads `?db=`, and takes one that is no number for database 0.
+function hasValidDatabase({ pathname, searchParams }: URL): boolean {
+  return [pathname.slice(1), ...searchParams.getAll("db")].every((database) => /^\d*$/.test(database));
 }
 
 export function readLogger(value: unknown = defaultLogger): Logger {
