@@ -71,8 +71,30 @@ test("each attempt has a span: a throw and a discard are errors, and a snooze is
     { code: api.SpanStatusCode.ERROR, message: "gone" },
   ]);
   expect(attempts[0].events[0].attributes).toMatchObject({ "exception.type": "RangeError" });
+  expect(attempts.map(({ attributes }) => attributes["error.type"])).toEqual([
+    "RangeError",
+    undefined,
+    "discarded",
+  ]);
   // Submitted outside any span, so none may hang under the one that started the worker.
   expect(attempts.map((span) => span.parentSpanContext)).toEqual([undefined, undefined, undefined]);
+});
+
+test("a span has an error.type only if it failed", async () => {
+  class CardDeclined extends Error {}
+  const ways = [
+    ["RangeError", () => Promise.reject(new RangeError("too far"))],
+    ["CardDeclined", () => Promise.reject(new CardDeclined())],
+    ["_OTHER", () => Promise.reject("just text")],
+    ["discarded", async () => ({ type: "discarded", message: "gone" })],
+    ["Named", async () => ({ type: "failed", kind: "error", name: "Named", message: "no" })],
+    [undefined, async () => ({ type: "snoozed", delayMs: 1 })],
+    [undefined, async () => ({ type: "succeeded" })],
+  ];
+  for (const [, handler] of ways) await Promise.allSettled([tracing.run({ name: "pay" }, handler)]);
+  expect(spans("process pay").map(({ attributes }) => attributes["error.type"])).toEqual(
+    ways.map(([type]) => type),
+  );
 });
 
 test("HTTP trace headers reach a handler in a child of `evenkeel worker`, and bad ones cost no job", async () => {

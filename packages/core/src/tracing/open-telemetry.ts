@@ -28,17 +28,20 @@ export function openTelemetry<Context>(api: OpenTelemetryApi<Context>): Tracing 
       return trace
         .getTracer("evenkeel")
         .startActiveSpan(`process ${job.name}`, options, parent, async (span) => {
+          const fail = (type: string, message: string) => {
+            span.setAttribute("error.type", type);
+            span.setStatus({ code: SpanStatusCode.ERROR, message });
+          };
           try {
             const result = await handler();
             // A worker's handler resolves to its outcome, and a discard fails without a throw.
             const outcome = result as Outcome | undefined;
-            if (outcome?.type === "discarded" || outcome?.type === "failed") {
-              span.setStatus({ code: SpanStatusCode.ERROR, message: outcome.message });
-            }
+            if (outcome?.type === "discarded") fail("discarded", outcome.message);
+            if (outcome?.type === "failed") fail(outcome.name, outcome.message);
             return result;
           } catch (error) {
             span.recordException(error instanceof Error ? error : messageOf(error));
-            span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(error) });
+            fail(typeOf(error), messageOf(error));
             throw error;
           } finally {
             span.end();
@@ -46,6 +49,13 @@ export function openTelemetry<Context>(api: OpenTelemetryApi<Context>): Tracing 
         });
     },
   };
+}
+
+function typeOf(thrown: unknown): string {
+  // OpenTelemetry's word for a failure that has no type.
+  if (!(thrown instanceof Error)) return "_OTHER";
+  // A subclass that sets no name inherits "Error", which would tell it from nothing else.
+  return thrown.name && thrown.name !== "Error" ? String(thrown.name) : thrown.constructor.name || "Error";
 }
 
 function attributesOf(job: Assignment): Attributes {
@@ -85,6 +95,7 @@ interface Tracer<Context> {
 
 interface Span {
   recordException(exception: Error | string): void;
+  setAttribute(key: string, value: string): unknown;
   setStatus(status: { code: number; message: string }): unknown;
   end(): void;
 }
