@@ -1,5 +1,6 @@
 # One pod runs one job. Each memory limit is the size's own plus 512 MiB for the supervising process, so a job
-# that grows too large is stopped by its worker and recorded as "oom" before the kernel kills the pod.
+# that grows too large is stopped by its worker and recorded as "oom" before the kernel steps in. Keep that
+# room: with cgroups v2 the kernel kills the whole container, and the job is then "lost" and keeps its size.
 # There is no "replicas": autoscaling.yaml owns that.
 apiVersion: apps/v1
 kind: Deployment

@@ -7,6 +7,7 @@ import { badModule } from "../handlers/handler-set.js";
 import { Child, type Exit } from "./child.js";
 import { childCommand } from "./child-command.js";
 import { ChildRun } from "./child-run.js";
+import { warnOfTightContainer } from "./container-room.js";
 import { ProcessTable } from "./process-table.js";
 
 /** Reused child processes. Only one that has loaded the module counts as idle, so no job waits for a start. */
@@ -48,6 +49,7 @@ export class ChildPool implements Runner {
     const { memory, size, execArgv } = options;
     const largest = Math.max(memory.sm, size === "sm" ? 0 : memory.md, memory[size]);
     this.#command = childCommand(largest, execArgv);
+    warnOfTightContainer(options.minimum * largest, options.logger);
   }
 
   get idle(): number {
