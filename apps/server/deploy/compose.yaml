@@ -12,6 +12,20 @@ x-dispatcher: &dispatcher
     ADMIN_TOKEN: ${ADMIN_TOKEN:?see README.md}
     CLIENT_TOKEN: ${CLIENT_TOKEN:?see README.md}
     WORKER_TOKEN: ${WORKER_TOKEN:?see README.md}
+    # A container sees only the variables that are named here. One with no value comes from .env or the shell.
+    EVENKEEL_SCHEMA:
+    EVENKEEL_POOL_SIZE:
+    EVENKEEL_MIGRATE:
+    EVENKEEL_NO_MIGRATE:
+    EVENKEEL_LEASE:
+    EVENKEEL_METER:
+    EVENKEEL_ON_DEMAND:
+    EVENKEEL_POLL_INTERVAL:
+    EVENKEEL_REDIS_PREFIX:
+    EVENKEEL_REDIS_SINK:
+    EVENKEEL_NO_REDIS_SINK:
+    EVENKEEL_PUBLIC_METRICS:
+    EVENKEEL_LOG_LEVEL:
   volumes: ["./evenkeel.jsonc:/etc/evenkeel/evenkeel.jsonc:ro"]
   # One name for both replicas, so a worker that loses one finds the other.
   networks:
@@ -33,6 +47,15 @@ x-worker: &worker
     EVENKEEL_TOKEN: ${WORKER_TOKEN:?see README.md}
     EVENKEEL_PROBE_PORT: "7072"
     EVENKEEL_GRACE: 30s
+    EVENKEEL_QUEUES:
+    EVENKEEL_SLOTS:
+    EVENKEEL_ISOLATION:
+    EVENKEEL_MEMORY_SM:
+    EVENKEEL_MEMORY_MD:
+    EVENKEEL_MEMORY_LG:
+    EVENKEEL_CONNECT_TIMEOUT:
+    EVENKEEL_KILL_AFTER:
+    EVENKEEL_LOG_LEVEL:
   # Longer than the grace, so that unfinished jobs are handed back before SIGKILL.
   stop_grace_period: 45s
   depends_on:

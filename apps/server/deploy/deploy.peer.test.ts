@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findOrFetch } from "@evenkeel/test-support";
+import { findOrFetch, temporaryFolder } from "@evenkeel/test-support";
 import { beforeAll, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 
@@ -14,7 +15,12 @@ beforeAll(async () => {
     conda: "docker-compose",
     installed: false,
   });
-  bin.kubectl = await findOrFetch({ name: "kubectl", binaries: ["kubectl"], conda: "kubernetes-client" });
+  bin.kubectl = await findOrFetch({
+    name: "kubectl",
+    binaries: ["kubectl"],
+    conda: "kubernetes-client",
+    installed: false,
+  });
 });
 
 const run = (name, args, env = {}) =>
@@ -33,6 +39,22 @@ test("Compose accepts the file, and refuses it without the secrets", () => {
     "postgres://evenkeel:p@postgres/evenkeel",
   );
   expect(() => run("docker-compose", args)).toThrow("see README.md");
+});
+
+test("Compose passes on settings from .env and the shell, and gives a worker no other role's secret", () => {
+  const file = join(temporaryFolder(), ".env");
+  writeFileSync(
+    file,
+    "POSTGRES_PASSWORD=p\nADMIN_TOKEN=a\nCLIENT_TOKEN=c\nWORKER_TOKEN=w\nEVENKEEL_REDIS_SINK=false\n",
+  );
+  const args = ["--env-file", file, "config", "--format", "json"];
+  const { services } = JSON.parse(run("docker-compose", args, { EVENKEEL_SLOTS: "2" }));
+  expect(services["dispatcher-2"].environment).toMatchObject({
+    EVENKEEL_REDIS_SINK: "false",
+    EVENKEEL_LEASE: null,
+  });
+  expect(services["worker-md"].environment.EVENKEEL_SLOTS).toBe("2");
+  expect(services["worker-md"].environment).not.toHaveProperty("ADMIN_TOKEN");
 });
 
 test("kustomize names the images and mounts the generated config", () => {

@@ -35,7 +35,7 @@ const platforms = {
       const probe = new URL(healthcheck.test.at(-1).match(/http:[^']+/)[0]);
       const env = Object.entries(environment).map(([name, value]) => [
         name,
-        value.replace(/\$\{(\w+)[^}]*\}/, (_, key) => secrets[key]),
+        (value ?? "").replace(/\$\{(\w+)[^}]*\}/, (_, key) => secrets[key]),
       ]);
       const probes = [{ path: probe.pathname, port: Number(probe.port) }];
       return {
@@ -77,6 +77,23 @@ beforeAll(async () => {
 });
 const defaultOf = (command, flag) => Number(help[command].match(`${flag} <.*?default: (\\d+)`)[1]);
 
+/** One for each flag. `--no-migrate` has two: EVENKEEL_NO_MIGRATE and EVENKEEL_MIGRATE. */
+const variablesOf = (command) =>
+  help[command]
+    .match(/(?<= --)[a-z-]+(?= )/g)
+    .map((flag) => `EVENKEEL_${flag.toUpperCase().replaceAll("-", "_")}`)
+    .flatMap((name) => [name, name.replace("_NO_", "_")]);
+
+test("Compose passes on the variable of every flag that its other lines do not depend on", () => {
+  // Addresses, files that would need a mount, running with no tokens, and the size, which each service gives.
+  const tied =
+    /^EVENKEEL_(HELP|(PROBE_)?HOST|\w+_(PORT|URL)|DATA_DIR|TLS_\w+|ALLOW_UNAUTHENTICATED|ALLOWED_HOSTS|SIZE)$/;
+  for (const { args, env } of platforms.Compose) {
+    const missing = variablesOf(args[0]).filter((name) => !(name in env) && !tied.test(name));
+    expect(missing, "add these to compose.yaml").toEqual([]);
+  }
+});
+
 test("the kustomization lists every manifest", () => {
   const files = readdirSync(join(here, "kubernetes")).map((file) => `kubernetes/${file}`);
   expect(parse(read("kustomization.yaml")).resources.toSorted()).toEqual(files.toSorted());
@@ -98,9 +115,7 @@ test.each(Object.keys(platforms))(
     for (const { args, env, probes, memory, killAfter } of platforms[platform]) {
       const [command] = args;
       for (const name of Object.keys(env).filter((name) => name.startsWith("EVENKEEL_"))) {
-        expect(help[command]).toContain(
-          ` ${name.replace("EVENKEEL", "-").replaceAll("_", "-").toLowerCase()} `,
-        );
+        expect(variablesOf(command)).toContain(name);
       }
       const port = command === "serve" ? defaultOf("serve", "--http-port") : Number(env.EVENKEEL_PROBE_PORT);
       for (const probe of probes) expect(probe.port).toBe(port);
