@@ -4,6 +4,7 @@ export { spawnTs, startProxy, temporaryFolder } from "./scoped.js";
 export {
   findOrFetch,
   freePort,
+  type KubernetesApi,
   type PostgresOptions,
   type PostgresServer,
   postgresUrl,
@@ -11,6 +12,7 @@ export {
   type RedisServer,
   redisUrl,
   repositoryRoot,
+  startKubernetesApi,
   startPgBouncer,
   startPostgres,
   startRedis,

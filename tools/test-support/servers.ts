@@ -1,6 +1,7 @@
 // Nothing here imports vitest, so benchmarks and scripts can use it. The caller stops what it starts.
 export { findOrFetch, type Tool } from "./servers/find-or-fetch.js";
 export { freePort } from "./servers/free-port.js";
+export { type KubernetesApi, startKubernetesApi } from "./servers/kubernetes.js";
 export { startPgBouncer } from "./servers/pgbouncer.js";
 export { type PostgresOptions, type PostgresServer, startPostgres } from "./servers/postgres.js";
 export { startProxy, type TcpProxy } from "./servers/proxy.js";
