@@ -100,6 +100,17 @@ create table evenkeel.lanes (
   PRIMARY KEY (queue, size)
 ) with (fillfactor=10);
 
+create unlogged table evenkeel.leaders (
+  version text collate "C" not null,
+  id text not null,
+  host text not null,
+  urls text[] not null,
+  secret text not null,
+  fingerprint text,
+  expires_at timestamp with time zone not null,
+  PRIMARY KEY (version)
+) with (fillfactor=10, vacuum_truncate=false);
+
 create table evenkeel.lines (
   key text collate "C" not null,
   line text collate "C" not null,

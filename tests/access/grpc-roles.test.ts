@@ -1,8 +1,8 @@
 import { createClient } from "@evenkeel/client";
 import { defineJob } from "@evenkeel/core";
 import { encodeUpFrame } from "@evenkeel/protocol/worker";
-import { atTestEnd } from "@evenkeel/test-support";
-import { expect, test } from "vitest";
+import { atTestEnd, until } from "@evenkeel/test-support";
+import { expect, test, vi } from "vitest";
 import { probe, serve } from "./served-rpcs.js";
 
 const tokens = [
@@ -19,6 +19,7 @@ const whoMayCall = new Map([
   ...under("grpc.health.v1.Health", "Check Watch List", "anyone"),
   ...under("grpc.reflection.v1.ServerReflection", "ServerReflectionInfo", anyToken),
   ...under("grpc.reflection.v1alpha.ServerReflection", "ServerReflectionInfo", anyToken),
+  ...under("evenkeel.internal.Leader", "Rounds", []),
   ...under("evenkeel.v1.WorkerService", "Work", ["admin", "worker"]),
   ...under(
     "evenkeel.v1.ClientService",
@@ -63,7 +64,7 @@ test("every RPC is tried with no token, a wrong one and each role, and no token 
       : [];
     for (const caller of ["", "wrong", "client", "worker", "admin"]) {
       const { status, details } = await probe(port, path, request, bearer(caller && `s3cret-${caller}`));
-      const refusal = anyToken.includes(caller) ? "PERMISSION_DENIED" : "UNAUTHENTICATED";
+      const refusal = anyToken.includes(caller) && roles.length > 0 ? "PERMISSION_DENIED" : "UNAUTHENTICATED";
       const label = `${path} as ${caller || "nobody"}`;
       got[label] = answers.includes(status) ? "let in" : status;
       expected[label] = roles === "anyone" || roles.includes(caller) ? "let in" : refusal;
@@ -74,6 +75,35 @@ test("every RPC is tried with no token, a wrong one and each role, and no token 
   expect(got).toEqual(expected);
   expect(JSON.stringify(said)).not.toContain("s3cret");
 });
+
+test.each([
+  ["with tokens", tokens],
+  ["without tokens", []],
+])(
+  "%s, the replicas' call takes their secret alone, which opens nothing else and is never shown",
+  async (_, tokens) => {
+    const said = [];
+    const log = (...line) => said.push(line);
+    const { port, rpcs, store, dispatcher } = await serve({
+      tokens,
+      logger: { debug: log, info: log, warn: log, error: log },
+    });
+    const claim = vi.spyOn(store.leaders, "claim");
+    const [, { secret }] = await until(() => dispatcher.stats().role === "leader" && claim.mock.calls[0]);
+    const statusOf = async (path, token) => (await probe(port, path, Buffer.alloc(0), bearer(token))).status;
+    const rounds = "/evenkeel.internal.Leader/Rounds";
+
+    expect(await statusOf(rounds, secret)).toBe("OK");
+    for (const token of ["", "s3cret-admin", secret.slice(1)])
+      expect(await statusOf(rounds, token)).toBe("UNAUTHENTICATED");
+    for (const path of tokens.length > 0 ? rpcs.keys() : []) {
+      if (path !== rounds && whoMayCall.get(path) !== "anyone")
+        expect(await statusOf(path, secret), path).toBe("UNAUTHENTICATED");
+    }
+    const shown = [said, dispatcher.stats(), await store.processes.list()];
+    expect(JSON.stringify(shown)).not.toContain(secret);
+  },
+);
 
 test("a bound token sees only its tenants, and two tokens of one role work at once", async () => {
   const { url } = await serve({ tokens });

@@ -9,13 +9,14 @@ export const grpc = createRequire(new URL("../../packages/dispatcher/", import.m
 
 /** A listening dispatcher, and the definition of every RPC that it gave its server, by path. */
 export async function serve(options) {
-  const dispatcher = createDispatcher({ store: await openStore(), logger: options.logger ?? silentLogger });
+  const store = await openStore();
+  const dispatcher = createDispatcher({ store, logger: options.logger ?? silentLogger });
   atTestEnd(() => dispatcher.stop());
   const added = vi.spyOn(grpc.Server.prototype, "addService");
   const address = await dispatcher.listen({ port: 0, tokens: options.tokens, tls: options.tls });
   const methods = added.mock.calls.flatMap(([service]) => Object.values(service));
   added.mockRestore();
-  return { dispatcher, ...address, rpcs: new Map(methods.map((method) => [method.path, method])) };
+  return { store, dispatcher, ...address, rpcs: new Map(methods.map((method) => [method.path, method])) };
 }
 
 /** Sends one message of any RPC. Gives the first reply's bytes, or the status that came instead. */

@@ -28,6 +28,7 @@ export type { Logger } from "./logger.js";
 export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";
 export type { Consumer, Governor, Reservation } from "./ports/governor.js";
 export type { Finding, InsightStore, LaneShares, LaneStatus, ShareStatus } from "./ports/insight.js";
+export type { Leader, LeaderStore } from "./ports/leaders.js";
 export type {
   Credit,
   Meter,

@@ -3,6 +3,7 @@ import { createService } from "@evenkeel/core/service";
 import { Engine } from "./engine.js";
 import { checkListenOptions, type ListenAddress, type ListenOptions } from "./grpc/listen-options.js";
 import type { Listener } from "./grpc/listener.js";
+import type { ReplicaRole } from "./replicas/round-router.js";
 import { limitEventStreams } from "./service/stream-gate.js";
 import { SubmitGate } from "./service/submit-gate.js";
 import type { WorkerPeer } from "./sessions/downlink.js";
@@ -27,6 +28,8 @@ export interface Dispatcher extends WorkerEndpoint {
 
 /** Of this replica alone. */
 export interface DispatcherStats {
+  /** Whether it runs the other replicas' rounds, passes its own to the one that does, or does neither. */
+  role: ReplicaRole;
   workers: number;
   /** Free slots that workers have offered. */
   credits: number;
@@ -90,9 +93,12 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
     const { openListener } = await import("./grpc/listener.js");
     await start();
     refuseIfStopped();
-    const opening = openListener(checked, { connect, service, gate, isHealthy, logger });
+    const { followers } = engine.router;
+    const opening = openListener(checked, { connect, service, gate, followers, isHealthy, logger });
     listeners.push(opening.catch(() => undefined));
-    return (await opening).address;
+    const { address, forReplicas } = await opening;
+    engine.offerPort(forReplicas, checked.advertiseUrl !== undefined);
+    return address;
   }
 
   async function stop(): Promise<void> {
@@ -123,6 +129,7 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
     stats() {
       const sessions = [...engine.roster.workers.values()];
       return {
+        role: engine.router.role,
         workers: sessions.length,
         credits: sessions.reduce((sum, { credits }) => sum + credits, 0),
         waitingReports: sessions.reduce((sum, { inbox }) => sum + inbox.size, 0),

@@ -1,6 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { EvenkeelError } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { startRelay } from "./relay/relay.js";
+import type { Port } from "./replicas/election.js";
 import { RoundRouter } from "./replicas/round-router.js";
 import { cancelPass } from "./rounds/cancels.js";
 import { RoundRunner } from "./rounds/round-runner.js";
@@ -11,7 +13,7 @@ import { Reaper } from "./upkeep/reaper.js";
 import { Registry } from "./upkeep/registry.js";
 
 type Chores = Record<
-  "rounds" | "cancels" | "reaper" | "registry" | "schedules" | "retention" | "purge" | "sweep",
+  "rounds" | "cancels" | "reaper" | "registry" | "election" | "schedules" | "retention" | "purge" | "sweep",
   Chore
 >;
 
@@ -26,8 +28,9 @@ export class Engine {
   #stops: (() => unknown)[] = [];
 
   constructor(private readonly settings: Settings) {
+    const id = `dispatcher-${randomUUID()}`;
     const wakeRounds = () => this.#chores.rounds.wake();
-    this.router = new RoundRouter(settings);
+    this.router = new RoundRouter(settings, { id, isUp: () => this.runner.health.isUp, wakeRounds });
     this.runner = new RoundRunner(settings, this.router, wakeRounds);
     this.roster = new Roster(settings, {
       joined: ({ workerId, held }) => {
@@ -43,18 +46,20 @@ export class Engine {
       },
     });
     this.#reaper = new Reaper(settings, this.runner.health, wakeRounds);
-    this.#registry = new Registry(settings, this.roster.workers);
+    this.#registry = new Registry(settings, id, this.roster.workers);
     this.#chores = this.#listChores();
   }
 
   #listChores(): Chores {
     const { store, timings, pollMs, retention } = this.settings;
+    const { election } = this.router;
     const retentionMs = Math.min(10_000, Math.max(100, Math.min(...Object.values(retention)) / 2));
     return {
       rounds: new Chore("dispatch", pollMs, () => this.runner.pass()),
       cancels: new Chore("cancel delivery", pollMs, cancelPass(this.settings, this.roster.workers)),
       reaper: new Chore("reaper", this.#reaper.intervalMs, () => this.#reaper.pass()),
       registry: new Chore("process registration", timings.heartbeatMs, () => this.#registry.pass()),
+      election: new Chore("leader election", election.termMs / 3, () => election.pass()),
       schedules: new Chore("schedule firing", pollMs, async () => {
         const { fired, more, nextDueMs } = await store.schedules.fire();
         if (fired > 0) this.#chores.rounds.wake();
@@ -97,6 +102,12 @@ export class Engine {
     for (const chore of Object.values(this.#chores)) chore.start(logger);
   }
 
+  /** Lets this replica lead, now that others can reach it. */
+  offerPort(port: Port, isPreferred: boolean): void {
+    this.router.election.offer(port, isPreferred);
+    this.#chores.election.wake();
+  }
+
   async runOnce(): Promise<void> {
     const { reaper, schedules, purge, rounds, cancels, retention, registry } = this.#chores;
     await reaper.drain(() => this.#reaper.reap());
@@ -108,6 +119,8 @@ export class Engine {
 
   async stop(): Promise<void> {
     const { runner, roster } = this;
+    const { election } = this.router;
+    election.retire();
     runner.stopAssigning();
     await Promise.all([
       ...this.#stops.map((stop) => stop()),
@@ -122,7 +135,9 @@ export class Engine {
     );
     roster.endAll(new EvenkeelError("unavailable", "The dispatcher is stopping."));
     runner.clearTimer();
-    await this.#bestEffort("unregister", () => this.#registry.leave());
+    await this.#bestEffort("unregister", async () => {
+      await Promise.all([election.leave(), this.#registry.leave()]);
+    });
   }
 
   async #bestEffort(what: string, action: () => Promise<void>): Promise<void> {

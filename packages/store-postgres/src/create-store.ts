@@ -9,6 +9,7 @@ import { checkSchema, migrate } from "./migrations/migrate.js";
 import { connect, type PostgresStoreOptions } from "./options.js";
 import { createOutbox } from "./outbox/outbox.js";
 import { createSinks } from "./outbox/sinks.js";
+import { createLeaders } from "./processes/leaders.js";
 import { createProcesses } from "./processes/processes.js";
 import { createScheduler } from "./scheduler/scheduler.js";
 import { createSchedules } from "./schedules/schedules.js";
@@ -60,6 +61,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     ...createAdministration(database, scheduler),
     schedules: createSchedules(database, wakeups, logger),
     processes: createProcesses(database),
+    leaders: createLeaders(database),
     outbox: createOutbox(database),
     sinks: createSinks(database),
     upkeep: { retain: (retention) => retain(database, retention), purge: createPurge(database, scheduler) },

@@ -29,6 +29,10 @@ export function addServeCommand(program: Command): void {
       flag("--http-port <port>", "for the API, metrics and dashboard; 0 picks a free one", port).default(
         7071,
       ),
+      flag(
+        "--advertise-url <url>",
+        "where other replicas reach this one's gRPC port (default: its own addresses)",
+      ),
       flag("--lease <duration>", "how long a silent worker keeps its jobs", duration).default("30s"),
       flag("--meter <kind>", "charge tenants for slot or cpu time", choice(["slot", "cpu"])).default("slot"),
       flag(

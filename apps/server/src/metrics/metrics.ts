@@ -46,6 +46,7 @@ export function createMetrics(store: Store, stats: Dispatcher["stats"]): Metrics
   );
   const workers = new Gauge(named("connected_workers", "Worker streams on this replica."));
   const credits = new Gauge(named("idle_slots", "Slots of those workers that wait for a job."));
+  const role = new Gauge(named("replica_role", "1 for the part that this replica plays in rounds.", "role"));
 
   return {
     onRound({ durationMs, result }) {
@@ -66,6 +67,8 @@ export function createMetrics(store: Store, stats: Dispatcher["stats"]): Metrics
       await refresh();
       workers.set(stats().workers);
       credits.set(stats().credits);
+      for (const name of ["leader", "follower", "independent"])
+        role.set({ role: name }, Number(stats().role === name));
       return registry.metrics();
     },
   };

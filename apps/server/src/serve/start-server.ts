@@ -24,6 +24,7 @@ export interface ServerOptions extends DatabaseOptions {
   host: string;
   grpcPort: number;
   httpPort: number;
+  advertiseUrl?: string;
   migrate: boolean;
   lease?: Duration;
   meter?: Meter;
@@ -98,7 +99,14 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
     // This blocks the event loop, so it comes before the first round takes the lock that all replicas share.
     await app.ready();
     const grpc = await listenOn(host, grpcPort, "--grpc-port", () =>
-      dispatcher.listen({ host, port: grpcPort, tokens, tls, allowUnauthenticated }),
+      dispatcher.listen({
+        host,
+        port: grpcPort,
+        tokens,
+        tls,
+        allowUnauthenticated,
+        advertiseUrl: options.advertiseUrl,
+      }),
     );
     await listenOn(host, httpPort, "--http-port", () => app.listen({ host, port: httpPort }));
     const { port } = app.server.address() as AddressInfo;

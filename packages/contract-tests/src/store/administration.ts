@@ -1,4 +1,4 @@
-import type { ProcessIdentity } from "@evenkeel/core";
+import type { Leader, ProcessIdentity } from "@evenkeel/core";
 import { expect } from "vitest";
 import { idsOf, only, type StoreTest } from "./harness.js";
 
@@ -93,6 +93,32 @@ export function administrationCases(test: StoreTest): void {
     expect([await processes.prune(), await processes.prune()]).toEqual([1, 0]);
     await processes.remove([worker.id]);
     expect(await processes.list()).toEqual([]);
+  });
+
+  test("a store that has leaders gives each version one at a time, until its term ends or it lets go", async (h) => {
+    const { leaders } = h.store;
+    if (!leaders) return;
+    const first = {
+      id: "first",
+      host: "a",
+      urls: ["grpc://a:1", "grpc://[::1]:1"],
+      secret: "1",
+      fingerprint: null,
+    };
+    const second = { id: "second", host: "b", urls: [], secret: "2", fingerprint: "AB:CD" };
+    const claim = (leader: Leader, termMs = 3_600_000) => leaders.claim("1", leader, termMs);
+    expect([await claim(first), await claim(second), await claim(first)]).toEqual([true, false, true]);
+    await leaders.release(second.id);
+    expect([await leaders.get("1"), await leaders.get("2")]).toEqual([first, null]);
+
+    await claim(first, 0);
+    expect([await leaders.get("1"), await claim(second), await leaders.get("1")]).toEqual([
+      null,
+      true,
+      second,
+    ]);
+    await leaders.release(second.id);
+    expect(await leaders.get("1")).toBeNull();
   });
 
   test("lanes and shares show who runs, who waits, and what limits them", async (h) => {

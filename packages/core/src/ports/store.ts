@@ -5,6 +5,7 @@ import type { NewSchedule, Schedule } from "../jobs/schedule.js";
 import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { InsightStore } from "./insight.js";
+import type { LeaderStore } from "./leaders.js";
 import type { RoundStore } from "./rounds.js";
 import type { Wakeups } from "./wakeups.js";
 
@@ -27,6 +28,8 @@ export interface Store {
   readonly queues: QueueStore;
   readonly schedules: ScheduleStore;
   readonly processes: ProcessStore;
+  /** Without it no replica leads, and all take turns. */
+  readonly leaders?: LeaderStore;
   readonly outbox: OutboxStore;
   readonly sinks: SinkStore;
   readonly upkeep: UpkeepStore;

@@ -2,11 +2,17 @@ import { EvenkeelError, limits } from "@evenkeel/core";
 import { tokenOf, toStatus } from "@evenkeel/protocol";
 import { workerService } from "@evenkeel/protocol/worker";
 import { type Metadata, ServerInterceptingCall, type ServerInterceptor } from "@grpc/grpc-js";
+import type { Followers } from "../replicas/followers.js";
+import { roundsMethod } from "../replicas/wire.js";
 import type { SubmitGate } from "../service/submit-gate.js";
 import type { ListenSettings } from "./listen-options.js";
 
 /** Turns a call away on its headers, before any of its messages is read into memory. */
-export function doorkeeper(settings: ListenSettings, gate: SubmitGate): ServerInterceptor {
+export function doorkeeper(
+  settings: ListenSettings,
+  gate: SubmitGate,
+  followers: Followers,
+): ServerInterceptor {
   const openStreams = new Map<string, number>();
 
   /** Returns the function that gives the place back. */
@@ -27,7 +33,8 @@ export function doorkeeper(settings: ListenSettings, gate: SubmitGate): ServerIn
         next({
           onReceiveMetadata(metadata, pass) {
             try {
-              checkAccess(settings, path, metadata);
+              if (path === roundsMethod.path) followers.checkSecret(tokenOf(metadata));
+              else checkAccess(settings, path, metadata);
               if (path.endsWith("/Submit")) gate.check();
               if (responseStream) leave = takePlace(path);
             } catch (error) {

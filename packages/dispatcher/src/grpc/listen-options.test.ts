@@ -26,6 +26,11 @@ test.each([
   [{ token: "s3cret" }, "token"],
   [{ tokens: [{ token: "s3cret", role: "root" }] }, "tokens[0].role"],
   [{ allowUnauthenticated: "false" }, "allowUnauthenticated"],
+  [{ advertiseUrl: "10.0.0.5:7070" }, "advertiseUrl"],
+  [{ advertiseUrl: "http://10.0.0.5:7070" }, "advertiseUrl"],
+  [{ advertiseUrl: "grpcs://10.0.0.5:7070" }, "advertiseUrl"],
+  [{ advertiseUrl: "grpc://user:password@10.0.0.5" }, "advertiseUrl"],
+  [{ advertiseUrl: "grpc://0.0.0.0:7070" }, "advertiseUrl"],
   [{ tls: { cert: "./cert.pem", key: "./key.pem" } }, "tls.cert"],
   [{ tls: { cert: "-----BEGIN", key: "-----BEGIN" } }, "tls"],
 ])("%j is refused by name", (options, field) => {

@@ -24,6 +24,8 @@ export interface ListenOptions {
   /** `cert` and `key` turn TLS on. With `ca` too, each client needs a certificate that it signed. */
   tls?: TlsOptions;
   allowUnauthenticated?: boolean;
+  /** Where other replicas reach this one, such as `grpc://10.0.0.5:7070`. Default: the addresses that it listens on. */
+  advertiseUrl?: string;
 }
 
 export interface ListenAddress {
@@ -40,7 +42,14 @@ export function checkListenOptions(options: ListenOptions): ListenSettings {
 }
 
 function check(options: ListenOptions) {
-  checkOptions(options, "listen's options", ["host", "port", "tokens", "tls", "allowUnauthenticated"]);
+  checkOptions(options, "listen's options", [
+    "host",
+    "port",
+    "tokens",
+    "tls",
+    "allowUnauthenticated",
+    "advertiseUrl",
+  ]);
   const { tokens = [], allowUnauthenticated = false } = options;
   const host = checkName(options.host ?? "127.0.0.1", "host").replace(/^\[(.*)\]$/, "$1");
   const port = checkInteger(options.port, "port", 0, 65_535);
@@ -58,10 +67,30 @@ function check(options: ListenOptions) {
     authenticate,
     isOpenToAll,
     tls: options.tls === undefined ? undefined : checkTls(options.tls),
+    advertiseUrl: checkAdvertiseUrl(options),
   };
 }
 
-function isLoopback(host: string): boolean {
+function checkAdvertiseUrl({ advertiseUrl, tls }: ListenOptions): string | undefined {
+  if (advertiseUrl === undefined) return undefined;
+  const scheme = tls === undefined ? "grpc:" : "grpcs:";
+  const text = String(advertiseUrl).trim();
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  // The value is left out of the message, as a wrong one may hold a password.
+  if (!url?.hostname || url.href.replace(/\/$/, "") !== `${scheme}//${url.host}` || url.port === "0") {
+    const because = `as this port has ${tls === undefined ? "no TLS" : "TLS"}`;
+    throw refusal(
+      "advertiseUrl",
+      `must be a host and a port after ${scheme}//, ${because}: "${scheme}//10.0.0.5:7070".`,
+    );
+  }
+  if (["0.0.0.0", "[::]"].includes(url.hostname)) {
+    throw refusal("advertiseUrl", `must name this replica to the others, which ${url.hostname} does not.`);
+  }
+  return url.href;
+}
+
+export function isLoopback(host: string): boolean {
   const family = isIP(host);
   if (family === 0) return host.toLowerCase() === "localhost";
   const loopback = new BlockList();

@@ -1,21 +1,27 @@
+import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
-import { type AddressInfo, createServer, isIPv6, type Socket } from "node:net";
+import { type AddressInfo, createServer, type Socket } from "node:net";
 import { EvenkeelError, type Logger, limits, type Service } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { restrictService } from "@evenkeel/core/service";
 import { maxMessageBytes, tokenOf } from "@evenkeel/protocol";
 import { Server, ServerCredentials } from "@grpc/grpc-js";
+import { grpcUrl, reachableAt, thisMachine } from "../replicas/addresses.js";
+import type { Port } from "../replicas/election.js";
+import type { Followers } from "../replicas/followers.js";
 import type { SubmitGate } from "../service/submit-gate.js";
 import type { WorkerPeer } from "../sessions/downlink.js";
 import type { Session } from "../sessions/session.js";
 import { addClientService } from "./client-service.js";
 import { doorkeeper } from "./doorkeeper.js";
+import { addLeaderService } from "./leader-service.js";
 import type { ListenAddress, ListenSettings } from "./listen-options.js";
 import { addHealthService, addReflectionService } from "./standard-services.js";
 import { addWorkerService } from "./worker-service.js";
 
 export interface Listener {
   address: ListenAddress;
+  forReplicas: Port;
   stopAccepting(): void;
   /** Gives calls in progress a moment, then cuts their connections. */
   close(): Promise<void>;
@@ -26,6 +32,7 @@ export interface Backend {
   connect(peer: WorkerPeer): Session;
   service: Service;
   gate: SubmitGate;
+  followers: Followers;
   isHealthy(): boolean;
   logger: Logger;
 }
@@ -37,7 +44,7 @@ const maxConnections = 3 * limits.streams;
 export async function openListener(settings: ListenSettings, backend: Backend): Promise<Listener> {
   const { tls, authenticate } = settings;
   const server = new Server({
-    interceptors: [doorkeeper(settings, backend.gate)],
+    interceptors: [doorkeeper(settings, backend.gate, backend.followers)],
     "grpc.max_receive_message_length": maxMessageBytes,
     // Finds the dead among readers of events, who never write.
     "grpc.keepalive_time_ms": 30_000,
@@ -46,6 +53,7 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
   });
   addWorkerService(server, backend.connect);
   addClientService(server, (metadata) => restrictService(backend.service, authenticate(tokenOf(metadata))));
+  addLeaderService(server, backend.followers);
   addReflectionService(server);
   const credentials = tls
     ? ServerCredentials.createSsl(tls.ca, [{ cert_chain: tls.cert, private_key: tls.key }], tls.ca !== null)
@@ -73,6 +81,7 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
 
   return {
     address: addressOf(settings, port.address() as AddressInfo),
+    forReplicas: portForReplicas(settings, port.address() as AddressInfo),
     stopAccepting() {
       port.close();
     },
@@ -91,11 +100,14 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
 
 function addressOf({ host, tls }: ListenSettings, { address, port }: AddressInfo): ListenAddress {
   const reachable = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : host;
-  return {
-    host,
-    port,
-    url: `${tls ? "grpcs" : "grpc"}://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`,
-  };
+  return { host, port, url: grpcUrl(reachable, port, tls !== undefined) };
+}
+
+function portForReplicas({ advertiseUrl, tls }: ListenSettings, { address, port }: AddressInfo): Port {
+  const urls = advertiseUrl
+    ? [advertiseUrl]
+    : reachableAt(address, thisMachine()).map((host) => grpcUrl(host, port, tls !== undefined));
+  return { urls, certificate: tls, fingerprint: tls ? new X509Certificate(tls.cert).fingerprint256 : null };
 }
 
 function bindError({ host, port }: ListenSettings, cause: unknown): EvenkeelError {

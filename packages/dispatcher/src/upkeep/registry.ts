@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { limits, type ProcessIdentity } from "@evenkeel/core";
 import type { Pass } from "@evenkeel/core/kit";
@@ -7,23 +6,26 @@ import type { Settings } from "../settings.js";
 
 /** Keeps the store's list of processes true for this dispatcher and its workers. */
 export class Registry {
-  readonly self: ProcessIdentity = {
-    id: `dispatcher-${randomUUID()}`,
-    kind: "dispatcher",
-    host: hostname(),
-    pid: process.pid,
-    size: null,
-    queues: [],
-    slots: 0,
-  };
+  readonly self: ProcessIdentity;
   #joined = new Set<string>();
   #left = new Set<string>();
   #beatAt = -Infinity;
 
   constructor(
     private readonly settings: Settings,
+    id: string,
     private readonly workers: ReadonlyMap<string, Session>,
-  ) {}
+  ) {
+    this.self = {
+      id,
+      kind: "dispatcher",
+      host: hostname(),
+      pid: process.pid,
+      size: null,
+      queues: [],
+      slots: 0,
+    };
+  }
 
   joined(workerId: string): void {
     this.#left.delete(workerId);

@@ -2,6 +2,7 @@ import { initial } from "./001-initial.js";
 import { submit } from "./002-submit.js";
 import { upkeep } from "./003-upkeep.js";
 import { fence } from "./004-fence.js";
+import { leaders } from "./005-leaders.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -9,6 +10,7 @@ export const migrations: readonly Migration[] = [
   { name: "002-submit", sql: submit },
   { name: "003-upkeep", sql: upkeep },
   { name: "004-fence", sql: fence },
+  { name: "005-leaders", sql: leaders, allowsOlderCode: true },
 ];
 
 /** What this code names when it takes the scheduler lock. */
