@@ -161,3 +161,17 @@ test("it asks for a token, and keeps the link, the token and the theme over a re
   await see("This server needs a token");
   expect(requests.join()).not.toContain(token);
 });
+
+test("tenants whose names differ only in what does not show look different", async () => {
+  const { page, client, visit, see } = await openDashboard(browser);
+  for (const id of ["acme", "acme ", "acme\u200b"]) await client.tenants.set(id, {});
+  await visit("#/tenants");
+  await see("acme\\u200b");
+  expect((await page.locator("tbody a.name").allInnerTexts()).sort()).toEqual([
+    '"acme "',
+    "acme",
+    "acme\\u200b",
+  ]);
+  await page.getByRole("link", { name: '"acme "' }).click();
+  await page.getByRole("heading", { name: '"acme "' }).waitFor();
+});

@@ -1,6 +1,7 @@
 // Code that Evenkeel's own packages share. It is not for use: any release may change or remove what is here.
 
-export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
+export * from "./display.js";
+export { failureLines, withFailure } from "./logger.js";
 export { fromStored, toStored } from "./settings/forms.js";
 export { jobOptionTable, scheduleOptionTable } from "./settings/job-options.js";
 export type { Fields, Row, Setting, Table } from "./settings/table.js";

@@ -8,6 +8,7 @@ import {
   type UpMessage,
   type WorkerEndpoint,
 } from "@evenkeel/core";
+import { withFailure } from "@evenkeel/core/internal";
 import { Alarm } from "./attempts/alarm.js";
 import { type Attempt, leaseFrom } from "./attempts/attempt.js";
 import { Attempts, type Beat } from "./attempts/attempts.js";
@@ -170,7 +171,6 @@ export class Shift implements LinkListener {
     else this.link.report({ type: "finished", outcome, ...attempt.usage(true) });
     if (outcome.type === "failed") {
       const { jobId: id, name, tenant } = attempt.job;
-      // The error's text may quote the job's input, so it goes to the job's status alone.
       const fields = {
         id,
         name,
@@ -179,7 +179,7 @@ export class Shift implements LinkListener {
         kind: outcome.kind,
         error: outcome.name,
       };
-      this.#settings.logger.info(fields, "A job's attempt failed");
+      this.#settings.logger.info(withFailure(fields, outcome), "A job's attempt failed");
     }
   }
 }

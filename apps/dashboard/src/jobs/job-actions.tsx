@@ -1,4 +1,5 @@
 import type { BulkResult, JobState, JobStatus } from "@evenkeel/core";
+import { escapeInvisible, showName } from "@evenkeel/core/internal";
 import { change, type Json, path, request } from "../api/request.js";
 import { ask } from "../parts/confirm.js";
 import { counted } from "../parts/format.js";
@@ -16,7 +17,7 @@ export function JobAction({ job: { id, name, state } }: { job: Json<JobStatus> }
   const retry = () => report(change("POST", path`jobs/${id}/retry`), "The job will run again.");
   const cancel = () =>
     ask({
-      title: `Cancel this ${name} job?`,
+      title: `Cancel this ${showName(name)} job?`,
       terms: { text: "If it is running, it is asked to stop. You can retry it later.", button: "Cancel job" },
       isHarmful: true,
       async act() {
@@ -48,7 +49,7 @@ export function BulkAction({ action, filter }: { action: "retry" | "cancel"; fil
   const scope =
     given.length === 0
       ? "in every tenant and queue"
-      : `with ${given.map(([name, value]) => `${name} “${value}”`).join(", ")}`;
+      : `with ${given.map(([name, value]) => `${name} “${escapeInvisible(`${value}`)}”`).join(", ")}`;
 
   const open = () =>
     ask({

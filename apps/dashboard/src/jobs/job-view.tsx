@@ -1,4 +1,5 @@
 import type { AttemptError, JobStatus, Reason } from "@evenkeel/core";
+import { reasonsOf, showName } from "@evenkeel/core/internal";
 import { useMemo } from "preact/hooks";
 import { type Json, path } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
@@ -13,7 +14,11 @@ export function JobView({ params: { id = "" } }: { params: Params }) {
   const polled = usePoll<JobStatus>(path`jobs/${id}`, 2_000);
   const job = polled.data;
   return (
-    <Page title={job?.name ?? "Job"} subtitle={<code>{id}</code>} actions={job && <JobAction job={job} />}>
+    <Page
+      title={job ? showName(job.name) : "Job"}
+      subtitle={<code>{id}</code>}
+      actions={job && <JobAction job={job} />}
+    >
       <Loaded from={polled}>{(job) => <Details job={job} />}</Loaded>
     </Page>
   );
@@ -25,7 +30,13 @@ function Details({ job }: { job: Json<JobStatus> }) {
       {job.reason && (
         <p class={`notice ${stateTones[job.state]}`}>
           <span>
-            <strong>{job.finishedAt ? "Why it ended: " : "Why it waits: "}</strong>
+            <strong>
+              {job.state === "succeeded"
+                ? "Why it has no output: "
+                : job.finishedAt
+                  ? "Why it ended: "
+                  : "Why it waits: "}
+            </strong>
             {job.reason.message} <Lead reason={job.reason} job={job} />
           </span>
         </p>
@@ -53,7 +64,7 @@ function Details({ job }: { job: Json<JobStatus> }) {
               Lane: (
                 <a
                   href={link("shares", { queue: job.queue, size: job.size })}
-                >{`${job.queue} · ${job.size}`}</a>
+                >{`${showName(job.queue)} · ${job.size}`}</a>
               ),
               Priority: job.priority,
               Attempts: number(job.attempt),
@@ -90,6 +101,7 @@ function Lead({ reason: { code, jobId, until }, job }: { reason: Json<Reason>; j
 const kinds = { error: "Error", timeout: "Timed out", lost: "Worker lost", oom: "Out of memory" };
 
 function FailedAttempt({ error }: { error: Json<AttemptError> }) {
+  const reasons = reasonsOf(error);
   return (
     <article class="attempt">
       <div class="inline">
@@ -102,6 +114,7 @@ function FailedAttempt({ error }: { error: Json<AttemptError> }) {
       <p>
         <strong>{error.name}:</strong> {error.message}
       </p>
+      {reasons.length > 0 && <p class="muted">{reasons.join("\n")}</p>}
       {error.stack && (
         <details>
           <summary>Stack trace</summary>

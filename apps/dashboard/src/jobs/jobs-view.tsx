@@ -1,4 +1,5 @@
 import type { JobStatus } from "@evenkeel/core";
+import { describeError, showName } from "@evenkeel/core/internal";
 import type { Json } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { Filters, Tabs } from "../parts/form.js";
@@ -69,14 +70,14 @@ const columns: Column<Json<JobStatus>>[] = [
     "Job",
     ({ id, name }) => (
       <a class="name" href={link("job", { id })} title={id}>
-        {name}
+        {showName(name)}
       </a>
     ),
   ],
   ["Tenant", ({ tenant }) => <TenantLink id={tenant} />],
   ["State", ({ state }) => <StateBadge state={state} />],
   ["Why", why, "wide"],
-  ["Lane", ({ queue, size }) => <span class="name muted">{`${queue} · ${size}`}</span>],
+  ["Lane", ({ queue, size }) => <span class="name muted">{`${showName(queue)} · ${size}`}</span>],
   [
     "Failures",
     ({ failures, maxAttempts }) => (failures > 0 ? `${failures} of ${maxAttempts}` : <None />),
@@ -90,7 +91,7 @@ function why({ state, errors, reason }: Json<JobStatus>) {
   // The usual case, which should not drown the others.
   if (reason?.code === "waiting_turn") return <span class="muted">Waiting its turn</span>;
   const error = state === "failed" || reason?.code === "backoff" ? errors.at(-1) : undefined;
-  const text = error ? `${error.name}: ${error.message}` : reason?.message;
+  const text = error ? describeError(error) : reason?.message;
   return (
     <span class="clipped muted" title={text}>
       {text}

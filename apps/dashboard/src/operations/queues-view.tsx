@@ -1,4 +1,5 @@
 import type { LaneStatus, Queue } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import { change, path } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { stateLabel } from "../jobs/job-state.js";
@@ -62,7 +63,7 @@ export function QueuesView() {
             keyOf={({ name }) => name}
             empty={<Empty title="No queues yet">A queue is created by its first job.</Empty>}
             columns={[
-              ["Queue", ({ name }) => <strong class="name">{name}</strong>],
+              ["Queue", ({ name }) => <strong class="name">{showName(name)}</strong>],
               ["Status", status],
               ["Lanes", laneLinks],
               ...counts,

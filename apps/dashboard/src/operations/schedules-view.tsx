@@ -1,4 +1,5 @@
 import type { Schedule } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import type { Json } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { Filters } from "../parts/form.js";
@@ -40,13 +41,13 @@ export function SchedulesView({ params }: { params: Params }) {
 }
 
 const columns: Column<Json<Schedule>>[] = [
-  ["Key", ({ key }) => <strong class="name">{key}</strong>],
+  ["Key", ({ key }) => <strong class="name">{showName(key)}</strong>],
   ["Tenant", ({ tenant }) => <TenantLink id={tenant} />],
   [
     "Job",
     ({ tenant, name }) => (
       <a class="name" href={link("jobs", { tenant, name })}>
-        {name}
+        {showName(name)}
       </a>
     ),
   ],

@@ -1,4 +1,5 @@
 import type { ProcessStatus } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import type { Json } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { counted, number } from "../parts/format.js";
@@ -67,7 +68,7 @@ const identity: Column<Process>[] = [
 
 const work: Column<Process>[] = [
   ["Size", ({ size }) => size],
-  ["Queues", ({ queues }) => <span class="name">{queues.join(", ")}</span>],
+  ["Queues", ({ queues }) => <span class="name">{queues.map(showName).join(", ")}</span>],
   ["Slots in use", ({ running, slots }) => `${number(running)} of ${number(slots)}`],
   ["Jobs", jobLinks],
 ];

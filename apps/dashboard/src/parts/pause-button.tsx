@@ -1,3 +1,4 @@
+import { showName } from "@evenkeel/core/internal";
 import { ask } from "./confirm.js";
 import { report } from "./toast.js";
 
@@ -8,16 +9,17 @@ interface PauseButtonProps {
 }
 
 export function PauseButton({ name, paused, setPaused }: PauseButtonProps) {
-  const resume = () => report(setPaused(false), `Resumed ${name}.`);
+  const shown = showName(name);
+  const resume = () => report(setPaused(false), `Resumed ${shown}.`);
   const pause = () =>
     ask({
-      title: `Pause ${name}?`,
+      title: `Pause ${shown}?`,
       terms: { text: "Running jobs finish and submits are accepted, but no job starts.", button: "Pause" },
-      act: () => setPaused(true).then(() => `Paused ${name}.`),
+      act: () => setPaused(true).then(() => `Paused ${shown}.`),
     });
   const verb = paused ? "Resume" : "Pause";
   return (
-    <button type="button" aria-label={`${verb} ${name}`} onClick={paused ? resume : pause}>
+    <button type="button" aria-label={`${verb} ${shown}`} onClick={paused ? resume : pause}>
       {verb}
     </button>
   );

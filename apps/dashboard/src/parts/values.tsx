@@ -1,3 +1,4 @@
+import { showName } from "@evenkeel/core/internal";
 import type { ComponentChildren } from "preact";
 import { link } from "../shell/route.js";
 import { number, relative } from "./format.js";
@@ -25,8 +26,8 @@ export function None() {
 
 export function TenantLink({ id }: { id: string }) {
   return (
-    <a class="name" href={link("tenant", { id })} title={id}>
-      {id}
+    <a class="name" href={link("tenant", { id })} title={showName(id)}>
+      {showName(id)}
     </a>
   );
 }

@@ -1,3 +1,4 @@
+import { showName } from "@evenkeel/core/internal";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { percent } from "../parts/format.js";
@@ -55,7 +56,7 @@ export function ShareChart({ measurements, charted }: Pick<History, "measurement
             tenant && (
               <li key={tenant}>
                 <i class="swatch" style={colourOf(colour)} />
-                <span class="name">{tenant}</span>
+                <span class="name">{showName(tenant)}</span>
                 <span class="muted">{typeof actual === "number" && percent(actual)}</span>
               </li>
             )

@@ -1,3 +1,4 @@
+import { showName } from "@evenkeel/core/internal";
 import { duration, number, percent } from "../parts/format.js";
 import { Empty } from "../parts/page.js";
 import { Table } from "../parts/table.js";
@@ -60,7 +61,7 @@ export function ShareTable({ queue, latest, charted, isEveryoneListed }: ShareTa
         ["Gets", ({ actual }) => (actual === null ? <None /> : <strong>{percent(actual)}</strong>), "end"],
         ["Entitled", ({ entitled }) => percent(entitled), "end"],
         ["Share and entitlement", bar, "wide"],
-        ["Tier", ({ tier }) => <span class="name muted">{tier}</span>],
+        ["Tier", ({ tier }) => <span class="name muted">{showName(tier)}</span>],
         ["Weight", ({ weight }) => number(weight), "end"],
         ["Running", (share) => <Count of={share.running} href={jobs(share, "running")} />, "end"],
         [

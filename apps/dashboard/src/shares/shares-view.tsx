@@ -1,4 +1,5 @@
 import type { LaneShares, LaneStatus } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import { useMemo, useRef } from "preact/hooks";
 import type { Json } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
@@ -70,7 +71,7 @@ function LanePicker({ lanes, lane }: { lanes: LaneStatus[]; lane: LaneStatus | u
       >
         {lanes.map((option) => (
           <option key={laneLink(option)} value={laneLink(option)}>
-            {option.queue} · {option.size}
+            {showName(option.queue)} · {option.size}
           </option>
         ))}
       </select>

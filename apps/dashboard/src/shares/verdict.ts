@@ -1,4 +1,5 @@
 import type { LaneStatus } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import { counted } from "../parts/format.js";
 import type { Tone } from "../parts/values.js";
 import type { MeasuredShare, Measurement } from "./measure.js";
@@ -53,7 +54,7 @@ export function judgeLane(lane: LaneStatus, { tenants, spanMs }: Measurement): V
     return { tone: "warn", text: "This queue is paused", why: "No job starts until it is resumed." };
   }
   if (lane.workers === 0 && lane.ready > 0) {
-    const why = `Start one for the queue ${lane.queue}, of size ${lane.size} or larger.`;
+    const why = `Start one for the queue ${showName(lane.queue)}, of size ${lane.size} or larger.`;
     return { tone: "bad", text: "No worker can take these jobs", why };
   }
   const below = count(verdicts.below);

@@ -1,4 +1,5 @@
 import type { Tenant, TenantLimits, Tier } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import { useState } from "preact/hooks";
 import { messageOf } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
@@ -51,9 +52,9 @@ export function TenantForm({ tenant, save }: { tenant: Tenant; save(settings: ob
           <select {...bind("tier")}>
             {tiers?.map(({ name, weight }) => (
               <option key={name} value={name}>
-                {name} (weight {weight})
+                {showName(name)} (weight {weight})
               </option>
-            )) ?? <option>{tenant.tier}</option>}
+            )) ?? <option value={tenant.tier}>{showName(tenant.tier)}</option>}
           </select>
         </Field>
         <Field label="Multiplier" hint="Scales the tier's weight.">

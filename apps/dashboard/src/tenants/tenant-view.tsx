@@ -1,4 +1,5 @@
 import type { Tenant } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import { change, path } from "../api/request.js";
 import { usePoll } from "../api/use-poll.js";
 import { duration, number } from "../parts/format.js";
@@ -25,7 +26,7 @@ export function TenantView({ params: { id = "" } }: { params: Params }) {
     </>
   );
   return (
-    <Page title={id || "Tenant"} subtitle="Tenant" actions={actions}>
+    <Page title={showName(id) || "Tenant"} subtitle="Tenant" actions={actions}>
       <Loaded from={polled}>
         {(tenant) => (
           <>

@@ -1,4 +1,5 @@
 import type { Tenant } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
 import { usePoll } from "../api/use-poll.js";
 import { Filters } from "../parts/form.js";
 import { counted, duration, number } from "../parts/format.js";
@@ -50,7 +51,7 @@ const columns: Column<Tenant>[] = [
       </span>
     ),
   ],
-  ["Tier", ({ tier }) => <span class="name">{tier}</span>],
+  ["Tier", ({ tier }) => <span class="name">{showName(tier)}</span>],
   ["Limits", limitsOf],
   ["Weight", ({ weight }) => number(weight), "end"],
   ["Running", runningOf, "end"],

@@ -1,14 +1,8 @@
+import { escapeInvisible, showName } from "@evenkeel/core/internal";
 import { stringifyExact } from "../json/exact-json.js";
 
-// Control characters drive a terminal, and the bidirectional ones reorder what it shows.
-const unsafe = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
-
-/** Users' text as one line that does nothing but show. The escapes are JSON's, so JSON stays valid. */
-export function harmless(text: string): string {
-  return text.replace(unsafe, (char) =>
-    char === "\n" ? "\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
+/** Users' text as one line that does nothing but show. */
+export const harmless = escapeInvisible;
 
 /** Prints `data` for a script, or else its form for people. */
 export function print({ json }: { json?: boolean }, data: unknown, forPeople: () => string): void {
@@ -35,6 +29,11 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Something that the user should know beside the result. It goes to standard error, which scripts leave alone. */
+export function note(text: string): void {
+  process.stderr.write(`evenkeel: ${harmless(text)}\n`);
+}
+
 /** Goes to standard error, so that a pipe gets rows alone. */
 export function noteNextPage({ json }: { json?: boolean }, next: string | null): void {
   if (next !== null && !json)
@@ -45,7 +44,7 @@ function cell(value: unknown): string {
   if (value === null || value === undefined || value === "") return "-";
   if (value instanceof Date) return value.toISOString().replace(/\.\d+Z$/, "Z");
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return harmless(typeof value === "object" ? stringifyExact(value) : String(value));
+  return typeof value === "object" ? harmless(stringifyExact(value)) : showName(String(value));
 }
 
 function align(lines: string[][]): string {

@@ -10,7 +10,7 @@ import { addTenantCommands } from "../commands/tenants.js";
 import { addWorkerCommand } from "../commands/worker.js";
 import { version } from "../version.js";
 import { readVariables } from "./flags.js";
-import { harmless } from "./output.js";
+import { note } from "./output.js";
 
 /** Runs one command, and gives its exit code: 1 when it failed, and 2 when it was asked wrongly. */
 export async function runProgram(args: string[]): Promise<number> {
@@ -19,7 +19,7 @@ export async function runProgram(args: string[]): Promise<number> {
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    process.stderr.write(`evenkeel: ${harmless(messageOf(error))}\n`);
+    note(messageOf(error));
     return hasCode(error, "invalid_input", "invalid_config", "too_large") ? 2 : 1;
   }
 }

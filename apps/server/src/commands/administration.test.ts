@@ -2,6 +2,8 @@ import { freePort, openStore, postgresUrl, until } from "@evenkeel/test-support"
 import { defineJob, handle } from "@evenkeel/worker";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
+import { applyConfig } from "../config/apply-config.js";
+import { checkConfig } from "../config/check-config.js";
 import { lockFolder } from "../database/folder-lock.js";
 import { tempFile, tempFolder } from "../fixtures/command.js";
 import { openHttp } from "../fixtures/http.js";
@@ -109,6 +111,89 @@ test("tenants, queues and schedules are changed and listed", async () => {
   expect((await run("schedules show acme nightly")).stdout).toMatch(/^timeout +1h$/m);
   await json("schedules delete acme nightly");
   expect((await run("schedules list")).stdout).toBe("No schedules.\n");
+});
+
+test("a schedule is shown in words, with its next runs on the zone's clocks", async () => {
+  const { run } = await openCommands();
+  const { stdout } = await run("schedules set acme weekly --name a --time-zone JST --cron", "30 9 * * 1");
+  expect(stdout).toContain("At 09:30, only on Monday (Asia/Tokyo).");
+  expect(stdout.match(/T00:30:00.000Z {2}Monday.*09:30:00/g)).toHaveLength(5);
+});
+
+test("files and flags refuse a new name with an invisible edge, and take one that the API made", async () => {
+  const { run, dispatcher } = await openCommands();
+  const file = tempFile("jobs.jsonl", '{"name":"a","tenant":"acme"}\n{"name":"a","tenant":"acme "}\n');
+  expect((await run("jobs submit --file", file)).stderr).toMatch(
+    /line 2: tenant "acme " starts or ends.*Nothing was/,
+  );
+  for (const [line, ...more] of [
+    ["jobs submit --tenant acme", "a\u200b"],
+    ["jobs submit a --tenant acme --queue", "\u00a0mail"],
+    ["tenants set", "acme\r"],
+    ["queues pause", "mail "],
+    ["schedules set --name a --cron @daily acme", "nightly "],
+  ]) {
+    expect(await run(line, ...more), line).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("invisible"),
+    });
+  }
+  const config = checkConfig({ schedules: [{ tenant: "acme ", key: "k", name: "a", cron: "@daily" }] }, {});
+  await expect(applyConfig(config, dispatcher.service)).rejects.toThrow('schedules[0].tenant "acme " starts');
+  expect((await run("jobs count")).stdout).toBe("0\n");
+
+  for (const id of ["acme", "acme ", "acme\u200b"]) await dispatcher.service.tenants.set(id, {});
+  expect((await run("jobs submit --file", file)).code).toBe(0);
+  await applyConfig(config, dispatcher.service);
+  expect(
+    (await run("tenants list")).stdout
+      .match(/^.*(?= +free)/gm)
+      .map((id) => id.trim())
+      .sort(),
+  ).toEqual(['"acme "', "acme", "acme\\u200b"]);
+  expect(await run("jobs submit a --tenant acme --lock", "door ")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('The key "door "'),
+  });
+});
+
+test("pausing a queue that no job has used works, and says what the name may have meant", async () => {
+  const { run } = await openCommands();
+  await run("jobs submit file.extract --tenant acme --queue files");
+  expect(await run("queues pause file.extract")).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(
+      /No queue named "file.extract" has been used.*name of a job.*queue "files"/,
+    ),
+  });
+  expect((await run("queues pause file.extract")).stderr).toMatch(/already paused.*No queue named/s);
+  expect((await run("queues pause files")).stderr).toBe("");
+  expect((await run("queues resume filse")).stderr).toMatch(/Nothing changed.*Did you mean "files"/s);
+  expect((await run("queues resume files")).stderr).toBe("");
+});
+
+test("a cancel that changes nothing says so, and a job's failures stand beside their limit", async () => {
+  const { run, json, work } = await openCommands();
+  await work([handle("nap", (job) => (job.attempt < 5 ? job.snooze(0) : null))]);
+  const { id } = await json("jobs submit nap --tenant acme --max-attempts 3 --wait 30s");
+  expect((await run("jobs show", id)).stdout).toMatch(/^attempt +5\nfailures +0 of 3 \(maxAttempts\)$/m);
+  expect(await run("jobs cancel", id)).toMatchObject({
+    code: 0,
+    stderr: "evenkeel: Nothing changed: the job had already succeeded.\n",
+  });
+  const later = await json("jobs submit nap --tenant acme --delay 1h");
+  expect((await run("jobs cancel", later.id)).stderr).toBe("");
+  expect((await run("jobs cancel", later.id)).stderr).toContain("already cancelled");
+});
+
+test("a job's page shows the causes of its error", async () => {
+  const { run, json, work } = await openCommands();
+  await work([handle("call", () => Promise.reject(new Error("failed", { cause: { code: "ECONNRESET" } })))]);
+  expect((await run("jobs submit call --tenant acme --max-attempts 1 --wait 30s")).stderr).toContain(
+    "ECONNRESET",
+  );
+  const [{ id }] = (await json("jobs list --error ECONNRESET")).jobs;
+  expect((await run("jobs show", id)).stdout).toMatch(/Error: failed\n +at .*Details: code ECONNRESET/s);
 });
 
 test("doctor fails on a missing schema until migrate has run", async () => {

@@ -1,9 +1,10 @@
+import type { Client } from "@evenkeel/client";
 import { type BulkOptions, EvenkeelError, type JobFilter, type JobStatus, type Page } from "@evenkeel/core";
 import { describeError, traceLines } from "@evenkeel/core/internal";
 import { jobStates } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { choice, flag, list, type Parser } from "../cli/flags.js";
-import { details, harmless, noteNextPage, plural, print, table } from "../cli/output.js";
+import { details, harmless, note, noteNextPage, plural, print, table } from "../cli/output.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
 import { addSubmitCommand } from "./submit.js";
 
@@ -104,12 +105,22 @@ function addChange(
           await client.delete(id);
           print(flags, { deleted: id }, () => "1 job deleted.");
         } else {
-          const job = await client[action](id);
+          const job = action === "cancel" ? await cancelOne(client, id) : await client.retry(id);
           print(flags, job, () => jobTable([job]));
         }
       });
     },
   );
+}
+
+async function cancelOne(client: Client, id: string): Promise<JobStatus> {
+  // The reply alone cannot tell a job that this call cancelled from one that was cancelled before.
+  const wasCancelled = (await client.status(id)).state === "cancelled";
+  const job = await client.cancel(id);
+  if (job.state === "running") note("The job is running, and has been asked to stop.");
+  else if (job.state !== "cancelled") note(`Nothing changed: the job had already ${job.state}.`);
+  else if (wasCancelled) note("Nothing changed: the job was already cancelled.");
+  return job;
 }
 
 function jobTable(jobs: JobStatus[]): string {
@@ -122,6 +133,7 @@ function jobTable(jobs: JobStatus[]): string {
       QUEUE: (job) => job.queue,
       STATE: (job) => job.state,
       ATTEMPT: (job) => job.attempt,
+      FAILURES: (job) => `${job.failures}/${job.maxAttempts}`,
       CREATED: (job) => job.createdAt,
       REASON: (job) => job.reason?.code,
       ...(jobs.some(lastError) && { ERROR: lastError }),
@@ -137,7 +149,7 @@ function lastError({ state, reason, errors }: JobStatus): string | undefined {
   return text && text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
-function describeJob({ errors, reason, ...job }: JobStatus): string {
+function describeJob({ errors, reason, maxAttempts, ...job }: JobStatus): string {
   const failures = errors.flatMap((error) => [
     "",
     `Attempt ${error.attempt}, ${error.at.toISOString()}, ${error.kind}: ${error.name}: ${error.message}`,
@@ -146,6 +158,8 @@ function describeJob({ errors, reason, ...job }: JobStatus): string {
   return [
     details({
       ...job,
+      // maxAttempts limits failures. Beside `attempt`, which snoozes and deploys raise too, it would seem broken.
+      failures: `${job.failures} of ${maxAttempts} (maxAttempts)`,
       costMs: Math.round(job.costMs),
       cpuMs: Math.round(job.cpuMs),
       reason: reason && `${reason.code}: ${reason.message}`,

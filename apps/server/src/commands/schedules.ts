@@ -1,9 +1,10 @@
 import { EvenkeelError, type Page, type Schedule, type ScheduleTiming } from "@evenkeel/core";
-import { scheduleOptionTable } from "@evenkeel/core/internal";
+import { scheduleOptionTable, showName } from "@evenkeel/core/internal";
 import type { Command } from "commander";
 import { describeTiming } from "../cli/describe-schedule.js";
 import { choice, flag } from "../cli/flags.js";
 import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
+import { newNameCheck } from "../cli/new-names.js";
 import { details, harmless, noteNextPage, print, table } from "../cli/output.js";
 import { settingTexts } from "../cli/setting-flags.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
@@ -69,14 +70,17 @@ export function addScheduleCommands(program: Command): void {
         ...pick(flags, "timeZone", "missed", "overlap"),
       };
       const request = { tenant, key, job: name, input, cron, ...options };
-      await printSchedule(flags, await withClient(flags, (client) => client.schedules.set(request)));
+      await withClient(flags, async (client) => {
+        await newNameCheck(client)({ tenant, key, name, queue: options.queue });
+        await printSchedule(flags, await client.schedules.set(request));
+      });
     },
   );
 
   clientCommand(schedules, "delete <tenant> <key>", "delete a schedule; the jobs that it made stay").action(
     async (tenant: string, key: string, flags: ClientFlags) => {
       await withClient(flags, (client) => client.schedules.delete(tenant, key));
-      print(flags, { deleted: key }, () => `Deleted the schedule ${harmless(key)}.`);
+      print(flags, { deleted: key }, () => `Deleted the schedule ${showName(key)}.`);
     },
   );
 }

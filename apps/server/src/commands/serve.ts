@@ -2,7 +2,7 @@ import type { OnDemandLane } from "@evenkeel/core";
 import { checkName, jobDefaults, sizes } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { choice, duration, fileContent, flag, list, type Parser, port, withFlags } from "../cli/flags.js";
-import { createLogger, logLevelFlag } from "../cli/logger.js";
+import { createLogger, type LogFlags, logFlags } from "../cli/logger.js";
 import { stopSignal } from "../cli/stop-signal.js";
 import type { ServerOptions } from "../serve/start-server.js";
 import { databaseFlags } from "./database.js";
@@ -54,17 +54,17 @@ export function addServeCommand(program: Command): void {
       flag("--allow-unauthenticated", "listen beyond loopback with no tokens"),
       flag("--allowed-hosts <names>", "with no tokens, more host names to answer to", list),
       flag("--public-metrics", "serve /metrics with no token"),
-      logLevelFlag(),
+      ...logFlags(),
     ],
     ["serve", "serve --database-url postgres://localhost/app --config evenkeel.jsonc"],
   ).action(serve);
 }
 
-async function serve(options: ServerOptions & { config?: string; logLevel: string }): Promise<void> {
+async function serve(options: ServerOptions & LogFlags & { config?: string }): Promise<void> {
   const { requested } = stopSignal();
   const { readConfig } = await import("../config/read-config.js");
   const config = readConfig(options.config, process.env);
-  const logger = await createLogger(options.logLevel);
+  const logger = await createLogger(options);
   const { startServer } = await import("../serve/start-server.js");
   const { grpcUrl, httpUrl, stop } = await startServer(options, config, logger);
   const database = options.databaseUrl === undefined ? `embedded in ${options.dataDir}` : "PostgreSQL";

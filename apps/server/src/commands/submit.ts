@@ -6,10 +6,11 @@ import { hasCode, messageOf } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { duration, fileContent, flag } from "../cli/flags.js";
 import { type JobFlags, jobFlags, jobOptionsOf } from "../cli/job-flags.js";
-import { details, plural, print } from "../cli/output.js";
+import { keyWarning, newNameCheck } from "../cli/new-names.js";
+import { details, note, plural, print } from "../cli/output.js";
 import { startProgress } from "../cli/progress.js";
 import { type ClientFlags, clientCommand, pick, withClient } from "../cli/with-client.js";
-import { inBatches, type JobLine, readJobLines } from "../json/job-lines.js";
+import { badLine, inBatches, type JobLine, readJobLines } from "../json/job-lines.js";
 
 type Flags = ClientFlags & JobFlags & { tenant?: string; file?: string; wait?: Duration };
 
@@ -36,6 +37,9 @@ export function addSubmitCommand(jobs: Command): void {
       throw new EvenkeelError("invalid_input", "Give a job's name and --tenant, or --file.");
     }
     return withClient(flags, async (client) => {
+      await newNameCheck(client)({ name, tenant, queue: options.queue });
+      const warning = keyWarning(options);
+      if (warning) note(warning);
       const result = await client.submit(name, input, { ...options, tenant });
       const output =
         flags.wait === undefined ? {} : { output: await outputOf(client, result.id, flags.wait) };
@@ -64,10 +68,26 @@ async function submitFile(file: string, defaults: object, flags: Flags): Promise
   const [bytes, source] =
     file === "-" ? [await buffer(process.stdin), "standard input"] : [fileContent(file, "--file"), file];
   const lines = readJobLines(bytes, source, defaults);
-  const results = await withClient(flags, (client) => submitLines(client, lines));
+  const results = await withClient(flags, async (client) => {
+    await checkNames(client, lines, source);
+    return submitLines(client, lines);
+  });
   const count = (outcome: string) => results.filter((result) => result.outcome === outcome).length;
   const outcomes = ["created", "duplicate", "replaced"].map((outcome) => `${count(outcome)} ${outcome}`);
   print(flags, { results }, () => `Submitted ${plural(results.length, "job")}: ${outcomes.join(", ")}.`);
+}
+
+async function checkNames(client: Client, lines: JobLine[], source: string): Promise<void> {
+  const check = newNameCheck(client);
+  let warning: string | undefined;
+  for (const { line, job } of lines) {
+    await check(job).catch((error) => {
+      throw hasCode(error, "invalid_input") ? badLine(source, line, error) : error;
+    });
+    if (warning) continue;
+    warning = keyWarning(job);
+    if (warning) note(`${source}, line ${line}: ${warning}`);
+  }
 }
 
 async function submitLines(client: Client, lines: JobLine[]): Promise<SubmitResult[]> {

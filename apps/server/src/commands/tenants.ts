@@ -1,8 +1,9 @@
 import type { Page, Tenant } from "@evenkeel/core";
-import { tenantLimitTable, tenantSettingTable } from "@evenkeel/core/internal";
+import { showName, tenantLimitTable, tenantSettingTable } from "@evenkeel/core/internal";
 import type { Command } from "commander";
 import { flag } from "../cli/flags.js";
-import { details, harmless, noteNextPage, print, table } from "../cli/output.js";
+import { newNameCheck } from "../cli/new-names.js";
+import { details, note, noteNextPage, print, table } from "../cli/output.js";
 import { settingFlags, settingsOf, settingTexts } from "../cli/setting-flags.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
 
@@ -34,7 +35,10 @@ export function addTenantCommands(program: Command): void {
     ["tenants set acme --tier gold --cap 10 --rate 100/1m", "tenants set acme --cap none"],
   ).action(async (id: string, flags: ClientFlags) => {
     const settings = settingsOf(tenantSettingTable, flags);
-    printTenant(flags, await withClient(flags, (client) => client.tenants.set(id, settings)));
+    await withClient(flags, async (client) => {
+      await newNameCheck(client)({ tenant: id });
+      printTenant(flags, await client.tenants.set(id, settings));
+    });
   });
 
   for (const [action, description] of Object.entries({
@@ -44,7 +48,9 @@ export function addTenantCommands(program: Command): void {
     clientCommand(tenants, `${action} <id>`, description).action((id: string, flags: ClientFlags) =>
       withClient(flags, async (client) => {
         // `set` alone would make a tenant of a mistyped id, and report success.
-        await client.tenants.get(id);
+        const { paused } = await client.tenants.get(id);
+        if (paused === (action === "pause"))
+          note(`Nothing changed: the tenant ${paused ? "was already" : "was not"} paused.`);
         printTenant(flags, await client.tenants.set(id, { paused: action === "pause" }));
       }),
     );
@@ -56,7 +62,7 @@ export function addTenantCommands(program: Command): void {
     "cancel a tenant's work, and remove its jobs, events and schedules",
   ).action(async (id: string, flags: ClientFlags) => {
     await withClient(flags, (client) => client.tenants.delete(id));
-    print(flags, { deleted: id }, () => `Deleted the tenant ${harmless(id)}.`);
+    print(flags, { deleted: id }, () => `Deleted the tenant ${showName(id)}.`);
   });
 }
 

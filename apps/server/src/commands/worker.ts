@@ -2,7 +2,7 @@ import { invalid, sizes } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { connectionFlags } from "../cli/connection.js";
 import { bytes, choice, duration, flag, integer, list, type Parser, port, withFlags } from "../cli/flags.js";
-import { createLogger, logLevelFlag } from "../cli/logger.js";
+import { createLogger, type LogFlags, logFlags } from "../cli/logger.js";
 import { stopSignal } from "../cli/stop-signal.js";
 import type { WorkerFlags } from "../worker/run-worker.js";
 
@@ -42,12 +42,12 @@ export function addWorkerCommand(program: Command): void {
       flag("--grace <duration>", "how long running jobs may go on after SIGTERM", duration).default("30s"),
       flag("--probe-port <port>", "serve /healthz and /readyz", port),
       flag("--probe-host <address>", "where the probes listen").default("127.0.0.1"),
-      logLevelFlag(),
+      ...logFlags(),
     ],
     ["worker handlers.ts", "worker dist/handlers.js --size md --queues mail,default --slots auto"],
-  ).action(async (module: string, flags: WorkerFlags & { logLevel: string }) => {
+  ).action(async (module: string, flags: WorkerFlags & LogFlags) => {
     const { requested } = stopSignal();
     const { runWorker } = await import("../worker/run-worker.js");
-    await runWorker(module, flags, await createLogger(flags.logLevel), requested);
+    await runWorker(module, flags, await createLogger(flags), requested);
   });
 }

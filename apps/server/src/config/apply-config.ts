@@ -1,11 +1,15 @@
 import { EvenkeelError, type Service, type Sink } from "@evenkeel/core";
 import { hasCode } from "@evenkeel/core/kit";
+import { type Names, newNameCheck } from "../cli/new-names.js";
 import { createWebhookSink } from "../webhooks/webhook-sink.js";
 import { atKey, type Config, type SinkConfig } from "./check-config.js";
 import { configError } from "./read-config.js";
 
 /** Writes the file's tiers and schedules. Every replica does so at its start, and a repeat changes nothing. */
-export async function applyConfig({ file, tiers, schedules }: Config, service: Service): Promise<void> {
+export async function applyConfig(config: Config, service: Service): Promise<void> {
+  const { file, tiers, schedules } = config;
+  const checkNames = newNameCheck(service);
+  for (const [key, names] of namesIn(config)) await inFile(file, key, () => checkNames(names));
   for (const [name, settings] of tiers) {
     await inFile(file, `tiers.${name}`, () => service.tiers.set(name, settings));
   }
@@ -14,6 +18,15 @@ export async function applyConfig({ file, tiers, schedules }: Config, service: S
       enabled ? service.schedules.set(schedule) : deleteSchedule(service, schedule.tenant, schedule.key),
     );
   }
+}
+
+function* namesIn({ tiers, tokens, schedules }: Config): Generator<[key: string, names: Names]> {
+  for (const [tier] of tiers) yield ["tiers", { tier }];
+  for (const [index, { tenants = [] }] of tokens.entries()) {
+    for (const tenant of tenants) yield [`tokens[${index}]`, { tenant }];
+  }
+  for (const [index, schedule] of schedules.entries())
+    if (schedule.enabled) yield [`schedules[${index}]`, schedule];
 }
 
 type OpenSink = Sink & { close?(): unknown };

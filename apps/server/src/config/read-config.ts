@@ -3,6 +3,7 @@ import { EvenkeelError } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import { decodeUtf8, fromUtf16, parseExactJson } from "../json/exact-json.js";
+import { slipIn } from "../json/json-slips.js";
 import { type Config, checkConfig } from "./check-config.js";
 
 /** Reads the config file: JSON with comments and trailing commas. With no file, nothing is configured. */
@@ -32,7 +33,9 @@ function parseJsonc(text: string): unknown {
       /(?<=.)[A-Z]/g,
       (letter) => ` ${letter.toLowerCase()}`,
     );
-    throw new Error(`${problem} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}.`);
+    const slip = slipIn(text.slice(error.offset, error.offset + error.length));
+    const where = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+    throw new Error(`${problem} at ${where}. ${problem === "Invalid symbol" ? (slip ?? "") : ""}`.trimEnd());
   }
 
   // Written out again as plain JSON, token by token, so that repeated keys and rounded numbers are still seen.

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type ErrorCode, EvenkeelError, limits } from "@evenkeel/core";
 import { show } from "@evenkeel/core/kit";
+import { slipIn } from "./json-slips.js";
 
 /** Room for the objects around a job's input, whose own depth the service checks. */
 const maxDepth = limits.nestingDepth + 8;
@@ -17,7 +18,10 @@ export function parseExactJson(text: string, what: string): unknown {
   } catch (error) {
     const position = / at position (\d+)/.exec((error as Error).message)?.[1];
     const where = position === undefined ? "" : ` at character ${Number(position) + 1}`;
-    throw new EvenkeelError("invalid_input", `${what} is not valid JSON${where}.`);
+    throw new EvenkeelError(
+      "invalid_input",
+      `${what} is not valid JSON${where}. ${slipIn(text) ?? ""}`.trimEnd(),
+    );
   }
   if (loss) throw loss;
   return value;

@@ -23,6 +23,17 @@ test.each([
   ['{"name":"a","size":"xl"}', "size must be one of"],
   ['{"name":"a","priorty":1}', 'Did you mean "priority"?'],
   ['{"name":"a","input":9007199254740993}', "input is a number"],
+  ['{"name":"a","input":{"url":"http://a/#b","ratio":NaN}}', "JSON has no NaN or Infinity"],
+  ["// it's the second batch", "JSON has no comments"],
+  ['{"name":"a"} # again', "JSON has no comments"],
+  ["{'name': 'a'}", "single quotes"],
+  ["{“name”: “a”}", "curly quotes"],
+  ['{name: "a"}', "A key has no double quotes"],
+  ['{"name":"a","input":None}', "Write null"],
+  ['{"name":"a"},', "a comma with nothing after it"],
+  ['{"name":"a"}{"name":"b"}', "One object follows another"],
+  ['{"name":\u00a0"a"}', "no-break space"],
+  ["{", "goes on over several lines"],
   ["[", "Put one job on each line"],
 ])("the bad line %s is reported by its number", (line, cause) => {
   expect(() => read(`${first}\n\n${line}\n`)).toThrow("jobs.jsonl, line 3: ");

@@ -33,14 +33,18 @@ export function readJobLines(bytes: Buffer, file: string, defaults: object = {})
         });
       }
     } catch (error) {
-      throw new EvenkeelError(
-        "invalid_input",
-        `${file}, line ${line}: ${messageOf(error)} Nothing was submitted.`,
-      );
+      throw badLine(file, line, error);
     }
     start = end + 1;
   }
   return jobs;
+}
+
+export function badLine(file: string, line: number, error: unknown): EvenkeelError {
+  return new EvenkeelError(
+    "invalid_input",
+    `${file}, line ${line}: ${messageOf(error)} Nothing was submitted.`,
+  );
 }
 
 /** Splits jobs into batches within the limits, in order. */

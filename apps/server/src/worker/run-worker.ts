@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { type Duration, EvenkeelError, type Logger, type Size } from "@evenkeel/core";
+import { hasInvisibleEdge } from "@evenkeel/core/internal";
 import { hasCode, parseDuration } from "@evenkeel/core/kit";
 import { createWorker, type Worker, type WorkerOptions } from "@evenkeel/worker";
 import { type ConnectionOptions, connectionOf } from "../cli/connection.js";
@@ -38,6 +39,12 @@ export async function runWorker(
       reject(new EvenkeelError("timeout", message));
     };
   });
+  for (const queue of queues.filter(hasInvisibleEdge)) {
+    logger.warn(
+      { queue },
+      "A queue's name starts or ends with an invisible character, which makes it a different queue",
+    );
+  }
   const code = await loadingOf(module, flags);
   const worker = createWorker({
     ...connectionOf(flags),

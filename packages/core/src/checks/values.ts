@@ -1,5 +1,6 @@
 import { EvenkeelError } from "../errors.js";
 import { limits } from "../limits.js";
+import { escapeInvisible } from "./visible-text.js";
 
 /** An `invalid_input` error that names the field, what it must be, and what it was. */
 export function invalid(field: string, expected: string, value: unknown): EvenkeelError {
@@ -20,7 +21,8 @@ export function asConfig<T>(check: () => T): T {
 
 /** A short, single-line picture of a value. The contents of an object stay out of it. */
 export function show(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  if (typeof value === "string")
+    return escapeInvisible(JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value));
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? "an invalid Date" : "a Date";
