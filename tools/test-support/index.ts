@@ -1,7 +1,9 @@
 export { atTestEnd } from "./cleanup.js";
 export { openStore, type TestStore } from "./open-store.js";
+export { createSchemaPool } from "./schema-pool.js";
 export { spawnTs, startProxy, temporaryFolder } from "./scoped.js";
 export {
+  buildRelease,
   findOrFetch,
   freePort,
   type KubernetesApi,

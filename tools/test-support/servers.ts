@@ -6,6 +6,7 @@ export { startPgBouncer } from "./servers/pgbouncer.js";
 export { type PostgresOptions, type PostgresServer, startPostgres } from "./servers/postgres.js";
 export { startProxy, type TcpProxy } from "./servers/proxy.js";
 export { type RedisOptions, type RedisServer, startRedis } from "./servers/redis.js";
+export { buildRelease } from "./servers/release.js";
 export { repositoryRoot } from "./servers/repository.js";
 export { postgresUrl, redisUrl, uniqueName } from "./servers/shared.js";
 export { spawnTs, type TsProcess } from "./servers/spawn-ts.js";

@@ -74,9 +74,9 @@ function isAlive(pid: number): boolean {
   }
 }
 
-async function run(command: string, args: string[], cwd?: string): Promise<string> {
+export async function run(command: string, args: string[], cwd?: string, variables = {}): Promise<string> {
   try {
-    const env = { ...process.env, LC_ALL: "C" };
+    const env = { ...process.env, LC_ALL: "C", ...variables };
     return (await promisify(execFile)(command, args, { cwd, env, timeout: 300_000 })).stdout;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") throw new Error(`${command} is not on PATH`);

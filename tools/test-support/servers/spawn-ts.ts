@@ -1,5 +1,4 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { repositoryRoot } from "./repository.js";
@@ -23,7 +22,11 @@ interface TsOptions extends Omit<SpawnOptions, "stdio"> {
   execArgv?: string[];
 }
 
-const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+/** Without it, V8 spends seconds on optimizing PGlite's WebAssembly, which a test is too short to win back. */
+export const quickWasmFlag = "--liftoff-only";
+
+/** The flags that let Node run the sources. */
+export const sourceFlags = ["--import", new URL("../sources/instead-of-tsx.js", import.meta.url).href];
 
 /** Runs a .ts file on the sources, with IPC. `env` is added to ours; a relative path starts at the repository's root. */
 export function spawnTs(
@@ -35,8 +38,9 @@ export function spawnTs(
   const path = fileURLToPath(
     file instanceof URL || file.startsWith("file:") ? file : pathToFileURL(resolve(repositoryRoot, file)),
   );
-  const child = spawn(execPath, [...execArgv, "--import", loader, path, ...args], {
+  const child = spawn(execPath, [...execArgv, quickWasmFlag, ...sourceFlags, path, ...args], {
     ...rest,
+    // `evenkeel worker` loads TypeScript handlers with tsx, which needs the map of paths.
     env: { ...process.env, TSX_TSCONFIG_PATH: join(repositoryRoot, "tsconfig.json"), ...env },
     stdio: ["pipe", "pipe", "pipe", "ipc"],
   });
