@@ -131,7 +131,7 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
       return {
         role: engine.router.role,
         workers: sessions.length,
-        credits: sessions.reduce((sum, { credits }) => sum + credits, 0),
+        credits: sessions.reduce((sum, { credits, prefetch }) => sum + Math.max(0, credits - prefetch), 0),
         waitingReports: sessions.reduce((sum, { inbox }) => sum + inbox.size, 0),
         submitsInFlight: gate.inFlight,
         ...engine.runner.totals,

@@ -53,6 +53,8 @@ export interface WorkerOptions {
   slots?: number | "auto";
   /** A running governor that decides, in place of `slots`. Workers and pools can share one. */
   governor?: Governor;
+  /** The most jobs that it may hold ready for its slots, so that quick jobs do not wait for the dispatcher. Default: 0. */
+  prefetch?: number;
 
   /** How long a handler has to obey its signal. Default: a sixth of the lease, at most 5 s. */
   killAfter?: Duration;
@@ -66,13 +68,20 @@ export type Settings = ReturnType<typeof checkWorkerOptions>;
 
 const optionNames = [
   ...["url", "token", "tls", "dispatcher", "handlers", "module", "isolation", "memory", "execArgv"],
-  ...["size", "queues", "slots", "governor", "killAfter", "onStuck", "tracing", "logger"],
+  ...["size", "queues", "slots", "governor", "prefetch", "killAfter", "onStuck", "tracing", "logger"],
 ];
 
 export function checkWorkerOptions(options: WorkerOptions) {
   return asConfig(() => {
     checkOptions(options, "the worker's options", optionNames);
-    const { size = "sm", queues = ["default"], killAfter, onStuck, logger = defaultLogger } = options;
+    const {
+      size = "sm",
+      queues = ["default"],
+      prefetch = 0,
+      killAfter,
+      onStuck,
+      logger = defaultLogger,
+    } = options;
     if (onStuck !== undefined && typeof onStuck !== "function")
       throw invalid("onStuck", "a function", onStuck);
     checkMethods(logger, "logger", ["debug", "info", "warn", "error"]);
@@ -81,6 +90,7 @@ export function checkWorkerOptions(options: WorkerOptions) {
       size: checkChoice(size, "size", sizes),
       queues: checkQueues(queues),
       slots: checkSlots(options),
+      prefetch: checkInteger(prefetch, "prefetch", 0, limits.creditsPerWorker),
       killAfterMs: killAfter === undefined ? undefined : parseDuration(killAfter, "killAfter"),
       onStuck,
       logger,

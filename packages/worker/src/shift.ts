@@ -14,6 +14,7 @@ import { type Attempt, leaseFrom } from "./attempts/attempt.js";
 import { Attempts, type Beat } from "./attempts/attempts.js";
 import type { Runner } from "./attempts/runner.js";
 import { FixedSlots } from "./credits/fixed-slots.js";
+import { JobSupply } from "./credits/job-supply.js";
 import { ReservedSlots } from "./credits/reserved-slots.js";
 import type { Slots } from "./credits/slots.js";
 import { UnreservedSlots } from "./credits/unreserved-slots.js";
@@ -28,16 +29,15 @@ export class Shift implements LinkListener {
   readonly slots: Slots;
   readonly #id: string;
   readonly #settings: Settings;
-  readonly #runner: Runner;
+  readonly #supply: JobSupply;
   #beat: Beat | undefined;
   #heartbeatMs = 0;
-  #isDraining = false;
+  #hasWarnedOfPrefetch = false;
   readonly #waiters = new Set<() => void>();
 
   constructor(id: string, settings: Settings, { endpoint, runner, budget }: Equipment) {
     this.#id = id;
     this.#settings = settings;
-    this.#runner = runner;
     this.link = new Link({ endpoint, silence: settings.silence, logger: settings.logger }, this);
     const wake = () => this.link.flushSoon();
     runner.onIdle = wake;
@@ -54,6 +54,8 @@ export class Shift implements LinkListener {
       },
       onChange: () => this.changed(),
     });
+    const { slots, attempts, link } = this;
+    this.#supply = new JobSupply({ slots, runner, attempts, link }, settings.prefetch);
   }
 
   get heartbeatMs(): number {
@@ -62,8 +64,7 @@ export class Shift implements LinkListener {
 
   /** Takes no more jobs. Heartbeats go on. */
   drain(): void {
-    this.#isDraining = true;
-    this.link.flushSoon();
+    this.#supply.drain();
   }
 
   /** Resolves when `condition` holds, or after `timeoutMs`. */
@@ -102,13 +103,23 @@ export class Shift implements LinkListener {
       slots,
       host: hostname(),
       pid: process.pid,
+      wantsPrefetch: this.#settings.prefetch > 0 || undefined,
     };
   }
 
-  welcomed({ heartbeatMs }: Timings): void {
+  welcomed({ heartbeatMs, canPrefetch = false }: Timings): void {
     this.#heartbeatMs = heartbeatMs;
     this.attempts.killAfterMs = this.#settings.killAfterMs ?? Math.min(heartbeatMs, 5_000);
     this.#beat = "resume";
+    const { prefetch, logger } = this.#settings;
+    this.#supply.welcomed(heartbeatMs, canPrefetch && prefetch > 0);
+    if (prefetch > 0 && !canPrefetch && !this.#hasWarnedOfPrefetch) {
+      this.#hasWarnedOfPrefetch = true;
+      logger.warn(
+        { prefetch },
+        "The dispatcher or its store cannot prefetch, so the worker runs without. Upgrade it",
+      );
+    }
   }
 
   fill(messages: UpMessage[], isBeat: boolean): void {
@@ -116,27 +127,15 @@ export class Shift implements LinkListener {
     this.#beat = undefined;
     this.attempts.announce(messages);
     if (beat) this.attempts.heartbeats(messages, beat);
-    this.#runner.expect(this.#isDraining ? 0 : this.slots.spare);
-    const room = Math.min(this.#runner.idle, limits.creditsPerWorker - this.attempts.size);
-    const credits = this.slots.adjust(this.#isDraining ? 0 : room);
-    if (credits !== 0) messages.push({ type: "ready", credits });
+    this.#supply.fill(messages);
   }
 
-  assigned({ job, leaseMs }: Assign, sentAt: number): void {
-    if (this.attempts.find(job)) return;
-    const now = performance.now();
-    const lease = leaseFrom(sentAt, leaseMs);
-    const hasSlot = this.slots.take();
-    // The lease must last until the next heartbeat, or the job would start only to be stopped.
-    const isInTime = now + this.#heartbeatMs < lease.selfKillAt;
-    if (hasSlot && isInTime && !this.#isDraining && this.#runner.idle > 0) {
-      this.attempts.start(job, lease, now);
-      if (this.#runner.idle === 0) this.#runner.expect(this.slots.spare);
-      return;
-    }
-    if (hasSlot) this.slots.free();
-    const { jobId, attempt } = job;
-    this.link.report({ type: "finished", jobId, attempt, slotMs: 0, outcome: { type: "returned" } });
+  assigned({ job, leaseMs, prefetched }: Assign, sentAt: number): void {
+    if (!this.attempts.find(job)) this.#supply.assigned(job, leaseFrom(sentAt, leaseMs), prefetched === true);
+  }
+
+  answered(ms: number): void {
+    this.#supply.answered(ms);
   }
 
   renewed(ref: AttemptRef, sentAt: number, leaseMs: number): void {
@@ -146,10 +145,12 @@ export class Shift implements LinkListener {
   cancelled(ref: AttemptRef, reason: "cancelled" | "timeout"): void {
     const attempt = this.attempts.find(ref);
     if (attempt) this.attempts.stop(attempt, reason);
+    else this.#supply.drop(ref);
   }
 
   rejected(ref: AttemptRef): void {
     const attempt = this.attempts.find(ref);
+    if (!attempt) this.#supply.drop(ref);
     if (!attempt || attempt.isStale) return;
     attempt.isStale = true;
     this.#settings.logger.warn({ id: ref.jobId, attempt: ref.attempt }, "A running job's lease has expired");
@@ -162,13 +163,14 @@ export class Shift implements LinkListener {
   }
 
   disconnected(): void {
-    this.slots.reset();
+    this.#supply.disconnected();
   }
 
   #ended(attempt: Attempt, outcome: Outcome): void {
-    this.slots.free();
+    const finished = attempt.finished(outcome);
     if (attempt.isStale) this.link.flushSoon();
-    else this.link.report({ type: "finished", outcome, ...attempt.usage(true) });
+    else this.link.report(finished);
+    this.#supply.ended(attempt.job, finished.slotMs);
     if (outcome.type === "failed") {
       const { jobId: id, name, tenant } = attempt.job;
       const fields = {

@@ -23,6 +23,7 @@ export function addWorkerCommand(program: Command): void {
       flag("--size <size>", "the largest jobs to take: sm, md or lg", choice(sizes)).default("sm"),
       flag("--queues <names>", "in order of preference", list).default(["default"], "default"),
       flag("--slots <count>", 'jobs at once, or "auto" to follow the load', slots).default(1),
+      flag("--prefetch <count>", "the most quick jobs to hold ready for the slots", integer(0)).default(0),
       flag(
         "--isolation <kind>",
         "process runs each slot in a child; none does not",

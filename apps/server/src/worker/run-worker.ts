@@ -13,6 +13,7 @@ export interface WorkerFlags extends ConnectionOptions {
   size: Size;
   queues: string[];
   slots: number | "auto";
+  prefetch: number;
   isolation: "process" | "none";
   memorySm?: number;
   memoryMd?: number;
@@ -31,7 +32,7 @@ export async function runWorker(
   logger: Logger,
   stopRequested: Promise<void>,
 ): Promise<void> {
-  const { size, queues, slots, killAfter, grace, probePort, probeHost } = flags;
+  const { size, queues, slots, prefetch, killAfter, grace, probePort, probeHost } = flags;
   let onStuck: WorkerOptions["onStuck"];
   const stuck = new Promise<never>((_resolve, reject) => {
     onStuck = ({ id }) => {
@@ -52,6 +53,7 @@ export async function runWorker(
     size,
     queues,
     slots,
+    prefetch,
     killAfter,
     onStuck,
     logger,

@@ -27,8 +27,11 @@ export interface DownFrame {
 
 export type UpMessage =
   | Hello
-  /** Adds credits. A negative count withdraws those that are unspent; an Assign may still cross it. */
-  | { type: "ready"; credits: number }
+  /**
+   * Adds credits. A negative count withdraws those that are unspent; an Assign may still cross it. From here on,
+   * the last `prefetch` of the unspent credits have no free slot behind them.
+   */
+  | { type: "ready"; credits: number; prefetch?: number }
   | ({ type: "started" } & AttemptRef)
   | ({ type: "heartbeat" } & AttemptUsage)
   | ({ type: "finished"; outcome: Outcome } & AttemptUsage);
@@ -46,12 +49,14 @@ export interface Hello {
   slots: number;
   host: string;
   pid: number;
+  /** It would like to prefetch, and the Welcome tells whether it can. */
+  wantsPrefetch?: boolean;
 }
 
 export type DownMessage =
-  | { type: "welcome"; heartbeatMs: number; selfKillMs: number; leaseMs: number }
-  /** The lease began after the worker sent `frame`. */
-  | { type: "assign"; frame: number; leaseMs: number; job: Assignment }
+  | { type: "welcome"; heartbeatMs: number; selfKillMs: number; leaseMs: number; canPrefetch?: boolean }
+  /** The lease began after the worker sent `frame`. A `prefetched` job may wait at the worker for a slot. */
+  | { type: "assign"; frame: number; leaseMs: number; job: Assignment; prefetched?: boolean }
   /** After "timeout" the lease is no longer renewed, whatever later Acks say. */
   | ({ type: "cancel"; reason: "cancelled" | "timeout" } & AttemptRef)
   /** With `stale`, that attempt is not the worker's any more. Without, the stream is refused and closes. */

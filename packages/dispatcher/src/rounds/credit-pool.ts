@@ -6,6 +6,7 @@ import type { Session } from "../sessions/session.js";
 interface Kind {
   key: string;
   sizeRank: number;
+  queues: readonly string[];
   members: number;
   /** Those with credits, the least recently served first. */
   ready: Set<Session>;
@@ -18,8 +19,10 @@ export interface Offer {
   credits: Credit[];
   /** By worker id. */
   sessions: Map<string, Session>;
-  /** Credits, by kind of worker. */
+  /** Credits for free slots, by kind of worker. */
   kinds: Map<Kind, { offered: number; spent: number }>;
+  /** Counts down to zero when the round spends all the prefetch credits that it had room for. */
+  unspentPrefetch: number;
 }
 
 const minWindow = 32;
@@ -32,6 +35,8 @@ const maxWindow = 1_000;
 export class CreditPool {
   readonly #kinds = new Map<string, Kind>();
   readonly #kindOf = new Map<Session, Kind>();
+  /** The sessions that may have prefetch credits. */
+  readonly #prefetching = new Set<Session>();
 
   constructor(private readonly maxSilenceMs: number) {}
 
@@ -44,11 +49,19 @@ export class CreditPool {
       const { size, queues } = session.worker;
       const key = [size, ...queues].join("\0");
       const sizeRank = sizes.indexOf(size);
-      kind = this.#kinds.get(key) ?? { key, sizeRank, members: 0, ready: new Set(), window: minWindow };
+      kind = this.#kinds.get(key) ?? {
+        key,
+        sizeRank,
+        queues,
+        members: 0,
+        ready: new Set(),
+        window: minWindow,
+      };
       kind.members += 1;
       this.#kinds.set(key, kind);
       this.#kindOf.set(session, kind);
     }
+    if (session.prefetch > 0) this.#prefetching.add(session);
     if (kind.ready.has(session)) return false;
     kind.ready.add(session);
     return true;
@@ -58,36 +71,59 @@ export class CreditPool {
     const kind = this.#kindOf.get(session);
     if (!kind) return;
     this.#kindOf.delete(session);
+    this.#prefetching.delete(session);
     kind.ready.delete(session);
     if (--kind.members === 0) this.#kinds.delete(kind.key);
   }
 
-  /** About `budget` credits at most, but at least one of each kind: no kind's jobs may hide behind another's. */
+  /**
+   * About `budget` credits at most, but at least one of each kind: no kind's jobs may hide behind another's. They
+   * are set aside until `release`, so several offers can be out at once.
+   */
   offer(budget: number): Offer {
-    const offer: Offer = { credits: [], sessions: new Map(), kinds: new Map() };
+    const offer: Offer = { credits: [], sessions: new Map(), kinds: new Map(), unspentPrefetch: Infinity };
     if (budget === 0) return offer;
     const now = performance.now();
     // Small workers first, which leaves large ones free for large jobs.
-    const lines = [...this.#kinds.values()]
-      .sort((a, b) => a.sizeRank - b.sizeRank)
-      .map((kind) => this.#lineUp(kind, now))
+    const kinds = [...this.#kinds.values()].sort((a, b) => a.sizeRank - b.sizeRank);
+    const prefetchers = this.#prefetchers(now);
+    const prefetchQueues = new Set(prefetchers.flatMap(({ worker }) => worker?.queues ?? []));
+    const lines = kinds
+      .map((kind) => {
+        // A job must not wait at a busy worker only because the round was not told of a free slot.
+        const isRival = kind.queues.some((queue) => prefetchQueues.has(queue));
+        return this.#lineUp(kind, isRival ? maxWindow : kind.window, now);
+      })
       .filter(({ wanted }) => wanted > 0);
-    const scale = Math.min(1, budget / lines.reduce((sum, { wanted }) => sum + wanted, 0));
+    const total = lines.reduce((sum, { wanted }) => sum + wanted, 0);
+    const scale = Math.min(1, budget / total);
     for (const { kind, sessions, wanted } of lines) {
       const offered = Math.max(1, Math.floor(wanted * scale));
-      deal(sessions, offered, offer);
+      deal(offer, sessions, offered, false);
       offer.kinds.set(kind, { offered, spent: 0 });
     }
+    const room = Math.min(budget, maxWindow) - total;
+    if (room > 0 && deal(offer, prefetchers, room, true) === room) offer.unspentPrefetch = room;
     return offer;
   }
 
+  /** Call it once when the offer's round has ended, whether or not it committed. */
+  release(offer: Offer): void {
+    for (const { workerId, count } of offer.credits) {
+      const session = offer.sessions.get(workerId);
+      if (session) session.creditsOnOffer -= count;
+    }
+  }
+
   /** Takes one credit of an offer. False when the session has closed, or withdrawn it, since. */
-  spend(offer: Offer, session: Session): boolean {
+  spend(offer: Offer, session: Session, isPrefetched = false): boolean {
     const kind = this.#kindOf.get(session);
-    const count = kind && offer.kinds.get(kind);
-    if (!kind || !count || session.credits === 0) return false;
-    count.spent += 1;
+    if (!kind || session.credits === 0) return false;
+    const count = offer.kinds.get(kind);
+    if (isPrefetched) offer.unspentPrefetch -= 1;
+    else if (count) count.spent += 1;
     session.credits -= 1;
+    if (this.#prefetching.delete(session)) this.#prefetching.add(session);
     kind.ready.delete(session);
     if (session.credits > 0) kind.ready.add(session);
     return true;
@@ -95,7 +131,7 @@ export class CreditPool {
 
   /** Learns from a committed round. True when credits that it was not offered may find jobs. */
   settle(offer: Offer, wasCutShort: boolean): boolean {
-    let more = false;
+    let more = offer.unspentPrefetch === 0;
     for (const [kind, { offered, spent }] of offer.kinds) {
       if (spent < offered) {
         if (!wasCutShort)
@@ -113,42 +149,66 @@ export class CreditPool {
     return more;
   }
 
-  #lineUp(kind: Kind, now: number): { kind: Kind; sessions: Session[]; wanted: number } {
+  #lineUp(kind: Kind, window: number, now: number): { kind: Kind; sessions: Session[]; wanted: number } {
     const sessions: Session[] = [];
     let credits = 0;
     for (const session of kind.ready) {
-      if (sessions.length === kind.window) break;
-      // A job sent to a dead worker waits out a whole lease. The session's next frame puts it back in line.
-      if (session.credits === 0 || now - session.heardAt > this.maxSilenceMs || session.isCongested) {
-        kind.ready.delete(session);
-      } else {
+      if (sessions.length === window) break;
+      // The session's next frame puts it back in line.
+      if (!this.#mayBeServed(session, now)) kind.ready.delete(session);
+      else if (slotCreditsOf(session) > 0) {
         sessions.push(session);
-        credits += session.credits;
+        credits += slotCreditsOf(session);
       }
     }
-    return { kind, sessions, wanted: Math.min(kind.window, credits) };
+    return { kind, sessions, wanted: Math.min(window, credits) };
+  }
+
+  #prefetchers(now: number): Session[] {
+    for (const session of this.#prefetching) {
+      if (session.prefetch === 0 || !this.#mayBeServed(session, now)) this.#prefetching.delete(session);
+    }
+    return [...this.#prefetching].filter((session) => creditsOf(session) > 0);
+  }
+
+  /** A job sent to a dead worker waits out a whole lease. */
+  #mayBeServed(session: Session, now: number): boolean {
+    return session.credits > 0 && now - session.heardAt <= this.maxSilenceMs && !session.isCongested;
   }
 }
 
-/** Deals credits round the sessions, singly at first, so that however few jobs there are, they spread evenly. */
-function deal(sessions: Session[], total: number, offer: Offer): void {
+/** Those that are not on offer already. */
+const creditsOf = (session: Session) => session.credits - session.creditsOnOffer;
+
+/**
+ * Those with a free slot behind them. They are counted from the other end, so that Assigns which are still on their
+ * way to the worker, and which it will start in any slot that it has free, use these up first.
+ */
+const slotCreditsOf = (session: Session) => creditsOf(session) - session.prefetch;
+
+/**
+ * Deals up to `total` credits round the sessions, singly at first, so that however few jobs there are, they spread
+ * evenly. Returns how many it dealt.
+ */
+function deal(offer: Offer, sessions: Session[], total: number, prefetch: boolean): number {
+  const leftOf = prefetch ? creditsOf : slotCreditsOf;
   let left = total;
   let each = 0;
-  for (
-    let hands = sessions;
-    left > 0 && hands.length > 0;
-    hands = hands.filter(({ credits }) => credits > each)
-  ) {
+  for (let hands = sessions; left > 0 && hands.length > 0; hands = hands.filter((hand) => leftOf(hand) > 0)) {
     const step =
       hands.length === 1 ? left : Math.max(1, Math.min(each >> 2, Math.floor(left / hands.length)));
     for (const session of hands) {
       if (left === 0 || !session.worker) break;
       const { workerId, session: number, size, queues } = session.worker;
-      const count = Math.min(step, left, session.credits - each);
-      offer.credits.push({ workerId, session: number, size, queues, count });
+      const count = Math.min(step, left, leftOf(session));
+      if (count === 0) continue;
+      const credit = { workerId, session: number, size, queues, count };
+      offer.credits.push(prefetch ? { ...credit, prefetch } : credit);
       offer.sessions.set(workerId, session);
+      session.creditsOnOffer += count;
       left -= count;
     }
     each += step;
   }
+  return total - left;
 }

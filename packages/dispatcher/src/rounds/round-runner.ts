@@ -92,6 +92,7 @@ export class RoundRunner {
       if (!hasCode(error, "unavailable")) this.#closeAffected(batch, offer, error);
       throw error;
     } finally {
+      this.#pool.release(offer);
       for (const session of offer.sessions.values()) session.isOffered = false;
     }
     const durationMs = this.health.roundEnded(true);
@@ -110,10 +111,16 @@ export class RoundRunner {
   #assign({ assignments }: RoundResult, offer: Offer, frames: Map<Session, number>): void {
     const { leaseMs } = this.settings.timings;
     const now = performance.now();
-    for (const { workerId, job } of assignments) {
+    for (const { workerId, job, prefetched } of assignments) {
       const session = offer.sessions.get(workerId);
-      if (session && this.#pool.spend(offer, session)) {
-        session.tell({ type: "assign", frame: frames.get(session) ?? 0, leaseMs, job });
+      if (session && this.#pool.spend(offer, session, prefetched)) {
+        session.tell({
+          type: "assign",
+          frame: frames.get(session) ?? 0,
+          leaseMs,
+          job,
+          prefetched: prefetched || undefined,
+        });
         session.busyAt = now;
       } else {
         const { jobId, attempt } = job;

@@ -43,6 +43,7 @@ export function checkHello(hello: Hello): Hello {
     slots: checkInteger(hello.slots, "slots", 0, limits.creditsPerWorker),
     host: hello.host === "" ? "" : checkName(hello.host, "host"),
     pid: checkInteger(hello.pid, "pid", 0, maxInteger),
+    wantsPrefetch: hello.wantsPrefetch === true,
   };
 }
 

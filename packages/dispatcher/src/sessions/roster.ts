@@ -20,9 +20,13 @@ export class Roster implements SessionHost {
   readonly #departed = new Map<string, Session>();
 
   constructor(
-    private readonly settings: Pick<Settings, "timings" | "logger">,
+    private readonly settings: Pick<Settings, "timings" | "logger" | "store">,
     private readonly events: RosterEvents,
   ) {}
+
+  get canPrefetch(): boolean {
+    return this.settings.store.rounds.canPrefetch === true;
+  }
 
   open(peer: WorkerPeer): Session {
     const session = new Session(peer, this);
@@ -45,7 +49,8 @@ export class Roster implements SessionHost {
     // The worker sends again all that was not acknowledged.
     this.#forget(workerId);
     this.workers.set(workerId, session);
-    session.tell({ type: "welcome", ...this.settings.timings });
+    const canPrefetch = hello.wantsPrefetch ? this.canPrefetch : undefined;
+    session.tell({ type: "welcome", ...this.settings.timings, canPrefetch });
     this.events.joined(hello);
   }
 
@@ -67,11 +72,12 @@ export class Roster implements SessionHost {
     this.events.closed(session, isGoodbye);
   }
 
-  /** Closes silent streams, and lets go of closed ones. */
+  /** Closes silent streams, lets go of closed ones, and passes on the starts that have waited long enough. */
   sweep(): void {
     const now = performance.now();
     const { selfKillMs, leaseMs } = this.settings.timings;
     for (const session of this.#open) {
+      session.reportSlowStarts();
       const patienceMs = session.worker ? selfKillMs : limits.helloMs;
       if (now - session.heardAt <= patienceMs) continue;
       const message = `The dispatcher got no ${session.worker ? "frame" : "Hello"} for ${formatDuration(patienceMs)}.`;

@@ -3,6 +3,7 @@ import {
   EvenkeelError,
   type Hello,
   limits,
+  type Report,
   type Resume,
   type StreamEnd,
   type UpFrame,
@@ -12,10 +13,12 @@ import { checkInteger, invalid } from "@evenkeel/core/kit";
 import { Downlink, type WorkerPeer } from "./downlink.js";
 import { Inbox } from "./inbox.js";
 import { checkHello, checkReport } from "./message-checks.js";
+import { Starts } from "./starts.js";
 
 /** What a session tells the dispatcher. */
 export interface SessionHost {
   readonly inboxTotal: { bytes: number };
+  readonly canPrefetch: boolean;
   /** Throws to refuse the Hello. */
   greeted(session: Session, hello: Hello): void;
   /** A frame arrived. It is urgent when it brought work for a round, and not just the need for an Ack. */
@@ -39,6 +42,10 @@ export class Session implements StreamEnd<UpFrame> {
   resume: Resume | undefined;
   readonly inbox: Inbox;
   credits = 0;
+  /** The last so many of its credits have no free slot behind them. */
+  prefetch = 0;
+  /** How many of its credits are on offer to rounds in flight. */
+  creditsOnOffer = 0;
   /** The last frame that has arrived in full. */
   lastFrame = 0;
   ackedFrame = 0;
@@ -49,6 +56,8 @@ export class Session implements StreamEnd<UpFrame> {
   isOffered = false;
   isOpen = true;
   readonly #downlink: Downlink;
+  /** From its first prefetch credit on. */
+  #starts: Starts | undefined;
 
   constructor(
     private readonly peer: WorkerPeer,
@@ -115,6 +124,11 @@ export class Session implements StreamEnd<UpFrame> {
     this.end(error);
   }
 
+  /** Tells the store of prefetched jobs that have been running for a while. */
+  reportSlowStarts(): void {
+    if (this.#reportStarts("slow")) this.host.heard(this, true);
+  }
+
   throttle(): void {
     const isCrowded = this.host.inboxTotal.bytes > crowdedBytes;
     if (this.isOpen)
@@ -129,23 +143,41 @@ export class Session implements StreamEnd<UpFrame> {
       case "ready": {
         const added = checkInteger(message.credits, "credits", -(2 ** 31), limits.creditsPerWorker);
         this.credits = checkInteger(Math.max(0, this.credits + added), "credits", 0, limits.creditsPerWorker);
+        const before = this.prefetch;
+        const maxPrefetch = this.host.canPrefetch ? limits.creditsPerWorker : 0;
+        this.prefetch = checkInteger(message.prefetch ?? 0, "prefetch", 0, maxPrefetch);
+        if (this.prefetch > 0) this.#starts ??= new Starts();
         // A withdrawal too: a stopping worker waits for its Ack, after which no Assign can come.
-        return added !== 0;
+        return added !== 0 || this.prefetch < before;
       }
       case "started":
-        // The round that assigned the attempt has already written all there is to know.
-        return false;
+        // Without prefetch, the round that assigned the attempt has already written all there is to know.
+        if (!this.#starts) return false;
+        this.#starts.add(checkReport(this.worker.workerId, { ...message, slotMs: 0 }, undefined));
+        return this.#starts.size > limits.creditsPerWorker && this.#reportStarts("all");
       case "heartbeat":
-        this.inbox.add(checkReport(this.worker.workerId, message, undefined), this.lastFrame);
+        this.#report(checkReport(this.worker.workerId, message, undefined));
         this.busyAt = performance.now();
         return true;
       case "finished":
         if (!message.outcome) throw broken("A Finished must have its outcome.");
-        this.inbox.add(checkReport(this.worker.workerId, message, message.outcome), this.lastFrame);
+        this.#report(checkReport(this.worker.workerId, message, message.outcome));
         return true;
       default:
         throw broken("The frame holds a message of an unknown type.");
     }
+  }
+
+  #report(report: Report): void {
+    this.#starts?.overtake(report);
+    this.inbox.add(report, this.lastFrame);
+  }
+
+  /** True when there were any. */
+  #reportStarts(which: "all" | "slow"): boolean {
+    const reports = this.#starts?.take(which) ?? [];
+    for (const report of reports) this.inbox.add(report, this.lastFrame);
+    return reports.length > 0;
   }
 
   #greet(message: Hello): true {
@@ -163,6 +195,8 @@ export class Session implements StreamEnd<UpFrame> {
     if (!this.isOpen) return;
     this.isOpen = false;
     this.credits = 0;
+    // The worker may have died, and the jobs that it had started must then count as lost.
+    this.#reportStarts("all");
     this.host.ended(this, ending);
   }
 }

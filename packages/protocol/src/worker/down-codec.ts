@@ -30,7 +30,7 @@ function toWire(message: DownMessage): wire.DownMessage {
   switch (message.type) {
     case "assign": {
       // Field by field: a spread here would cost more than the rest of the encoding.
-      const { frame, leaseMs, job } = message;
+      const { frame, leaseMs, job, prefetched } = message;
       const assign: wire.Assign = {
         frame,
         leaseMs,
@@ -46,6 +46,7 @@ function toWire(message: DownMessage): wire.DownMessage {
         timeoutMs: job.timeoutMs,
         scheduledForMs: job.scheduledForMs,
         trace: job.trace ?? noTrace,
+        prefetched,
       };
       return { assign };
     }
@@ -76,7 +77,13 @@ function fromWire({ assign, ack, cancel, reject, welcome }: wire.DownMessage): D
       scheduledForMs: assign.scheduledForMs,
       trace: Object.keys(assign.trace).length > 0 ? assign.trace : undefined,
     };
-    return { type: "assign", frame: assign.frame, leaseMs: assign.leaseMs, job };
+    return {
+      type: "assign",
+      frame: assign.frame,
+      leaseMs: assign.leaseMs,
+      job,
+      prefetched: assign.prefetched,
+    };
   }
   if (ack) return { type: "ack", frame: ack.frame, leaseMs: ack.leaseMs };
   if (cancel) {

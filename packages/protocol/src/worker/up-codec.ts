@@ -105,7 +105,7 @@ function fromWire({ hello, ready, started, heartbeat, finished }: wire.UpMessage
     return { type: "heartbeat", jobId, attempt, slotMs, cpuMs, progress };
   }
   if (started) return { type: "started", jobId: started.jobId, attempt: started.attempt };
-  if (ready) return { type: "ready", credits: ready.credits };
+  if (ready) return { type: "ready", credits: ready.credits, prefetch: ready.prefetch };
   return hello && { type: "hello", ...hello, size: sizeOf(hello.size) };
 }
 

@@ -2,6 +2,7 @@ import type { Assignment, AttemptUsage, Outcome } from "@evenkeel/core";
 import { formatDuration, leaseTimings } from "@evenkeel/core/kit";
 import { failure } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
+import type { Finished } from "../link/link.js";
 import type { Run, Runner, RunObserver } from "./runner.js";
 
 /** A running attempt and its deadlines. Instants are `performance.now()`. */
@@ -85,6 +86,12 @@ export class Attempt implements RunObserver {
     if (this.#run.cpuMs !== undefined) usage.cpuMs = this.#run.cpuMs;
     if (withProgress && this.progress !== undefined) usage.progress = this.progress;
     return usage;
+  }
+
+  /** Field by field, since every job pays for this and a spread costs several times as much. */
+  finished(outcome: Outcome): Finished {
+    const { jobId, attempt, slotMs, cpuMs, progress } = this.usage(true);
+    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, outcome };
   }
 
   progressed(json: string): void {

@@ -124,6 +124,7 @@ export class Link {
       for (const message of messages) {
         if (message.type === "heartbeat") this.#listener.renewed(message, sent.sentAt(number), leaseMs);
         else if (message.type === "ready" && message.credits < 0) this.#listener.withdrawn();
+        else if (message.type === "ready") this.#listener.answered(performance.now() - sent.sentAt(number));
       }
     }
     this.#listener.changed();
@@ -157,7 +158,7 @@ export class Link {
 
 const maxBackoffMs = 2_000;
 
-type Finished = Extract<UpMessage, { type: "finished" }>;
+export type Finished = Extract<UpMessage, { type: "finished" }>;
 
 export interface LinkOptions {
   endpoint: WorkerEndpoint;
@@ -173,6 +174,8 @@ export interface LinkListener
   /** Adds credits and heartbeats to a frame that is about to go. */
   fill(messages: UpMessage[], isBeat: boolean): void;
   renewed(attempt: AttemptRef, sentAt: number, leaseMs: number): void;
+  /** Credits were acknowledged this long after they were sent. */
+  answered(ms: number): void;
   withdrawn(): void;
   disconnected(): void;
   /** `isSettled` or `isHealthy` may have changed. */

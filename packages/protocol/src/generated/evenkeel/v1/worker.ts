@@ -96,11 +96,18 @@ export interface Hello {
   slots: number;
   host: string;
   pid: number;
+  /** The worker would like to prefetch. The Welcome tells whether it can. */
+  wantsPrefetch?: boolean | undefined;
 }
 
 export interface Ready {
   /** Each credit buys one Assign. A negative count withdraws unspent credits; an Assign may still cross it. */
   credits: number;
+  /**
+   * From here on, this many of the unspent credits have no free slot behind them, and are spent last. Count the
+   * jobs that wait for a slot in it too. Only after a Welcome with can_prefetch.
+   */
+  prefetch?: number | undefined;
 }
 
 /** As a message of its own, a Heartbeat. Both times count from the start of the attempt. */
@@ -176,6 +183,8 @@ export interface Welcome {
   heartbeatMs: number;
   selfKillMs: number;
   leaseMs: number;
+  /** The answer to wants_prefetch. A dispatcher that leaves it out would take prefetch credits for free slots. */
+  canPrefetch?: boolean | undefined;
 }
 
 export interface Assign {
@@ -196,6 +205,8 @@ export interface Assign {
   scheduledForMs: number;
   /** The submitter's trace context, such as "traceparent". */
   trace: { [key: string]: string };
+  /** The job may wait at the worker for a slot. Until its Started or its first Heartbeat, it counts as not started. */
+  prefetched?: boolean | undefined;
 }
 
 export interface Assign_TraceEntry {
@@ -598,7 +609,17 @@ export const AttemptRef: MessageFns<AttemptRef> = {
 };
 
 function createBaseHello(): Hello {
-  return { workerId: "", session: 0, size: 0, queues: [], held: [], slots: 0, host: "", pid: 0 };
+  return {
+    workerId: "",
+    session: 0,
+    size: 0,
+    queues: [],
+    held: [],
+    slots: 0,
+    host: "",
+    pid: 0,
+    wantsPrefetch: undefined,
+  };
 }
 
 export const Hello: MessageFns<Hello> = {
@@ -626,6 +647,9 @@ export const Hello: MessageFns<Hello> = {
     }
     if (message.pid !== 0) {
       writer.uint32(64).uint32(message.pid);
+    }
+    if (message.wantsPrefetch !== undefined) {
+      writer.uint32(72).bool(message.wantsPrefetch);
     }
     return writer;
   },
@@ -707,6 +731,14 @@ export const Hello: MessageFns<Hello> = {
             message.pid = reader.uint32();
             continue;
           }
+          case 9: {
+            if (tag !== 72) {
+              break;
+            }
+
+            message.wantsPrefetch = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -721,13 +753,16 @@ export const Hello: MessageFns<Hello> = {
 };
 
 function createBaseReady(): Ready {
-  return { credits: 0 };
+  return { credits: 0, prefetch: undefined };
 }
 
 export const Ready: MessageFns<Ready> = {
   encode(message: Ready, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.credits !== 0) {
       writer.uint32(8).sint32(message.credits);
+    }
+    if (message.prefetch !== undefined) {
+      writer.uint32(16).uint32(message.prefetch);
     }
     return writer;
   },
@@ -751,6 +786,14 @@ export const Ready: MessageFns<Ready> = {
             }
 
             message.credits = reader.sint32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.prefetch = reader.uint32();
             continue;
           }
         }
@@ -1263,7 +1306,7 @@ export const Finished_Plain: MessageFns<Finished_Plain> = {
 };
 
 function createBaseWelcome(): Welcome {
-  return { heartbeatMs: 0, selfKillMs: 0, leaseMs: 0 };
+  return { heartbeatMs: 0, selfKillMs: 0, leaseMs: 0, canPrefetch: undefined };
 }
 
 export const Welcome: MessageFns<Welcome> = {
@@ -1276,6 +1319,9 @@ export const Welcome: MessageFns<Welcome> = {
     }
     if (message.leaseMs !== 0) {
       writer.uint32(25).double(message.leaseMs);
+    }
+    if (message.canPrefetch !== undefined) {
+      writer.uint32(32).bool(message.canPrefetch);
     }
     return writer;
   },
@@ -1317,6 +1363,14 @@ export const Welcome: MessageFns<Welcome> = {
             message.leaseMs = reader.double();
             continue;
           }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.canPrefetch = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1346,6 +1400,7 @@ function createBaseAssign(): Assign {
     timeoutMs: 0,
     scheduledForMs: 0,
     trace: {},
+    prefetched: undefined,
   };
 }
 
@@ -1393,6 +1448,9 @@ export const Assign: MessageFns<Assign> = {
     globalThis.Object.entries(message.trace).forEach(([key, value]: [string, string]) => {
       Assign_TraceEntry.encode({ key: key as any, value }, writer.uint32(114).fork()).join();
     });
+    if (message.prefetched !== undefined) {
+      writer.uint32(120).bool(message.prefetched);
+    }
     return writer;
   },
 
@@ -1522,6 +1580,14 @@ export const Assign: MessageFns<Assign> = {
             if (entry14.value !== undefined) {
               message.trace[entry14.key] = entry14.value;
             }
+            continue;
+          }
+          case 15: {
+            if (tag !== 120) {
+              break;
+            }
+
+            message.prefetched = reader.bool();
             continue;
           }
         }
