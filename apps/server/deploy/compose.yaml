@@ -26,6 +26,7 @@ x-dispatcher: &dispatcher
     EVENKEEL_NO_REDIS_SINK:
     EVENKEEL_PUBLIC_METRICS:
     EVENKEEL_LOG_LEVEL:
+    EVENKEEL_LOG_FORMAT:
   volumes: ["./evenkeel.jsonc:/etc/evenkeel/evenkeel.jsonc:ro"]
   # One name for both replicas, so a worker that loses one finds the other.
   networks:
@@ -57,6 +58,7 @@ x-worker: &worker
     EVENKEEL_CONNECT_TIMEOUT:
     EVENKEEL_KILL_AFTER:
     EVENKEEL_LOG_LEVEL:
+    EVENKEEL_LOG_FORMAT:
   # Longer than the grace, so that unfinished jobs are handed back before SIGKILL.
   stop_grace_period: 45s
   depends_on:

@@ -249,6 +249,9 @@ test("help exits with 0, and a mistyped flag with 2 and a suggestion", async () 
     stderr: expect.stringContaining("--http-port"),
   });
   expect((await runHere("worker", "a.js", "--slots", "many")).stderr).toContain('number or "auto"');
+  expect((await runHere("serve", "--on-demand", "md,mail:xl")).stderr).toContain(
+    "A size in --on-demand must",
+  );
   expect(await runHere("serve", "--lease", "soon")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("--lease must be"),
