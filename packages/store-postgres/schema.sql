@@ -16,6 +16,11 @@ create table evenkeel.clock (
   PRIMARY KEY (id)
 );
 
+create unlogged table evenkeel.continuity (
+  table_oid oid not null default 'evenkeel.continuity'::regclass,
+  written_by xid not null default (pg_current_xact_id())::xid
+);
+
 create table evenkeel.evenkeel_migrations (
   name text collate "C" not null,
   applied_at timestamp with time zone not null default now(),
@@ -132,6 +137,8 @@ create table evenkeel.outbox (
 create table evenkeel.outbox_mark (
   id integer not null,
   removed_through bigint not null,
+  gaps int8multirange not null default '{}'::int8multirange,
+  kept_after bigint,
   CHECK (id = 1),
   PRIMARY KEY (id)
 ) with (fillfactor=10);
@@ -399,6 +406,15 @@ begin
   end loop;
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.check_continuity()
+ RETURNS trigger
+ LANGUAGE plpgsql
+AS $function$
+begin
+  if evenkeel.is_continuous() then return new; end if;
+  raise 'The database has been recovered or restored, so event ids must first move on' using errcode = 'KE001';
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.check_writer(writer integer)
  RETURNS void
  LANGUAGE plpgsql
@@ -478,6 +494,17 @@ begin
   );
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.is_continuous()
+ RETURNS boolean
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET jit TO 'off'
+AS $function$
+begin
+  return exists (select from evenkeel.continuity where table_oid = tableoid and written_by = xmin);
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.is_retained(job uuid)
  RETURNS boolean
  LANGUAGE plpgsql
@@ -551,6 +578,32 @@ AS $function$
 begin
   perform evenkeel.refuse_older_code();
   return null;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.resume_events()
+ RETURNS void
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+AS $function$
+declare
+  kept bigint;
+  resumed bigint;
+begin
+  if evenkeel.is_continuous() then return; end if;
+  select last_event_id into kept from evenkeel.lock_scheduler(2147483647);
+  if evenkeel.is_continuous() then return; end if;
+  -- Only the clock knows of histories that the database has forgotten, as when one backup is restored twice. It
+  -- counts a million a second, which no rate of events overtakes.
+  resumed := greatest(
+    kept + 1000000000, (extract(epoch from clock_timestamp() - timestamptz '2025-01-01Z') * 1000000)::bigint
+  );
+  update evenkeel.scheduler_state set last_event_id = resumed, version = version + 1, written_by = '' where id = 1;
+  update evenkeel.outbox_mark set gaps = gaps + int8multirange(int8range(kept, resumed, '(]')),
+    kept_after = coalesce(kept_after, removed_through), removed_through = resumed
+  where id = 1;
+  delete from evenkeel.continuity;
+  insert into evenkeel.continuity default values;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.submit(ids uuid[], tenants text[], names text[], queues text[], sizes text[], priorities integer[], attempts integer[], timeouts double precision[], delays double precision[], run_ats double precision[], rule_texts text[], inputs text[], idempotency text[], queueing text[], replace_waits double precision[], repeatable boolean, lock_wait text, channel text)

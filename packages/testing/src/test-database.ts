@@ -5,6 +5,8 @@ import { createPostgresStore } from "@evenkeel/store-postgres";
 /** A store in memory whose clock stands still, so that a slow machine cannot make a retry or a tick come due. */
 export async function openTestDatabase(startMs: number, logger: Logger) {
   const pglite = template ? await PGlite.create({ loadDataDir: template }) : await createMigrated(logger);
+  // A copy looks like a restored backup to the store, which would then leave a gap in the ids of events.
+  await pglite.query("insert into evenkeel.continuity default values");
   await pglite.query("update evenkeel.clock set offset_ms = $1", [startMs]);
   const store = createPostgresStore({ pglite, logger });
   let nowMs = startMs;

@@ -174,3 +174,15 @@ test("bad options and durations are refused by name", async () => {
   await expect(queue.advance("60")).rejects.toMatchObject({ field: "duration" });
   await expect(queue.advance(-1)).rejects.toMatchObject({ field: "duration" });
 });
+
+test("the events of a later queue are numbered from 1, as the first one's are", async () => {
+  const later = await createTestQueue({ handlers: [handle("job", () => {})] });
+  try {
+    await later.client.submit("job", null, { tenant: "acme" });
+    await later.drain();
+    const { value } = await later.client.events({ after: "0" })[Symbol.asyncIterator]().next();
+    expect(value.id).toBe("1");
+  } finally {
+    await later.close();
+  }
+});

@@ -15,6 +15,8 @@ export interface PostgresOptions {
   settings?: Record<string, string | number>;
   /** `newest` is conda-forge's latest release. */
   build?: "installed" | "newest";
+  /** The URL of a server to copy, and to follow as a streaming standby. */
+  standbyOf?: string;
 }
 
 export interface PostgresServer {
@@ -44,7 +46,9 @@ export async function startPostgres(options: PostgresOptions = {}): Promise<Post
     const data = join(folder, "data");
     const run = { ...owner, cwd: folder, env: { PATH: process.env.PATH, LC_ALL: "C", ...libraryEnv(bin) } };
     const init = ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
-    await promisify(execFile)(join(bin, "initdb"), init, run);
+    const copy = ["-D", data, "-d", `${options.standbyOf}`, "-R", "-c", "fast", "--no-sync"];
+    if (options.standbyOf) await promisify(execFile)(join(bin, "pg_basebackup"), copy, run);
+    else await promisify(execFile)(join(bin, "initdb"), init, run);
 
     const port = await freePort();
     const url = `postgres://postgres@127.0.0.1:${port}/postgres`;

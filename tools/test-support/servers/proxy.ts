@@ -17,6 +17,8 @@ export interface TcpProxy {
   /** Passes on the next client chunk that matches, then cuts that connection in place of the reply. Settles then. */
   dropReplyTo(pattern: RegExp | string): Promise<void>;
   heal(): void;
+  /** Sends new connections to another port, as the address of a managed database does after a failover. */
+  retarget(port: number): void;
   connections(): number;
   stop(): Promise<void>;
 }
@@ -27,6 +29,7 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
   const links = new Set<{ close(): void; flush(): void }>();
   const traps: Array<{ pattern: RegExp | string; sprung(): void }> = [];
   let isCut = false;
+  let currentPort = targetPort;
 
   /** Moves chunks in order, with `null` for the close. Returns the function that sends what is due. */
   function forward(from: Socket, to: Socket, way: Way, passes: (chunk: Buffer) => boolean) {
@@ -56,7 +59,7 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
 
   const server = createServer({ noDelay: true }, (client) => {
     if (isCut) return void client.destroy();
-    const target = connect({ port: targetPort, host: "127.0.0.1", noDelay: true });
+    const target = connect({ port: currentPort, host: "127.0.0.1", noDelay: true });
     let trap: (typeof traps)[number] | undefined;
     const close = () => {
       client.destroy();
@@ -107,6 +110,9 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
       isCut = false;
       traps.length = 0;
       change("both", { silent: false, delayMs: 0 });
+    },
+    retarget(port) {
+      currentPort = port;
     },
     connections: () => links.size,
     async stop() {

@@ -76,6 +76,10 @@ export const JobEvent = z.object({
   jobId: text,
   ...job,
   ended: z.object({ outcome: text, slotMs: ms, cpuMs: ms.nullable() }).optional(),
+  lastGap: z
+    .object({ after: text, before: text })
+    .describe("After a failover: events with an id between these two were undone.")
+    .optional(),
 });
 
 export const TenantLimits = z.object(replyFields(tenantLimitTable));

@@ -17,6 +17,11 @@ export interface JobEvent {
   attempt: number;
   /** Present when the change ends an attempt. */
   ended?: AttemptEnd;
+  /**
+   * Present once the database has failed over, crashed or been restored. No event has an id between these two, so
+   * one that you were given with such an id has been undone.
+   */
+  lastGap?: { after: string; before: string };
 }
 
 export interface AttemptEnd {

@@ -48,10 +48,11 @@ export function encodeEvent(event: JobEvent): wire.Event {
     ...event,
     reason: encodeReason(event),
     ended: ended && { ...ended, cpuMs: ended.cpuMs ?? undefined },
+    lastGap: event.lastGap,
   };
 }
 
-export function decodeEvent({ ended, ...fields }: wire.Event): JobEvent {
+export function decodeEvent({ ended, lastGap, ...fields }: wire.Event): JobEvent {
   const event: JobEvent = {
     ...fields,
     at: required(fields.at, "at"),
@@ -62,6 +63,7 @@ export function decodeEvent({ ended, ...fields }: wire.Event): JobEvent {
   if (ended) {
     event.ended = { ...ended, outcome: ended.outcome as AttemptEnd["outcome"], cpuMs: ended.cpuMs ?? null };
   }
+  if (lastGap) event.lastGap = lastGap;
   return event;
 }
 

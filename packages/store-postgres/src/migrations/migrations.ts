@@ -3,6 +3,7 @@ import { submit } from "./002-submit.js";
 import { upkeep } from "./003-upkeep.js";
 import { fence } from "./004-fence.js";
 import { leaders } from "./005-leaders.js";
+import { continuity } from "./006-continuity.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -11,6 +12,7 @@ export const migrations: readonly Migration[] = [
   { name: "003-upkeep", sql: upkeep },
   { name: "004-fence", sql: fence },
   { name: "005-leaders", sql: leaders, allowsOlderCode: true },
+  { name: "006-continuity", sql: continuity },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -3,6 +3,7 @@ import { invalid } from "@evenkeel/core/kit";
 import { reasonFor } from "@evenkeel/core/scheduling";
 import { type Database, statement } from "../database/database.js";
 import { only, read } from "../database/indexed.js";
+import { removedThrough, resumeEvents } from "./gaps.js";
 import type { StoredEvent } from "./stored-event.js";
 
 export function createOutbox(database: Database): OutboxStore {
@@ -13,21 +14,36 @@ export function createOutbox(database: Database): OutboxStore {
     },
     async read(after, limit) {
       const from = parseCursor(after, "after");
-      const rows = await read(database, readRounds, [from, from + limit]);
-      const { oldest, latest } = only(rows);
+      let rows = await read(database, readRounds, [from, from + limit]);
+      if (from > only(rows).latest) {
+        // The reader may have seen events that a failover has undone, and be the first to come since.
+        await resumeEvents(database);
+        rows = await read(database, readRounds, [from, from + limit]);
+      }
+      const { oldest, latest, gaps } = only(rows);
       if (from > latest)
         throw invalid("after", `the id of an event, of which the latest is "${latest}"`, after);
       if (from < oldest) {
         const message = `The events after "${after}" are no longer kept. Read the jobs' state afresh, and go on after "${oldest}" or later.`;
         throw new EvenkeelError("cursor_expired", message, { field: "after" });
       }
-      const through = Math.min(from + limit, latest);
+      // A page ends where a gap begins, and the gap is an empty page of its own.
+      const nextGap = gaps.find(({ last }) => from < last);
+      if (nextGap && from >= nextGap.after) {
+        return { events: [], cursor: String(nextGap.last), more: nextGap.last < latest };
+      }
+      const passed = gaps.findLast(({ last }) => last <= from);
+      const lastGap = passed && { after: String(passed.after), before: String(passed.last + 1) };
+      const through = Math.min(from + limit, nextGap?.after ?? latest);
       const events: JobEvent[] = [];
       for (const { first_id, at, events: text } of rows) {
         const entries: (StoredEvent | null)[] = JSON.parse(text ?? "[]");
         entries.forEach((entry, index) => {
           const id = first_id + index;
-          if (entry && id > from && id <= through) events.push(eventOf(id, at, entry));
+          if (!entry || id <= from || id > through) return;
+          const event = eventOf(id, at, entry);
+          if (lastGap) event.lastGap = lastGap;
+          events.push(event);
         });
       }
       return { events, cursor: String(through), more: through < latest };
@@ -36,7 +52,8 @@ export function createOutbox(database: Database): OutboxStore {
 }
 
 export function parseCursor(cursor: string, field: string): number {
-  if (typeof cursor === "string" && /^(0|[1-9]\d{0,14})$/.test(cursor)) return Number(cursor);
+  if (typeof cursor === "string" && /^(0|[1-9]\d*)$/.test(cursor) && Number(cursor) < 2 ** 52)
+    return Number(cursor);
   throw invalid(field, 'the id of an event, or "0"', cursor);
 }
 
@@ -66,13 +83,27 @@ interface Bounds {
 }
 
 const readBounds = statement<Bounds>(`
-  select (select removed_through from evenkeel.outbox_mark where id = 1) as oldest,
+  select (select ${removedThrough} from evenkeel.outbox_mark where id = 1) as oldest,
     (select last_event_id from evenkeel.scheduler_state where id = 1) as latest`);
 
-// Ids have no gaps, so the page ends in the first row that reaches its last id.
-const readRounds = statement<Bounds & { first_id: number; at: number; events: string | null }>(`
+interface PageRow extends Bounds {
+  /** In order. No event has an id above `after` and up to `last`. */
+  gaps: { after: number; last: number }[];
+  first_id: number;
+  at: number;
+  events: string | null;
+}
+
+// The page ends in the first row that reaches its last id.
+const readRounds = statement<PageRow>(`
   select bounds.*, o.first_id, o.at, o.events
-  from (${readBounds.text} offset 0) bounds
+  from (
+    ${readBounds.text}, to_json(array(
+      select json_build_object('after', lower(gap) - 1, 'last', upper(gap) - 1)
+      from unnest((select gaps from evenkeel.outbox_mark where id = 1)) as gap
+    )) as gaps
+    offset 0
+  ) bounds
   left join (
     select * from evenkeel.outbox
     where last_id > $1::bigint and last_id <= coalesce(

@@ -1,6 +1,7 @@
 import type { SinkPosition, SinkStatus, SinkStore } from "@evenkeel/core";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
+import { removedThrough } from "./gaps.js";
 import { parseCursor } from "./outbox.js";
 
 export function createSinks(database: Database): SinkStore {
@@ -25,7 +26,7 @@ export function createSinks(database: Database): SinkStore {
 
 const claim = statement<SinkPosition>(`
   insert into evenkeel.sinks as sink (name, cursor, owner, owned_until, seen_at)
-  select $1::text, removed_through, $2::text, now + $3::float8, now
+  select $1::text, ${removedThrough}, $2::text, now + $3::float8, now
   from evenkeel.outbox_mark, evenkeel.now_ms() as now
   on conflict (name) do update set owner = excluded.owner, owned_until = excluded.owned_until, seen_at = excluded.seen_at
   where sink.owner is null or sink.owner = excluded.owner or sink.owned_until <= excluded.seen_at
@@ -47,7 +48,12 @@ const release = statement(
 
 const list = statement<SinkStatus>(`
   select name, cursor::text, case when owned_until > now then owner end as owner,
-    greatest((select last_event_id from evenkeel.scheduler_state where id = 1) - cursor, 0) as "lagEvents",
+    (
+      select coalesce(sum(upper(ids) - lower(ids)), 0)::bigint from unnest(
+        int8multirange(int8range(cursor, greatest(cursor, (select last_event_id from evenkeel.scheduler_state where id = 1)), '(]'))
+          - (select gaps from evenkeel.outbox_mark where id = 1)
+      ) as ids
+    ) as "lagEvents",
     greatest(now - (select at from evenkeel.outbox where last_id > cursor order by last_id limit 1), 0) as "lagMs",
     last_error as "lastError"
   from evenkeel.sinks, evenkeel.now_ms() as now order by name`);

@@ -1,6 +1,7 @@
 import type { Logger } from "@evenkeel/core";
 import { type Database, type OpenTransaction, sqlState, statement } from "../database/database.js";
 import { writerVersion } from "../migrations/migrations.js";
+import { needsGap, resumeEvents } from "../outbox/gaps.js";
 
 export interface SchedulerState {
   lastSeq: number;
@@ -38,6 +39,10 @@ export async function underSchedulerLock<T>(
     try {
       return await database.transaction((tx) => work(tx, tx.query(lock).then(onlyRow)), options);
     } catch (error) {
+      if (needsGap(error) && waits < maxWaits) {
+        await resumeEvents(database);
+        continue;
+      }
       // A lock timeout that races with the grant of the lock is reported as a cancelled statement.
       if (!["55P03", "57014"].includes(sqlState(error) ?? "") || waits === maxWaits) throw error;
     }

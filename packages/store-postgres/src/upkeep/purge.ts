@@ -103,8 +103,11 @@ const startPurge = statement(`
   insert into evenkeel.purges select $1::text, 0
   where not exists (select from evenkeel.purges where tenant = $1::text) on conflict do nothing`);
 
+// It goes on at the next event that is stored, which passes over those that have expired and over a gap in the ids.
 const lockPurge = statement<{ after: number; through: number }>(`
-  select greatest(p.events_through, (select removed_through from evenkeel.outbox_mark where id = 1)) as after,
+  select greatest(p.events_through, coalesce(
+      (select first_id - 1 from evenkeel.outbox where last_id > p.events_through order by last_id limit 1), t.purge_through
+    )) as after,
     t.purge_through as through
   from evenkeel.purges p join evenkeel.tenants t on t.id = p.tenant
   where p.tenant = $1::text and t.purge_through is not null for update of p skip locked`);

@@ -1,6 +1,7 @@
 import type { RetentionMs, UpkeepStore } from "@evenkeel/core";
 import { type Database, statement } from "../database/database.js";
 import { only, write } from "../database/indexed.js";
+import { removedThrough } from "../outbox/gaps.js";
 import { removeOldJobs } from "./remove-jobs.js";
 
 const jobsPerBatch = 5_000;
@@ -23,7 +24,9 @@ export async function retain(database: Database, retention: RetentionMs): Return
 // Only ever the oldest rows, with no gap, so that one mark tells a reader whether it has missed any.
 const removeEvents = statement<{ events: number; rounds: number }>(`
   with clock as materialized (select evenkeel.now_ms() as now),
-  mark as materialized (select removed_through from evenkeel.outbox_mark where id = 1 for update skip locked),
+  mark as materialized (
+    select ${removedThrough} as removed_through from evenkeel.outbox_mark where id = 1 for update skip locked
+  ),
   oldest as (
     select last_id, max(at) over (order by last_id) as at from (
       select last_id, at from evenkeel.outbox where last_id > (select removed_through from mark)
@@ -36,7 +39,11 @@ const removeEvents = statement<{ events: number; rounds: number }>(`
       select cursor from evenkeel.sinks, clock where seen_at > now - $1::float8 or owned_until > now
     )
   ),
-  moved as (update evenkeel.outbox_mark set removed_through = through from bound where through is not null),
+  moved as (
+    update evenkeel.outbox_mark
+    set removed_through = greatest(removed_through, through), kept_after = case when through < removed_through then through end
+    from bound where through is not null
+  ),
   removed as (
     delete from evenkeel.outbox
     where last_id > (select removed_through from mark) and last_id <= (select through from bound)

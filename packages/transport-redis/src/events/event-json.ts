@@ -10,10 +10,11 @@ export function eventJson(event: JobEvent): string {
   if (at.getTime() !== last.ms) last = { ms: at.getTime(), text: at.toISOString() };
   const end =
     ended && `,"ended":{"outcome":"${ended.outcome}","slotMs":${ended.slotMs},"cpuMs":${ended.cpuMs}}`;
+  const gap = event.lastGap ? `,"lastGap":${JSON.stringify(event.lastGap)}` : "";
   return (
     `{"id":"${id}","seq":${seq},"at":"${last.text}","jobId":${quote(jobId)},"tenant":${quote(tenant)},` +
     `"name":${quote(name)},"queue":${quote(queue)},"size":"${size}","state":"${state}",` +
-    `"reason":${reason ? JSON.stringify(reason) : "null"},"attempt":${attempt}${end ?? ""}}`
+    `"reason":${reason ? JSON.stringify(reason) : "null"},"attempt":${attempt}${end ?? ""}${gap}}`
   );
 }
 

@@ -80,6 +80,8 @@ export class OutboxTail {
   async #pass(signal: AbortSignal): Promise<"more" | "idle"> {
     try {
       const { events, cursor, more } = await this.#store.outbox.read(this.cursor, limits.pageSize);
+      // Only a gap in the ids is longer than a page. A failover may have taken a waiter's job, and no event says so.
+      if (!signal.aborted && Number(cursor) - Number(this.cursor) > limits.pageSize) this.#dismissAll();
       if (!signal.aborted) this.#deliver(events, cursor);
       if (!signal.aborted && performance.now() >= this.#checkTenantsAt) await this.#checkTenants();
       return more ? "more" : "idle";

@@ -187,7 +187,17 @@ export interface Event {
   reason: Reason | undefined;
   attempt: number;
   /** Present when the change ends an attempt. */
-  ended: AttemptEnd | undefined;
+  ended:
+    | AttemptEnd
+    | undefined;
+  /** Present once the database has failed over, crashed or been restored. */
+  lastGap: EventGap | undefined;
+}
+
+/** No event has an id between these two. One that was sent with such an id has been undone. */
+export interface EventGap {
+  after: string;
+  before: string;
 }
 
 export interface AttemptEnd {
@@ -1949,6 +1959,7 @@ function createBaseEvent(): Event {
     reason: undefined,
     attempt: 0,
     ended: undefined,
+    lastGap: undefined,
   };
 }
 
@@ -1989,6 +2000,9 @@ export const Event: MessageFns<Event> = {
     }
     if (message.ended !== undefined) {
       AttemptEnd.encode(message.ended, writer.uint32(98).fork()).join();
+    }
+    if (message.lastGap !== undefined) {
+      EventGap.encode(message.lastGap, writer.uint32(106).fork()).join();
     }
     return writer;
   },
@@ -2100,6 +2114,71 @@ export const Event: MessageFns<Event> = {
             }
 
             message.ended = AttemptEnd.decode(reader, reader.uint32());
+            continue;
+          }
+          case 13: {
+            if (tag !== 106) {
+              break;
+            }
+
+            message.lastGap = EventGap.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseEventGap(): EventGap {
+  return { after: "", before: "" };
+}
+
+export const EventGap: MessageFns<EventGap> = {
+  encode(message: EventGap, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.after !== "") {
+      writer.uint32(10).string(message.after);
+    }
+    if (message.before !== "") {
+      writer.uint32(18).string(message.before);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): EventGap {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseEventGap();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.after = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.before = reader.string();
             continue;
           }
         }
