@@ -84,5 +84,7 @@ async function refillOf(sql: RunSql, name: string): Promise<string> {
       )
       .join(" union all "),
   );
-  return statements.map(({ text }) => text).join(";");
+  // A copy of that row reads as a restored backup, after which event ids would not start at 1.
+  const continuity = `delete from ${name}.continuity; insert into ${name}.continuity default values`;
+  return [...statements.map(({ text }) => text), continuity].join(";");
 }
