@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EvenkeelError, type Logger } from "@evenkeel/core";
 import { createDispatcher, type Dispatcher } from "@evenkeel/dispatcher";
-import { createWorker, type Handler, type Worker } from "@evenkeel/worker";
+import { createWorker, type Handler, type Middleware, type Worker } from "@evenkeel/worker";
 import { HeldStore } from "./held-store.js";
 import { openTestDatabase } from "./test-database.js";
 
 interface RigOptions {
   handlers: readonly Handler[];
+  middleware: readonly Middleware[] | undefined;
   slots: number;
   startMs: number;
   logger: Logger;
@@ -45,12 +46,13 @@ export class Rig {
     }
   }
 
-  private constructor({ handlers, slots, logger, around }: RigOptions) {
+  private constructor({ handlers, middleware, slots, logger, around }: RigOptions) {
     this.#slots = slots;
     this.#worker = createWorker({
       dispatcher: { connect: (peer) => this.#dispatcher.connect(peer) },
       size: "lg",
       handlers,
+      middleware,
       slots,
       logger,
       tracing: { inject: () => undefined, run: (_, handler) => around(handler) },

@@ -10,6 +10,16 @@ const double = defineJob("double", {
 });
 const run = (body, input = undefined, options = {}) => runJob(handle("any", body), input, options);
 
+test("middleware runs around the handler", async () => {
+  const middleware = [async (job, next) => `${await next()} for ${job.tenant}`];
+  const run = await runJob(
+    handle("job", () => "done"),
+    null,
+    { middleware },
+  );
+  expect(run).toMatchObject({ outcome: "succeeded", output: "done for test" });
+});
+
 test("the handler gets parsed input and the job's defaults, and its output and progress come back", async () => {
   const handler = handle(double, ({ input, progress, tenant, queue, attempt, maxAttempts }) => {
     progress(0.5);

@@ -11,7 +11,7 @@ import {
   sizes,
   toJson,
 } from "@evenkeel/core/kit";
-import { type Handler, runHandler } from "@evenkeel/worker";
+import { type Handler, type Middleware, runHandler } from "@evenkeel/worker";
 
 /**
  * Runs one attempt as a worker would, with no database: input and output go through JSON and the job's schemas.
@@ -26,13 +26,14 @@ export async function runJob<Input, Parsed, Output>(
     throw invalid("handler", "what handle(job, function) returns", handler);
   }
   checkOptions(options, "runJob's options", optionNames);
-  const { signal } = options;
+  const { signal, middleware } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal))
     throw invalid("signal", "an AbortSignal", signal);
   const progress: unknown[] = [];
   let thrown: { error: unknown } | undefined;
   const outcome = await runHandler(handler, assignmentOf(handler, input, options), {
     signal,
+    middleware,
     onProgress: (value) => progress.push(value),
     onError(error) {
       thrown = { error };
@@ -49,9 +50,7 @@ export async function runJob<Input, Parsed, Output>(
     case "discarded":
       return { outcome: "discarded", reason: outcome.message, progress };
     default: {
-      // A handler that forgets to return its snooze fails with nothing thrown.
-      const message = "message" in outcome ? outcome.message : outcome.type;
-      return { outcome: "failed", ...(thrown ?? { error: new Error(message) }), progress };
+      return { outcome: "failed", ...(thrown ?? { error: new Error(outcome.type) }), progress };
     }
   }
 }
@@ -69,6 +68,8 @@ export interface RunJobOptions {
   maxAttempts?: number;
   scheduledFor?: Date | string;
   signal?: AbortSignal;
+  /** Runs around the handler, as in a worker. */
+  middleware?: readonly Middleware[];
 }
 
 /** `progress` has every value that the handler reported, in order. */
@@ -84,6 +85,7 @@ export type JobRun<Output = unknown> = {
 
 const optionNames = [
   ...["id", "tenant", "queue", "size", "attempt", "failures", "maxAttempts", "scheduledFor", "signal"],
+  "middleware",
 ];
 
 function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOptions): Assignment {

@@ -9,7 +9,7 @@ import {
   parseInstant,
   silentLogger,
 } from "@evenkeel/core/kit";
-import type { Handler } from "@evenkeel/worker";
+import type { Handler, Middleware } from "@evenkeel/worker";
 import { Rig } from "./rig.js";
 
 /** The real scheduler and a real worker, on a database in memory. Jobs start only during `drain` and `advance`. */
@@ -69,6 +69,8 @@ export async function createTestQueue(options: TestQueueOptions): Promise<TestQu
 
 export interface TestQueueOptions {
   handlers: readonly Handler[];
+  /** Runs around every handler, as in a worker. */
+  middleware?: readonly Middleware[];
   /** How many jobs run at once. Default: 1, which makes their order repeatable. */
   slots?: number;
   /** Where the clock starts. Default: the real time, which it then never trails after a `drain` or an `advance`. */
@@ -91,10 +93,11 @@ export interface TestQueue {
 }
 
 function check(options: TestQueueOptions) {
-  checkOptions(options, "the test queue's options", ["handlers", "slots", "now", "logger"]);
-  const { handlers, slots = 1, now, logger = silentLogger } = options;
+  checkOptions(options, "the test queue's options", ["handlers", "middleware", "slots", "now", "logger"]);
+  const { handlers, middleware, slots = 1, now, logger = silentLogger } = options;
   return {
     handlers,
+    middleware,
     slots: checkInteger(slots, "slots", 1, 1_000),
     startMs: now === undefined ? undefined : parseInstant(now, "now"),
     logger,

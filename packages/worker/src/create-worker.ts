@@ -127,5 +127,9 @@ async function openRunner({ code, size, slots, logger }: Settings): Promise<Runn
     return ChildPool.open({ ...code, size, minimum: typeof slots === "number" ? slots : 1, logger });
   }
   const loaded = await loadHandlers(code.url);
-  return createLocalRunner({ byName: loaded.byName, tracing: code.tracing ?? loaded.tracing });
+  return createLocalRunner({
+    byName: loaded.byName,
+    tracing: code.tracing ?? loaded.tracing,
+    middleware: [...code.middleware, ...loaded.middleware],
+  });
 }

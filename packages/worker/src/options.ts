@@ -25,6 +25,7 @@ import {
 import type { StuckJob } from "./attempts/attempts.js";
 import type { Handler } from "./handlers/handle.js";
 import { checkTracing, indexHandlers } from "./handlers/handler-set.js";
+import { checkMiddleware, type Middleware } from "./handlers/middleware.js";
 import { type MemoryAmount, memoryLimits } from "./isolation/memory.js";
 
 export interface WorkerOptions {
@@ -38,6 +39,8 @@ export interface WorkerOptions {
   handlers?: readonly Handler[];
   /** A file whose default export is an array of handlers, in place of `handlers`. */
   module?: URL | string;
+  /** Runs around every handler, the first outermost. With isolation, export it from the module instead. */
+  middleware?: readonly Middleware[];
   /** "process", the default with `module`, runs each slot in a child process. */
   isolation?: "process" | "none";
   /** What an isolated job of each size may use. Default: 3, 6 and 12 GB. */
@@ -68,7 +71,18 @@ export type Settings = ReturnType<typeof checkWorkerOptions>;
 
 const optionNames = [
   ...["url", "token", "tls", "dispatcher", "handlers", "module", "isolation", "memory", "execArgv"],
-  ...["size", "queues", "slots", "governor", "prefetch", "killAfter", "onStuck", "tracing", "logger"],
+  ...[
+    "middleware",
+    "size",
+    "queues",
+    "slots",
+    "governor",
+    "prefetch",
+    "killAfter",
+    "onStuck",
+    "tracing",
+    "logger",
+  ],
 ];
 
 export function checkWorkerOptions(options: WorkerOptions) {
@@ -131,9 +145,10 @@ function checkCode(options: WorkerOptions) {
   if (checkChoice(isolation, "isolation", ["process", "none"]) === "none") {
     refuse(options, ["memory", "execArgv"], 'has no effect without isolation: "process".');
     const tracing = checkTracing(options.tracing);
+    const middleware = checkMiddleware(options.middleware);
     return module === undefined
-      ? ({ type: "handlers", byName: indexHandlers(handlers), tracing } as const)
-      : ({ type: "module", url: moduleUrl(module), tracing } as const);
+      ? ({ type: "handlers", byName: indexHandlers(handlers), tracing, middleware } as const)
+      : ({ type: "module", url: moduleUrl(module), tracing, middleware } as const);
   }
 
   refuse(
@@ -141,7 +156,9 @@ function checkCode(options: WorkerOptions) {
     ["handlers"],
     "cannot be sent to a child process. Export them from a file, and pass module.",
   );
-  refuse(options, ["tracing"], 'cannot be sent to a child process. Export it from the module as "tracing".');
+  for (const name of ["tracing", "middleware"] as const) {
+    refuse(options, [name], `cannot be sent to a child process. Export it from the module as "${name}".`);
+  }
   const { execArgv } = options;
   if (
     execArgv !== undefined &&

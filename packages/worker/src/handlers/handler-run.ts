@@ -1,12 +1,21 @@
-import { type Assignment, type Duration, limits, type Outcome, type Tracing } from "@evenkeel/core";
+import {
+  type Assignment,
+  type Duration,
+  EvenkeelError,
+  limits,
+  type Outcome,
+  type Tracing,
+} from "@evenkeel/core";
 import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
 import type { RunObserver } from "../attempts/runner.js";
 import { clean } from "./clean-text.js";
-import { failure, failureOf } from "./failure.js";
+import { failureOf } from "./failure.js";
 import type { Handler } from "./handle.js";
 import type { Job, JobVerdict } from "./job.js";
+import { type Middleware, throughMiddleware } from "./middleware.js";
 import { successWith } from "./output.js";
-import { type StopCode, stopReason } from "./stop-reason.js";
+import { isFailure, type StopCode, stopReason } from "./stop-reason.js";
+import { asVerdict } from "./verdict.js";
 
 /** One call of a handler in this process. It starts at once, and always ends in a later tick. */
 export class HandlerRun {
@@ -17,10 +26,16 @@ export class HandlerRun {
   // An AbortController costs more than all the rest of a no-op job, so it is made on first use.
   #controller: AbortController | undefined;
   #verdicts: Outcome[] | undefined;
+  readonly #middleware: readonly Middleware[] | undefined;
+  /** Stands in for the handler's return. */
+  #resolve: ((result: unknown) => void) | undefined;
+  #interruption: Outcome | undefined;
   #hasEnded = false;
   #isOutputInvalid = false;
 
-  constructor(handler: Handler, job: Assignment, observer: RunObserver, { tracing, signal }: RunContext) {
+  constructor(handler: Handler, job: Assignment, observer: RunObserver, context: RunContext) {
+    const { tracing, signal, middleware } = context;
+    this.#middleware = middleware;
     this.#observer = observer;
     this.#givenSignal = signal;
     (tracing ? this.#trace(handler, job, tracing) : this.#call(handler, job)).then(
@@ -50,7 +65,18 @@ export class HandlerRun {
   decide(outcome: Outcome): JobVerdict {
     this.#verdicts ??= [];
     this.#verdicts.push(outcome);
-    return outcome as unknown as JobVerdict;
+    return asVerdict(outcome);
+  }
+
+  /**
+   * Ends the attempt although the handler has not returned, as a wait does. Middleware gets the outcome as a verdict,
+   * so its clean-up runs, and nothing that it returns can turn unfinished work into a success.
+   */
+  interrupt(outcome: Outcome): void {
+    if (!this.#resolve) return;
+    this.#interruption = outcome;
+    this.#resolve(asVerdict(outcome));
+    this.#resolve = undefined;
   }
 
   async #trace(handler: Handler, job: Assignment, tracing: Tracing): Promise<Outcome> {
@@ -58,12 +84,74 @@ export class HandlerRun {
   }
 
   async #call(handler: Handler, job: Assignment): Promise<Outcome> {
-    const schemas = handler.definition;
+    const schema = handler.definition.input;
     let input: unknown = job.input === undefined ? undefined : JSON.parse(job.input);
-    if (schemas.input) input = await validate(schemas.input, input, "input");
+    let refusal: { error: unknown } | undefined;
+    try {
+      if (schema) input = await validate(schema, input, "input");
+    } catch (error) {
+      refusal = { error };
+    }
+    const running = new RunningJob(job, input, this);
+    // A refused input is thrown from where the handler would run, so that middleware sees that failure too.
+    const run = () => (refusal ? Promise.reject(refusal.error) : this.#interruptibly(handler, running));
+    if (this.#middleware?.length) return this.#callThrough(this.#middleware, handler, running, run);
+    return this.#outcomeOf(handler, await run());
+  }
 
-    const output = await handler.run(new RunningJob(job, input, this));
-    if (this.#verdicts) return this.#verdicts.find((made) => made === output) ?? notReturned(this.#verdicts);
+  #interruptibly(handler: Handler, job: Job): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      Promise.resolve(handler.run(job)).then(
+        (result) => {
+          this.#resolve = undefined;
+          resolve(result);
+        },
+        (error: unknown) => {
+          this.#resolve = undefined;
+          reject(error);
+        },
+      );
+    });
+  }
+
+  async #callThrough(
+    middleware: readonly Middleware[],
+    handler: Handler,
+    job: Job,
+    run: () => Promise<unknown>,
+  ): Promise<Outcome> {
+    let stopped: { error: unknown } | undefined;
+    let handlersVerdict: Outcome | undefined;
+    const result = await throughMiddleware(middleware, job, async () => {
+      try {
+        const result = await run();
+        // This throws for an output that its schema refuses, which middleware must see like any other failure.
+        const outcome = await this.#outcomeOf(handler, result);
+        if (outcome === result) handlersVerdict = outcome;
+        return result;
+      } catch (error) {
+        if (!this.signal.aborted || isFailure(this.signal.reason)) throw error;
+        stopped = { error };
+        return asVerdict({ type: "stopped" });
+      } finally {
+        // What the handler decided is settled. From here on, only a middleware can forget to return a verdict.
+        this.#verdicts = undefined;
+      }
+    });
+    // The attempt knows why it asked the handler to stop, and turns this error into the outcome for that.
+    if (stopped) throw stopped.error;
+    this.#isOutputInvalid = false;
+    return handlersVerdict && result === handlersVerdict ? handlersVerdict : this.#outcomeOf(handler, result);
+  }
+
+  async #outcomeOf({ definition: schemas }: Handler, output: unknown): Promise<Outcome> {
+    if (this.#interruption) return this.#interruption;
+    if (this.#verdicts) {
+      const verdict = this.#verdicts.find((made) => made === output);
+      if (!verdict) throw notReturned(this.#verdicts);
+      return verdict;
+    }
 
     if (!schemas.output) return successWith(output);
     try {
@@ -84,14 +172,15 @@ export class HandlerRun {
 
 interface RunContext {
   tracing?: Tracing;
+  middleware?: readonly Middleware[];
   /** Takes the place of the signal that `stop` aborts. */
   signal?: AbortSignal;
 }
 
-function notReturned([made]: Outcome[]): Outcome {
+function notReturned([made]: Outcome[]): EvenkeelError {
   const call = made?.type === "snoozed" ? "job.snooze" : "job.discard";
-  return failure(
-    "EvenkeelError",
+  return new EvenkeelError(
+    "invalid_input",
     `The handler called ${call}() but did not return its result. Write "return ${call}(…)".`,
   );
 }

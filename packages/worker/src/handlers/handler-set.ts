@@ -4,17 +4,19 @@ import { EvenkeelError, type Tracing } from "@evenkeel/core";
 import { asConfig, invalid, show } from "@evenkeel/core/kit";
 import { failureOf } from "./failure.js";
 import type { Handler } from "./handle.js";
+import { checkMiddleware, type Middleware } from "./middleware.js";
 
 /** What one worker can run. */
 export interface HandlerSet {
   byName: ReadonlyMap<string, Handler>;
   tracing?: Tracing;
+  middleware: readonly Middleware[];
 }
 
-/** Imports a module whose default export is an array of handlers, and which may also export `tracing`. */
+/** Imports a module whose default export is an array of handlers, and which may also export `tracing` and `middleware`. */
 export async function loadHandlers(url: string): Promise<HandlerSet> {
   const path = fileURLToPath(url);
-  let exports: { default?: unknown; tracing?: unknown };
+  let exports: { default?: unknown; tracing?: unknown; middleware?: unknown };
   try {
     exports = await import(url);
   } catch (cause) {
@@ -28,7 +30,11 @@ export async function loadHandlers(url: string): Promise<HandlerSet> {
     throw badModule(path, 'exports no handlers. Write "export default [handle(myJob, async (job) => …)]".');
   }
   try {
-    return { byName: indexHandlers(exports.default), tracing: checkTracing(exports.tracing) };
+    return {
+      byName: indexHandlers(exports.default),
+      tracing: checkTracing(exports.tracing),
+      middleware: checkMiddleware(exports.middleware),
+    };
   } catch (error) {
     throw badModule(path, `cannot be used: ${failureOf(error).message}`);
   }

@@ -31,4 +31,6 @@ declare const verdict: unique symbol;
 /** What `snooze` and `discard` give a handler to return. */
 export interface JobVerdict {
   readonly [verdict]: true;
+  /** How the attempt ends, such as "snoozed", "discarded" or "stopped". */
+  readonly type: string;
 }

@@ -1,15 +1,16 @@
 import type { Assignment, Outcome, Tracing } from "@evenkeel/core";
 import type { Handler } from "./handle.js";
 import { HandlerRun } from "./handler-run.js";
+import { checkMiddleware, type Middleware } from "./middleware.js";
 
 /**
  * Runs one handler on one job as a worker would, schemas and limits included, with no dispatcher and no
- * timeout. It never rejects: whatever goes wrong is in the outcome.
+ * timeout. Only bad options reject: whatever else goes wrong is in the outcome.
  */
 export function runHandler(
   handler: Handler,
   job: Assignment,
-  { signal, onProgress, onError, tracing }: RunHandlerOptions = {},
+  { signal, onProgress, onError, tracing, middleware }: RunHandlerOptions = {},
 ): Promise<Outcome> {
   return new Promise<{ outcome: Outcome; run: HandlerRun }>((resolve) => {
     const run: HandlerRun = new HandlerRun(
@@ -19,7 +20,7 @@ export function runHandler(
         progressed: (json) => onProgress?.(JSON.parse(json)),
         ended: (outcome) => resolve({ outcome, run }),
       },
-      { tracing, signal },
+      { tracing, signal, middleware: checkMiddleware(middleware) },
     );
   }).then(({ outcome, run }) => {
     if (run.thrown) onError?.(run.thrown.value);
@@ -34,4 +35,5 @@ export interface RunHandlerOptions {
   /** Gets the very value that was thrown, of which the outcome has only the text. */
   onError?: (thrown: unknown) => void;
   tracing?: Tracing;
+  middleware?: readonly Middleware[];
 }

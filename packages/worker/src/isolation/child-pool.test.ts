@@ -45,13 +45,14 @@ function isRunning(pid) {
 }
 const allGone = (pids) => until(() => !pids.some(isRunning));
 
-test("a slot is one reused child, which has the module's tracing and ends with the worker", async () => {
+test("a slot is one reused child, which has the module's tracing and middleware, and ends with the worker", async () => {
   const { run, worker } = await setUp();
   const pid = Number((await run("pid")).outcome.output);
   expect(pid).not.toBe(process.pid);
   expect((await run("trace", undefined, { trace: { traceparent: "00-ab" } })).outcome.output).toContain(
     "00-ab",
   );
+  expect((await run("tenant", undefined, { tenant: "acme" })).outcome.output).toBe('"acme"');
   expect((await run("unheard of")).outcome).toEqual({ type: "unknown_handler" });
   expect((await run("pid")).outcome.output).toBe(String(pid));
   await worker.stop();
