@@ -1,20 +1,15 @@
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
-import { pipeline } from "node:stream";
-import { fileURLToPath } from "node:url";
 import { createClient } from "@evenkeel/client";
 import { silentLogger } from "@evenkeel/core/kit";
 import { createPostgresStore } from "@evenkeel/store-postgres";
 import { freePort, startPostgres, startProxy, startRedis } from "@evenkeel/test-support/servers";
 import pg from "pg";
-import { type Code, Member } from "./member.js";
+import { startBalancer } from "./balancer.js";
+import { type Code, flagsOf, handlers, Member } from "./member.js";
 
 export const leaseMs = 3_000;
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 export type AtEnd = (cleanup: () => unknown) => void;
-
-const handlers = fileURLToPath(new URL("fixtures/handlers.js", import.meta.url));
 
 /** PostgreSQL, Redis, three replicas and four workers, with a proxy on every link between them. */
 export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
@@ -83,21 +78,4 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
   const revive = () => Promise.all(members.map((process) => process.revive()));
   const sql = async (text: string, values = []) => (await pool.query(text, values)).rows;
   return { postgres, redis, redisLink, replicas, workers, members, revive, store, pool, sql };
-}
-
-const flagsOf = (flags: object) =>
-  Object.entries(flags).flatMap(([name, value]) => [`--${name}`, `${value}`]);
-
-/** Gives each new connection to the next replica, alive or not. */
-async function startBalancer(ports: number[]) {
-  let turn = 0;
-  const server = createServer({ noDelay: true }, (socket) => {
-    const replica = connect({ host: "127.0.0.1", port: ports[turn++ % ports.length], noDelay: true });
-    pipeline(socket, replica, socket, () => {
-      socket.destroy();
-      replica.destroy();
-    });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { port: server.address().port, stop: () => server.close() };
 }

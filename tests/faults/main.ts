@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { repositoryRoot } from "@evenkeel/test-support/servers";
 import { leaseMs } from "./cluster.js";
 import { runFaults } from "./fault-run.js";
 import { faultKinds } from "./faults.js";
@@ -26,7 +27,11 @@ process.exit(failed.length > 0 ? 1 : 0);
 
 async function runSeed(seed: number) {
   const since = performance.now();
-  const { problems, steps, history, folder, discard } = await runFaults({ seed, faults, code: "built" });
+  const { problems, steps, history, folder, discard } = await runFaults({
+    seed,
+    faults,
+    code: { builtIn: repositoryRoot },
+  });
   for (const step of steps) {
     for (const [measure, boundMs] of Object.entries(boundsMs)) {
       const ms = Math.round(step[measure] ?? 0);

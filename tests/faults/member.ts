@@ -1,10 +1,16 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { repositoryRoot, spawnTs, until } from "@evenkeel/test-support/servers";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { spawnTs, until } from "@evenkeel/test-support/servers";
 
-/** The build is what ships, and starts several times faster. The sources need no build. */
-export type Code = "built" | "sources";
+/** A checkout that has been built, which is what ships, or this one's sources, which need no build. */
+export type Code = { builtIn: string } | "sources";
+
+/** The module for `evenkeel worker`. Its handler keeps a journal in the command's folder. */
+export const handlers = fileURLToPath(new URL("fixtures/handlers.js", import.meta.url));
+
+export const flagsOf = (flags: object) =>
+  Object.entries(flags).flatMap(([name, value]) => [`--${name}`, `${value}`]);
 
 interface Command {
   code: Code;
@@ -74,13 +80,8 @@ export class Member {
 }
 
 function start({ code, args, folder }: Command): ChildProcess {
-  const workerPackage = pathToFileURL(join(repositoryRoot, "packages/worker/dist/index.js")).href;
-  const env = {
-    ...process.env,
-    FAULTS_FOLDER: folder,
-    FAULTS_WORKER_PACKAGE: code === "built" ? workerPackage : "@evenkeel/worker",
-  };
-  return code === "built"
-    ? spawn(process.execPath, [join(repositoryRoot, "apps/server/bin/evenkeel.js"), ...args], { env })
-    : spawnTs("apps/server/src/main.ts", args, { env });
+  const env = { ...process.env, FAULTS_FOLDER: folder, FAULTS_WORKER_PACKAGE: "@evenkeel/worker" };
+  if (code === "sources") return spawnTs("apps/server/src/main.ts", args, { env });
+  env.FAULTS_WORKER_PACKAGE = pathToFileURL(join(code.builtIn, "packages/worker/dist/index.js")).href;
+  return spawn(process.execPath, [join(code.builtIn, "apps/server/bin/evenkeel.js"), ...args], { env });
 }

@@ -4,8 +4,7 @@ import { createService } from "@evenkeel/core/service";
 const hourMs = 3_600_000;
 
 /** Leaves a job in every state, and a row in every table. A job's input says what it stands for. */
-export async function fill(store: Store) {
-  const service = createService(store);
+export async function fill(store: Store, service = createService(store)) {
   const worker = { workerId: "old-worker", session: 1, size: "lg", queues: ["default"] } as const;
   const round = (request) => store.rounds.run({ leaseMs: hourMs, ...request });
   async function add(label: string, options = {}) {
