@@ -45,8 +45,7 @@ it("G1: a rolling upgrade from the release, under load, loses no job and reruns 
   const giveEachWorker = (input) => Promise.all(workers.map(({ name }) => local.submit(input, name)));
   const reach = (state, ids) =>
     patiently(
-      async () =>
-        (await Promise.all(ids.map((id) => client.status(id)))).every((job) => job.state === state),
+      async () => (await Promise.all(ids.map((id) => client.status(id)))).every((job) => job.state === state),
       () => `${ids} to be ${state}. The workers printed:\n${workers.map(({ output }) => output).join("")}`,
     );
   async function moreLoad() {
@@ -85,7 +84,7 @@ it("G1: a rolling upgrade from the release, under load, loses no job and reruns 
 
   writeFileSync(join(folder, "hurry"), "");
   await Promise.all([local.stop(), remote.stop()]);
-  const unfinished = { states: ["scheduled", "ready", "blocked", "running"] };
+  const unfinished = { state: ["scheduled", "ready", "blocked", "running"] };
   await patiently(async () => (await client.jobs.count(unfinished)) === 0, "the last jobs to finish");
 
   const ids = [...local.ids, ...remote.ids].sort();
@@ -93,7 +92,7 @@ it("G1: a rolling upgrade from the release, under load, loses no job and reruns 
   expect([...local.errors, ...remote.errors]).toEqual([]);
   expect(runs.map(({ jobId }) => jobId).sort()).toEqual(ids);
   expect(runs.filter(({ completed }) => !completed)).toEqual([]);
-  expect(await client.jobs.count({ states: ["succeeded"] })).toBe(ids.length);
+  expect(await client.jobs.count({ state: ["succeeded"] })).toBe(ids.length);
   expect(await client.jobs.count()).toBe(ids.length);
   expect(await writersSinceMigration()).toEqual(["upgraded"]);
   const lasting = [...workers, ...newReplicas.map(({ process }) => process)];

@@ -44,7 +44,8 @@ test("a worker waits for its dispatcher, runs TypeScript in a child, and finishe
 });
 
 test("G3: a worker whose handler ignores its signal exits", async () => {
-  const http = await openHttp();
+  // It waits for as long as its lease is safe.
+  const http = await openHttp({ lease: "3s" });
   const { url } = await http.dispatcher.listen({ port: 0 });
   const { json } = await http.call("POST /v1/jobs", { name: "deaf", tenant: "acme", timeout: "50ms" });
   const { code, stderr } = await run([
