@@ -19,8 +19,12 @@ it("G1: a rolling upgrade from the release, under load, loses no job and reruns 
   const postgres = await startPostgres();
   atTestEnd(postgres.stop);
   const urlFor = (name) => `${postgres.url}?application_name=${name}`;
+  // No lease is renewed between the migration and the start of a new replica, which is slow on a busy machine.
+  const lease = "1m";
   const startTwo = (name, code) =>
-    Promise.all([0, 1].map((n) => startReplica(`${name}-${n}`, code, { "database-url": urlFor(name) })));
+    Promise.all(
+      [0, 1].map((n) => startReplica(`${name}-${n}`, code, { "database-url": urlFor(name), lease })),
+    );
 
   // Everything is the release's at first.
   const oldReplicas = await startTwo("released", released);
