@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { createClient } from "@evenkeel/client";
 import { limits } from "@evenkeel/core";
 import { postgresUrl } from "@evenkeel/test-support";
 import { defineJob, handle } from "@evenkeel/worker";
@@ -93,6 +94,38 @@ test("a fetch whose connection is reset is found by its cause, and its result na
   expect(await final(id)).toMatchObject(failedWith(/^fetch failed$/));
   expect(await client.jobs.count({ tenant, error: "ECONNRESET" })).toBe(1);
   await expect(client.result(id)).rejects.toThrow(/TypeError: fetch failed.*ECONNRESET/);
+});
+
+test("a deploy in the middle of a job runs it again with maxAttempts: 1, and not with atMostOnce", async (context) => {
+  const { submit, worker, final } = cluster.scope(context);
+  const { handlers, run } = gate("charge");
+  const old = await worker({ handlers, slots: 2 });
+  const [repeatable, single] = [
+    await submit("charge", 1, { maxAttempts: 1 }),
+    await submit("charge", 2, { atMostOnce: true }),
+  ];
+  await run(1);
+  await old.stop({ grace: 0 });
+  const rerun = [];
+  await worker({ handlers: [handle("charge", (job) => void rerun.push(job.id))] });
+  expect(await final(single)).toMatchObject({
+    state: "failed",
+    attempt: 1,
+    reason: { code: "at_most_once" },
+  });
+  await final(repeatable);
+  expect(rerun).toEqual([repeatable]);
+});
+
+test("a store that does not know atMostOnce refuses it", async () => {
+  const { store } = cluster;
+  const client = createClient({ store: { ...store, submits: { submit: store.submits.submit } } });
+  const job = { tenant: "acme", atMostOnce: true };
+  await expect(client.submit("a", null, job)).rejects.toMatchObject({ field: "atMostOnce" });
+  await expect(client.schedules.set({ ...job, job: "a", key: "k", cron: "@daily" })).rejects.toMatchObject({
+    field: "atMostOnce",
+  });
+  await client.close();
 });
 
 test("inputs that together pass 4 MiB all arrive", async (context) => {

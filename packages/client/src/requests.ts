@@ -7,18 +7,16 @@ import {
   type TraceContext,
   type Tracing,
 } from "@evenkeel/core";
-import { scheduleOptionTable } from "@evenkeel/core/internal";
+import { defaultsBeside, isDefinition, scheduleOptionTable } from "@evenkeel/core/internal";
 import {
   atIndex,
   batchMeter,
   checkBatch,
   checkOptions,
-  defaultsFor,
   invalid,
   jobOptionNames,
   oneOffOptions,
   toJson,
-  validate,
 } from "@evenkeel/core/kit";
 
 const submitOptions = ["tenant", "tx", ...jobOptionNames];
@@ -77,20 +75,15 @@ interface Draft {
 
 // Before the first await, so that what is stored is the input as it was at the call.
 function draft(job: unknown, input: unknown, given: Record<string, unknown>): Draft {
-  const isDefinition = typeof (job as Partial<JobDefinition> | null)?.defaults === "object";
-  if (typeof job !== "string" && !isDefinition)
+  if (typeof job !== "string" && !isDefinition(job))
     throw invalid("job", "a job's name, or what defineJob returns", job);
-  return { job: job as Draft["job"], input, inputJson: toJson(input, "input", limits.inputBytes), given };
+  return { job, input, inputJson: toJson(input, "input", limits.inputBytes), given };
 }
 
 /** The service checks the options' values. */
 async function resolve({ job, input, inputJson, given }: Draft, trace?: TraceContext): Promise<JobRequest> {
   const request: Record<string, unknown> & JobOptions = { name: typeof job === "string" ? job : job.name };
-  if (typeof job !== "string") {
-    Object.assign(request, defaultsFor(job, job.input ? await validate(job.input, input, "input") : input));
-    if (given.runAt !== undefined) request.delay = undefined;
-    if (given.delay !== undefined) request.runAt = undefined;
-  }
+  if (typeof job !== "string") Object.assign(request, await defaultsBeside(job, input, given));
   for (const name in given) if (given[name] !== undefined) request[name] = given[name];
   if (inputJson !== undefined) request.inputJson = inputJson;
   if (trace !== undefined) request.trace = trace;

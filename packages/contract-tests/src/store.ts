@@ -1,5 +1,6 @@
 import { describe } from "vitest";
 import { administrationCases } from "./store/administration.js";
+import { atMostOnceCases } from "./store/at-most-once.js";
 import { attemptCases } from "./store/attempts.js";
 import { type OpenStore, storeTest } from "./store/harness.js";
 import { leaseCases } from "./store/leases.js";
@@ -23,6 +24,8 @@ export function storeContract(open: OpenStore): void {
     describe("attempts", () => attemptCases(test));
     describe("leases", () => leaseCases(test));
     describe("prefetch", () => prefetchCases(storeTest(open, (store) => store.rounds.canPrefetch === true)));
+    describe("at most once", () =>
+      atMostOnceCases(storeTest(open, (store) => store.submits.canRunAtMostOnce === true)));
     describe("order", () => orderCases(test));
     describe("tenant limits", () => tenantLimitCases(test));
     describe("locks and concurrency limits", () => lockCases(test));

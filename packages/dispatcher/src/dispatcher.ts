@@ -1,4 +1,5 @@
 import { EvenkeelError, type Service, type WorkerEndpoint } from "@evenkeel/core";
+import { withDefinitions } from "@evenkeel/core/internal";
 import { createService } from "@evenkeel/core/service";
 import { Engine } from "./engine.js";
 import { checkListenOptions, type ListenAddress, type ListenOptions } from "./grpc/listen-options.js";
@@ -47,7 +48,7 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
   const engine = new Engine(settings);
   const gate = new SubmitGate();
   const direct = createService(store, { logger });
-  const service = gate.guard(limitEventStreams(direct));
+  const service = gate.guard(limitEventStreams(withDefinitions(direct, settings.definitions)));
   const listeners: Promise<Listener | undefined>[] = [];
   let starting: Promise<void> | undefined;
   let stopping: Promise<void> | undefined;

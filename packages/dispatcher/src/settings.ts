@@ -1,6 +1,7 @@
 import {
   type Duration,
   EvenkeelError,
+  type JobDefinition,
   type Logger,
   type Meter,
   type OnDemandLane,
@@ -9,6 +10,7 @@ import {
   type Sink,
   type Store,
 } from "@evenkeel/core";
+import { indexDefinitions } from "@evenkeel/core/internal";
 import {
   asConfig,
   checkChoice,
@@ -37,6 +39,8 @@ export interface DispatcherOptions {
   /** The longest that work waits when its wake-up is lost. Default: 500 ms. */
   pollInterval?: Duration;
   retention?: Retention;
+  /** Their schemas, keys and defaults apply to the submits and schedules that name them. Give every replica the same. */
+  jobs?: readonly JobDefinition[];
   /** Where the relay sends every event. */
   sinks?: readonly Sink[];
   logger?: Logger;
@@ -56,6 +60,7 @@ const known = [
   "onDemand",
   "pollInterval",
   "retention",
+  "jobs",
   "sinks",
   "logger",
   "onRound",
@@ -93,6 +98,7 @@ function check(options: DispatcherOptions) {
       failed: keep("failed", 30),
       events: keep("events", 7),
     },
+    definitions: indexDefinitions(options.jobs ?? []),
     sinks: checkSinks(sinks),
     logger,
     onRound,

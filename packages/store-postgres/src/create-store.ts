@@ -50,7 +50,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       await database.query(moveClock, [checkNumber(ms, "ms", 0, Number.MAX_SAFE_INTEGER)]);
       wakeups.publish("work");
     },
-    submits: { submit },
+    submits: { canRunAtMostOnce: true, submit },
     rounds: scheduler.rounds,
     jobs: createJobReads(database),
     changes: {

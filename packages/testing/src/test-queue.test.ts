@@ -49,6 +49,17 @@ test("a submit with the application's transaction stays in the test queue, and s
   expect(sent).toEqual([]);
 });
 
+test("a job that runs at most once is not retried", async () => {
+  body = () => Promise.reject(new Error("declined"));
+  const id = await submit(1, { tenant: "once", atMostOnce: true, backoff: { initial: 0 } });
+  await queue.drain();
+  expect(await client.status(id)).toMatchObject({
+    state: "failed",
+    attempt: 1,
+    reason: { code: "at_most_once" },
+  });
+});
+
 test("jobs run in the scheduler's order, and drain leaves those that cannot run", async () => {
   const ran = [];
   body = ({ tenant, input }) => void ran.push(`${tenant}${input}`);

@@ -24,6 +24,7 @@ export function addServeCommand(program: Command): void {
       ...databaseFlags(),
       flag("--no-migrate", "leave the schema as it is"),
       flag("--config <file>", "JSON with comments: tiers, tokens, sinks, schedules and retention"),
+      flag("--jobs <module>", "apply the job definitions that it exports to submits by name"),
       flag("--host <address>", "where to listen; beyond loopback it needs tokens").default("127.0.0.1"),
       flag("--grpc-port <port>", "for workers and clients; 0 picks a free one", port).default(7070),
       flag("--http-port <port>", "for the API, metrics and dashboard; 0 picks a free one", port).default(

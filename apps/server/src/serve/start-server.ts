@@ -8,6 +8,7 @@ import {
   type Sink,
   type Wakeups,
 } from "@evenkeel/core";
+import { indexDefinitions, withDefinitions } from "@evenkeel/core/internal";
 import { isOutage, withDeadline } from "@evenkeel/core/kit";
 import { createService } from "@evenkeel/core/service";
 import { createDispatcher } from "@evenkeel/dispatcher";
@@ -17,6 +18,7 @@ import type { Config } from "../config/check-config.js";
 import { type DatabaseOptions, openDatabase } from "../database/open-database.js";
 import { createHttpServer } from "../http/server.js";
 import { createMetrics } from "../metrics/metrics.js";
+import { loadDefinitions } from "../modules/load-definitions.js";
 import { httpUrl, isLoopback, listenOn, serverTls } from "./listen.js";
 import { type Teardown, withTeardown } from "./teardown.js";
 
@@ -26,6 +28,8 @@ export interface ServerOptions extends DatabaseOptions {
   httpPort: number;
   advertiseUrl?: string;
   migrate: boolean;
+  /** The path of a module of job definitions. */
+  jobs?: string;
   lease?: Duration;
   meter?: Meter;
   onDemand?: OnDemandLane[];
@@ -59,6 +63,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       );
     }
     const tls = serverTls({ cert: options.tlsCert, key: options.tlsKey, ca: options.tlsCa });
+    const jobs = options.jobs === undefined ? [] : await loadDefinitions(options.jobs, logger);
     const { sinks, wakeups } = await openOutlets(options, config, logger, atStop);
 
     const { store, close } = await openDatabase(options, { logger, wakeups });
@@ -67,7 +72,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
     if (applied.length > 0) logger.info({ applied }, "migrated the database");
     await store.check();
     const setUp = createService(store, { logger });
-    await applyConfig(config, setUp).finally(() => setUp.close());
+    await applyConfig(config, withDefinitions(setUp, indexDefinitions(jobs))).finally(() => setUp.close());
 
     const metrics = createMetrics(store, () => dispatcher.stats());
     const { onRound } = metrics;
@@ -78,6 +83,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       onDemand: options.onDemand,
       pollInterval,
       retention,
+      jobs,
       sinks,
       logger,
       onRound,

@@ -1,11 +1,10 @@
-import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { type Duration, EvenkeelError, type Logger, type Size } from "@evenkeel/core";
 import { hasInvisibleEdge } from "@evenkeel/core/internal";
 import { hasCode, parseDuration } from "@evenkeel/core/kit";
 import { createWorker, type Worker, type WorkerOptions } from "@evenkeel/worker";
 import { type ConnectionOptions, connectionOf } from "../cli/connection.js";
+import { prepareLoader } from "../modules/typescript.js";
 import { withTeardown } from "../serve/teardown.js";
 import { serveProbes } from "./probes.js";
 
@@ -46,7 +45,7 @@ export async function runWorker(
       "A queue's name starts or ends with an invisible character, which makes it a different queue",
     );
   }
-  const code = await loadingOf(module, flags);
+  const code = await loadingOf(module, flags, logger);
   const worker = createWorker({
     ...connectionOf(flags),
     ...code,
@@ -92,11 +91,11 @@ async function startPatiently(worker: Worker, timeout: Duration, logger: Logger)
 }
 
 /** Where the handlers run, with tsx in that process when they are TypeScript. */
-async function loadingOf(module: string, flags: WorkerFlags): Promise<WorkerOptions> {
+async function loadingOf(module: string, flags: WorkerFlags, logger: Logger): Promise<WorkerOptions> {
   const { isolation, memorySm: sm, memoryMd: md, memoryLg: lg } = flags;
   const memory = sm || md || lg ? { sm, md, lg } : undefined;
-  if (!/\.[cm]?tsx?$/.test(module)) return { module, isolation, memory };
-  const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+  const loader = prepareLoader(module, logger);
+  if (!loader) return { module, isolation, memory };
   if (isolation === "process") return { module, isolation, memory, execArgv: ["--import", loader] };
   await import(loader);
   return { module, isolation, memory };

@@ -25,6 +25,20 @@ export function lifeCases(test: RouteTest): void {
     });
   });
 
+  test("atMostOnce holds for a submit and for a schedule's tick, or is refused by a store that lacks it", async (harness) => {
+    const { service, store, add, start, report } = harness;
+    if (!store.submits.canRunAtMostOnce)
+      return refused(add({ atMostOnce: true }), "invalid_input", "atMostOnce");
+    await add({ atMostOnce: true });
+    const schedule = { tenant: "acme", key: "k", name: "report", cron: "0 0 * * *", atMostOnce: true };
+    expect(await service.schedules.set(schedule)).toMatchObject(schedule);
+    await store.advanceClock(86_400_000);
+    await store.schedules.fire();
+    await report(await start(), { slotMs: 5, outcome: { type: "returned" } });
+    const failed = { state: "failed", reason: { code: "at_most_once" } };
+    expect((await service.jobs.list()).jobs).toMatchObject([failed, failed]);
+  });
+
   test("a job backs off, fails with its errors kept, and can be retried", async (harness) => {
     const { service, store, add, start, finish } = harness;
     const id = await add({ maxAttempts: 2, backoff: { initial: "10m", factor: 1, max: "10m" } });

@@ -3,7 +3,7 @@ import { checkName } from "../checks/values.js";
 import type { JobOptions } from "../jobs/options.js";
 import { resolveFunctions, standIn } from "../settings/from-input.js";
 import { checkJobOptions, jobOptionNames, jobOptionTable } from "../settings/job-options.js";
-import { checkSchema, type StandardSchema } from "./schema.js";
+import { checkSchema, type StandardSchema, validate } from "./schema.js";
 
 /**
  * Names a kind of job, with the schemas of its input and output and defaults for its options.
@@ -45,6 +45,25 @@ type WithDerivedKey<Option, Parsed> = Option extends { key: string }
   : Option;
 
 type KeyedOption = "idempotencyKey" | "queueingLock" | "lock" | "concurrency";
+
+/** By shape, because a module may have its own copy of this package. */
+export function isDefinition(value: unknown): value is JobDefinition {
+  const { name, defaults } = (value ?? {}) as Partial<JobDefinition>;
+  return typeof name === "string" && typeof defaults === "object";
+}
+
+/** Checks `input` against the definition's schema, and gives the defaults that are left to apply beside `given`. */
+export async function defaultsBeside(
+  job: JobDefinition,
+  input: unknown,
+  given: JobOptions,
+): Promise<JobOptions> {
+  const defaults = defaultsFor(job, job.input ? await validate(job.input, input, "input") : input);
+  // Both say when to run, so either one replaces the other.
+  if (given.runAt !== undefined) defaults.delay = undefined;
+  if (given.delay !== undefined) defaults.runAt = undefined;
+  return defaults;
+}
 
 /** A definition's defaults for one parsed input, with every key derived. */
 export function defaultsFor(job: JobDefinition, parsed: unknown): JobOptions {

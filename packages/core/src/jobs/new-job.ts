@@ -21,6 +21,7 @@ export interface NewJob extends JobRules {
 /** The options that most jobs leave out. */
 export interface JobRules {
   estCostMs?: number;
+  atMostOnce?: boolean;
   backoff?: Backoff;
   queueingLock?: { key: string; onConflict: "keep" | "replace"; maxWaitMs?: number };
   lock?: Required<LockOptions>;

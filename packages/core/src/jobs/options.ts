@@ -37,6 +37,8 @@ export interface JobOptions {
   /** A `Date`, or RFC 3339 text with an offset. */
   runAt?: Date | string;
   maxAttempts?: number;
+  /** Once an attempt has started, only a manual retry runs the job again, whatever ends that attempt. */
+  atMostOnce?: boolean;
   backoff?: { initial?: Duration; factor?: number; max?: Duration };
   /** For each attempt. Default: 1 hour. */
   timeout?: Duration;

@@ -35,6 +35,7 @@ export type ReasonCode =
   | "snoozed"
   | "output_omitted"
   | "invalid_output"
+  | "at_most_once"
   | (string & {});
 
 /** Why a job waits, or why it ended. */

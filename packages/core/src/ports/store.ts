@@ -43,6 +43,8 @@ export interface Transaction {
 }
 
 export interface SubmitStore {
+  /** The store keeps a job's `atMostOnce`, and its rounds obey it. Without this, such a job is refused. */
+  readonly canRunAtMostOnce?: boolean;
   /**
    * All or nothing, with results in input order. A repeat with the same `requestId` (see `newRequestId`) adds
    * no job. Refuses with `backlog_full`, or with `conflict` for a deleted tenant, and leaves `tx` usable.

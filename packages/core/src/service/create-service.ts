@@ -12,6 +12,7 @@ import { OutboxTail } from "./events/tail.js";
 import { jobsByFilter } from "./jobs-by-filter.js";
 import { jobsById } from "./jobs-by-id.js";
 import { schedules } from "./schedules.js";
+import { refuseUnsupported } from "./supported-options.js";
 
 /** The service over a store. `close` ends its streams and waits with `unavailable`, and leaves the store open. */
 export function createService(
@@ -28,6 +29,7 @@ export function createService(
     async submit(requests, submitOptions) {
       const { tx, requestId } = checkSubmitOptions(submitOptions);
       const jobs = checkJobRequests(requests);
+      refuseUnsupported(store, jobs);
       return jobs.length === 0 ? [] : store.submits.submit(jobs, { tx, requestId });
     },
     ...jobsById(store),

@@ -4,10 +4,15 @@ import { checkName } from "../checks/values.js";
 import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import { noSuchSchedule } from "./not-found.js";
+import { refuseUnsupported } from "./supported-options.js";
 
 export function schedules(store: Store): Service["schedules"] {
   return {
-    set: async (request, options) => store.schedules.set(checkScheduleRequest(request), checkFrom(options)),
+    async set(request, options) {
+      const schedule = checkScheduleRequest(request);
+      refuseUnsupported(store, [schedule.job]);
+      return store.schedules.set(schedule, checkFrom(options));
+    },
     async get(tenant, key, options) {
       checkName(tenant, "tenant");
       const schedule = await store.schedules.get(tenant, checkName(key, "key"), checkFrom(options));

@@ -55,6 +55,11 @@ export const jobOptionTable = tableOf({
     default: jobDefaults.maxAttempts,
     flag: { value: "count", help: "default: 5" },
   },
+  atMostOnce: {
+    type: "boolean",
+    description: "Once an attempt has started, only a manual retry runs the job again.",
+    flag: { help: "once it has started, let only a manual retry run it again" },
+  },
   backoff: {
     type: "object",
     fields: tableOf({

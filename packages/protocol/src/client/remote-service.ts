@@ -19,7 +19,7 @@ import { Connection, type ConnectionOptions } from "./connection.js";
 import { dateAt } from "./fields.js";
 import { decodeJob, encodeFilter } from "./job-codec.js";
 import { remoteEvents, remoteSettled } from "./remote-waits.js";
-import { decodeSchedule, encodeSpec } from "./spec-codec.js";
+import { decodeSchedule, encodeRequest } from "./spec-codec.js";
 
 /**
  * A dispatcher's service over gRPC. Arguments are checked here as well as there, because protobuf would
@@ -36,7 +36,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
         const message = "tx cannot cross gRPC. To submit in a transaction, use createClient({ store }).";
         throw new EvenkeelError("invalid_input", message, { field: "tx" });
       }
-      const jobs = checkJobRequests(requests).map(encodeSpec);
+      const jobs = checkJobRequests(requests).map((job, index) => encodeRequest(job, requests[index]));
       const extraMs = jobs.reduce((sum, job) => sum + 1 + (job.inputJson?.length ?? 0) / slowBytesPerMs, 0);
       const { results } = await call("submit", { jobs, requestId }, "repeatable", { extraMs });
       return results as SubmitResult[];
@@ -124,7 +124,11 @@ function remoteSchedules(call: Connection["call"]): Service["schedules"] {
   return {
     async set(schedule, options) {
       const { job, ...timing } = checkScheduleRequest(schedule);
-      const request = { ...timing, job: encodeSpec(job), from: dateAt(checkFrom(options).fromMs) };
+      const request = {
+        ...timing,
+        job: encodeRequest(job, schedule),
+        from: dateAt(checkFrom(options).fromMs),
+      };
       return decodeSchedule(await call("setSchedule", request, "repeatable"));
     },
     async get(tenant, key, options) {

@@ -1,4 +1,4 @@
-import type { JobRequest, NewJob, Schedule } from "@evenkeel/core";
+import type { JobOptions, JobRequest, NewJob, Schedule } from "@evenkeel/core";
 import {
   type Fields,
   fromStored,
@@ -19,6 +19,17 @@ export function encodeSpec(job: NewJob): wire.JobSpec {
   spec.inputJson = job.input;
   spec.runAt = dateAt(job.runAtMs);
   spec.trace = job.trace ?? {};
+  return spec;
+}
+
+const defaulted = jobOptionTable.rows.filter((row) => row.default !== undefined);
+
+/** A checked request without the defaults that its check filled in, since the server may have a definition's to apply. */
+export function encodeRequest(job: NewJob, given: JobOptions | undefined): wire.JobSpec {
+  const spec = encodeSpec(job);
+  for (const { name, storedName } of defaulted) {
+    if (given?.[name as keyof JobOptions] === undefined) Reflect.set(spec, storedName, undefined);
+  }
   return spec;
 }
 

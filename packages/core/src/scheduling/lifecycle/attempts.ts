@@ -136,11 +136,13 @@ function endAttempt(
     return;
   }
   const { share } = job;
+  // Read before the charge, which is never zero and cuts the worker's time to what the database's clock saw.
+  const isUntouched = usage.slotMs === 0 && lease.chargedMs === 0;
   charge(ledger, job, lease, usage, true);
   if (outcome.type !== "returned" && outcome.type !== "unknown_handler") {
     share.averageCostMs = movingAverage(share.averageCostMs, lease.chargedMs);
   }
-  const next = afterAttempt(job, outcome, ledger.nowMs, ledger.random());
+  const next = afterAttempt(job, outcome, ledger.nowMs, ledger.random(), isUntouched);
   const how = outcome.type === "failed" ? outcome.kind : outcome.type;
   const ended: AttemptEnd = { outcome: how, slotMs: lease.slotMs, cpuMs: lease.cpuMs };
   job.unknownSinceMs = outcome.type === "unknown_handler" ? (job.unknownSinceMs ?? ledger.nowMs) : null;

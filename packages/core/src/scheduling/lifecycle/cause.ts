@@ -26,6 +26,7 @@ const wording = {
   delayed: "Its run time has not come.",
   backoff: "It failed, and waits to be retried.",
   snoozed: "Its handler snoozed it.",
+  at_most_once: "It runs at most once, and has started. Only a manual retry runs it again.",
   output_omitted: "Its handler returned something that cannot be stored.",
   invalid_output:
     "Its handler finished, but its output was refused. It is not retried, as that would repeat its work.",

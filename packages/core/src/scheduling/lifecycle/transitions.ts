@@ -33,8 +33,29 @@ export type Transition =
 
 type Running = Pick<JobRecord, "cancelRequested" | "failures" | "maxAttempts" | "rules" | "unknownSinceMs">;
 
-/** Where a running job goes when its attempt ends. `jitter` is from 0 to 1. */
-export function afterAttempt(job: Running, outcome: Outcome, nowMs: number, jitter: number): Transition {
+/**
+ * Where a running job goes when its attempt ends. `jitter` is from 0 to 1. `isUntouched` says that no worker has
+ * reported spending any time on the attempt.
+ */
+export function afterAttempt(
+  job: Running,
+  outcome: Outcome,
+  nowMs: number,
+  jitter: number,
+  isUntouched = false,
+): Transition {
+  const next = byOutcome(job, outcome, nowMs, jitter);
+  if (next.to !== "waiting" || !job.rules?.atMostOnce) return next;
+  // The job may wait again only when its handler is known not to have run. A lost lease proves nothing either way.
+  if (outcome.type === "unknown_handler" || (outcome.type === "returned" && isUntouched)) return next;
+  const how =
+    { snoozed: "Its handler snoozed it", failed: "It failed" }[outcome.type as string] ??
+    "Its worker stopped it partway";
+  const message = `${how}. It runs at most once, so only a manual retry runs it again.`;
+  return { to: "failed", cause: { code: "at_most_once", message } };
+}
+
+function byOutcome(job: Running, outcome: Outcome, nowMs: number, jitter: number): Transition {
   if (outcome.type === "succeeded") {
     const message = outcome.outputOmitted;
     return { to: "succeeded", cause: message ? { code: "output_omitted", message } : null };

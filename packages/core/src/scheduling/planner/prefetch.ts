@@ -13,6 +13,8 @@ export function mayPrefetch(ledger: Ledger, job: Job): boolean {
   // A prefetched job that kills its worker at once looks as if it had never started, and so counts no failure. Were
   // it prefetched again it would never fail, so a job that has ever come back without a failure needs a free slot.
   if (job.attempt > job.failures) return false;
+  // For the same reason, nobody could say whether a prefetched job that runs at most once had run.
+  if (rules?.atMostOnce) return false;
   if (rules?.queueingLock || demandsOf(share.account.id, rules).length > 0) return false;
   return !isLimited(ledger, share.account);
 }

@@ -54,6 +54,8 @@ export interface JobSpec {
     | undefined;
   /** Propagation headers, such as "traceparent". */
   trace: { [key: string]: string };
+  /** Once an attempt has started, only a manual retry runs the job again. */
+  atMostOnce?: boolean | undefined;
 }
 
 export interface JobSpec_TraceEntry {
@@ -663,6 +665,7 @@ function createBaseJobSpec(): JobSpec {
     lock: undefined,
     concurrency: undefined,
     trace: {},
+    atMostOnce: undefined,
   };
 }
 
@@ -719,6 +722,9 @@ export const JobSpec: MessageFns<JobSpec> = {
     globalThis.Object.entries(message.trace).forEach(([key, value]: [string, string]) => {
       JobSpec_TraceEntry.encode({ key: key as any, value }, writer.uint32(138).fork()).join();
     });
+    if (message.atMostOnce !== undefined) {
+      writer.uint32(144).bool(message.atMostOnce);
+    }
     return writer;
   },
 
@@ -872,6 +878,14 @@ export const JobSpec: MessageFns<JobSpec> = {
             if (entry17.value !== undefined) {
               message.trace[entry17.key] = entry17.value;
             }
+            continue;
+          }
+          case 18: {
+            if (tag !== 144) {
+              break;
+            }
+
+            message.atMostOnce = reader.bool();
             continue;
           }
         }

@@ -141,7 +141,7 @@ export interface Finished {
   cancelled?:
     | Finished_Plain
     | undefined;
-  /** Handed back with no failure: the worker is shutting down, or never started it. */
+  /** Handed back with no failure: the worker is shutting down, or never started it. Only then is slot_ms 0. */
   returned?:
     | Finished_Plain
     | undefined;
