@@ -4,6 +4,7 @@ import { atTestEnd, openStore, startPostgres } from "@evenkeel/test-support";
 import { beforeAll, expect, it } from "vitest";
 import { openHarness, session } from "./fixtures/sessions.js";
 import { dumpSchema } from "./migrations/fixtures/dump-schema.js";
+import { expectUnhurriedMigrations } from "./migrations/fixtures/unhurried.js";
 
 let connectionString: string;
 
@@ -20,4 +21,9 @@ it("the newest PostgreSQL builds the same schema as the installed one", async ()
   expect(await dumpSchema(await session("", connectionString), newest.schema)).toBe(
     await dumpSchema(await session(), installed.schema),
   );
+});
+
+it("migrations run free of the role's transaction_timeout", async () => {
+  const { schema } = await openHarness({ connectionString });
+  await expectUnhurriedMigrations(schema, connectionString, ["transaction_timeout"]);
 });

@@ -1,6 +1,7 @@
 import { EvenkeelError, type Logger, type Wakeups } from "@evenkeel/core";
 import { asConfig, checkInteger, checkOptions, defaultLogger, invalid } from "@evenkeel/core/kit";
 import type pg from "pg";
+import { hostListProblem, urlProblem } from "./database/connect-hints.js";
 import type { Driver } from "./database/driver.js";
 import { createPgDriver } from "./database/pg-driver.js";
 import { ownPools, sharedPool } from "./database/pg-pools.js";
@@ -72,20 +73,15 @@ export function connect(options: PostgresStoreOptions): Connected {
 // These errors never show the value: it may hold a password.
 function poolsAt(connectionString: unknown, size: number, reserved: number) {
   const field = "connectionString";
-  const expected = `${field} must be a URL such as postgres://user:password@host:5432/database`;
+  const expected = "must be a URL such as postgres://user:password@host:5432/database";
+  const refusal = (problem: string) => new EvenkeelError("invalid_config", `${field} ${problem}.`, { field });
   const url = typeof connectionString === "string" ? connectionString.trim() : "";
-  if (!/^(postgres(ql)?:\/\/|socket:|\/)/i.test(url)) {
-    throw new EvenkeelError("invalid_config", `${expected}.`, { field });
-  }
+  const problem = /^(postgres(ql)?:\/\/|socket:|\/)/i.test(url) ? hostListProblem(url) : expected;
+  if (problem) throw refusal(problem);
   try {
     return ownPools(url, size, reserved);
   } catch (error) {
-    const file = error instanceof Error && "path" in error ? ` Its file ${error.path} cannot be read.` : "";
-    throw new EvenkeelError(
-      "invalid_config",
-      `${expected}, with special characters percent-encoded.${file}`,
-      { field },
-    );
+    throw refusal(urlProblem(error) ?? `${expected}, with special characters percent-encoded`);
   }
 }
 

@@ -2,7 +2,7 @@ import { storeContract } from "@evenkeel/contract-tests/store";
 import { silentLogger } from "@evenkeel/core/kit";
 import { openStore, postgresUrl, startPgBouncer, until } from "@evenkeel/test-support";
 import { beforeAll, expect, it } from "vitest";
-import { idsOf, openHarness } from "./fixtures/sessions.js";
+import { idsOf, openHarness, session } from "./fixtures/sessions.js";
 
 let connectionString: string;
 
@@ -27,4 +27,11 @@ it("behind PgBouncer a deaf LISTEN is noticed and logged once, and jobs still ru
   const id = await h.add();
   expect(idsOf(await h.start())).toEqual([id]);
   expect(warnings()).toHaveLength(1);
+
+  // Five open transactions are on all five of the pooler's sessions.
+  const sessions = await Promise.all(Array.from({ length: 5 }, () => session("begin", connectionString)));
+  for (const each of sessions) {
+    expect((await each.query("select pg_listening_channels()")).rows).toEqual([]);
+    await each.query("rollback");
+  }
 });

@@ -9,7 +9,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/node-postgres";
 import knex from "knex";
-import { Kysely, PostgresDialect } from "kysely";
+import { CamelCasePlugin, Kysely, ParseJSONResultsPlugin, PostgresDialect } from "kysely";
 import pg from "pg";
 import { expect, it } from "vitest";
 import { newJob, only, openHarness } from "../fixtures/sessions.js";
@@ -25,6 +25,7 @@ const libraries = {
   async Kysely() {
     const db = new Kysely({
       dialect: new PostgresDialect({ pool: new pg.Pool({ connectionString: postgresUrl() }) }),
+      plugins: [new ParseJSONResultsPlugin(), new CamelCasePlugin()],
     });
     atTestEnd(() => db.destroy());
     return (work) => db.transaction().execute((tx) => work(fromKysely(tx)));
@@ -40,6 +41,12 @@ const libraries = {
     atTestEnd(() => db.$disconnect());
     return (work) => db.$transaction((tx) => work(fromPrisma(tx)), { maxWait: 30_000, timeout: 30_000 });
   },
+};
+
+/** How a library's own statements report one, where that is not by the code. */
+const serializationFailures = {
+  Drizzle: { cause: { code: "40001" } },
+  Prisma: { code: "P2010", meta: { driverAdapterError: { cause: { originalCode: "40001" } } } },
 };
 
 it.each(Object.keys(libraries))(
@@ -76,6 +83,14 @@ it.each(Object.keys(libraries))(
     }).catch((error) => error);
     expect(failed).toMatchObject({ code: "unavailable", message: expect.stringContaining("read-only") });
     expect(inspect(failed, { depth: 9 })).not.toContain(":name");
+
+    const conflict = await transact(async (tx) => {
+      await tx.query("set transaction isolation level repeatable read", []);
+      await tx.query("select 1", []);
+      await h.add({ idempotencyKey: "late" });
+      await submit(tx, "late");
+    }).catch((error) => error);
+    expect(conflict).toMatchObject(serializationFailures[name] ?? { code: "40001" });
   },
 );
 

@@ -1,4 +1,4 @@
-import type { Database } from "./database.js";
+import type { Database, Statement } from "./database.js";
 
 /** A `Database`, and what only the store's own plumbing needs of it. */
 export interface Driver extends Database {
@@ -6,6 +6,8 @@ export interface Driver extends Database {
   readonly poolSize: number | null;
   /** Resolves once it listens. Null when no connection can be spared for that. */
   listen(channel: string, listener: ChannelListener): Promise<Listening | null>;
+  /** Runs a statement that cannot be in a transaction, free of the role's timeouts. Not for PGlite. */
+  runUnhurried?(statement: Statement<unknown>): Promise<void>;
   /** Lets running statements end. A pool or a PGlite that was handed in stays open. */
   close(): Promise<void>;
 }

@@ -5,6 +5,7 @@ import { databaseError, stateOf } from "./failures.js";
 import type { PgConnection } from "./pg-connection.js";
 import type { PgPools } from "./pg-pools.js";
 import { reserveConnection } from "./pg-reserved.js";
+import { createSessionWork } from "./pg-sessions.js";
 import type { Schema } from "./schema.js";
 
 const patienceMs = 15_000;
@@ -119,20 +120,7 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
         pools.release(connection);
       }
     },
-    async listen(channel, { hear, lose }) {
-      if (pools.shared && pools.size < 3) return null;
-      const connection = await pools.acquire("listening");
-      connection.client.on("notification", ({ payload }) => hear(payload ?? "")).on("error", lose);
-      // It is closed, never handed on with a LISTEN in force.
-      connection.broken = true;
-      try {
-        await connection.run(`listen ${channel}`, undefined, [], patienceMs);
-      } catch (error) {
-        pools.release(connection);
-        throw databaseError(error, schema.name);
-      }
-      return { stop: async () => pools.release(connection) };
-    },
+    ...createSessionWork(pools, schema),
     async close() {
       await reserved.close();
       await pools.close();

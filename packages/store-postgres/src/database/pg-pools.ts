@@ -1,5 +1,6 @@
 import { EvenkeelError } from "@evenkeel/core";
 import pg from "pg";
+import { connectHint } from "./connect-hints.js";
 import { closedError, lineOf } from "./failures.js";
 import { PgConnection } from "./pg-connection.js";
 import { shareWhenFull } from "./pg-full-server.js";
@@ -114,7 +115,7 @@ function watched(
         checkouts.connect(purpose, (cause, client) => {
           if (!waiting.delete(waiter)) return client?.release();
           if (cause || !client) {
-            const message = `Cannot connect to PostgreSQL${where}: ${lineOf(cause)}.`;
+            const message = `Cannot connect to PostgreSQL${where}: ${lineOf(cause)}.${connectHint(cause)}`;
             reject(new EvenkeelError("unavailable", message, { cause }));
             return settle();
           }

@@ -4,6 +4,7 @@ import { blocksAnother, newJob, openHarness, session } from "../fixtures/session
 import { createPostgresStore } from "../index.js";
 import { connect } from "../options.js";
 import { dumpSchema } from "./fixtures/dump-schema.js";
+import { expectUnhurriedMigrations } from "./fixtures/unhurried.js";
 import { migrate } from "./migrate.js";
 import { migrations } from "./migrations.js";
 
@@ -67,6 +68,11 @@ it.each([
   await tx.query("commit");
   expect((await migrating).flatMap(({ applied }) => applied)).toEqual([migration.name]);
   expect(await dumpSchema(tx, h.schema)).toMatch(/added text|jobs_by_name/);
+});
+
+it("an index is built free of the role's timeouts", async () => {
+  const h = await openHarness();
+  await expectUnhurriedMigrations(h.schema, postgresUrl(), ["statement_timeout", "lock_timeout"]);
 });
 
 it("a running store is fenced out by a migration that does not allow older code, and goes on beside one that does", async () => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EvenkeelError } from "@evenkeel/core";
-import { hasCode } from "@evenkeel/core/kit";
+import { hasCode, messageOf } from "@evenkeel/core/kit";
 import { type OpenTransaction, type Session, sqlState, statement } from "../database/database.js";
 import type { Driver } from "../database/driver.js";
 import { migrateRemedy } from "../database/failures.js";
@@ -30,6 +30,8 @@ export async function migrate(
       giveUpAt = performance.now() + lockedOutMs;
       if (outcome !== "busy") continue;
     } catch (error) {
+      if ("index" in next && ["57014", "25P04"].includes(sqlState(error) ?? ""))
+        throw timedOut(next.name, error);
       const lockedOut = sqlState(error) === "55P03" || sqlState(error) === "40P01";
       if (!lockedOut || performance.now() > giveUpAt) throw error;
     }
@@ -75,6 +77,14 @@ async function missing(
   return migrations.filter(({ name }) => !rows.some((row) => row.name === name));
 }
 
+function timedOut(migration: string, cause: unknown): EvenkeelError {
+  const remedy =
+    "Behind a pooler in transaction mode the role's timeouts cannot be lifted, so migrate over a direct connection.";
+  return new EvenkeelError("unavailable", `${migration} was cut short. ${messageOf(cause)} ${remedy}`, {
+    cause,
+  });
+}
+
 function noneIfDropped(error: unknown): never[] {
   if (hasCode(error, "schema_mismatch")) return [];
   throw error;
@@ -99,16 +109,16 @@ async function apply(
     // Rounds take this lock before any table's, so taking it last could deadlock with them.
     if (version > firstFencedVersion) tx.send(lockScheduler, [version]);
     await tx.query(statement(`do $migration$ begin ${migration.sql} end $migration$`, patienceMs));
-  } else if (driver.poolSize === null) {
+  } else if (!driver.runUnhurried) {
     await tx.query(statement(`create index ${migration.index} on ${migration.on}`));
   } else {
     // The build waits for every older snapshot, and a statement that returned rows keeps its own until the next.
     await tx.query(noIdleTimeout);
     // A build that was cut short leaves an invalid index behind.
-    await driver.query(
+    await driver.runUnhurried(
       statement(`drop index concurrently if exists evenkeel.${migration.index}`, patienceMs),
     );
-    await driver.query(
+    await driver.runUnhurried(
       statement(`create index concurrently ${migration.index} on ${migration.on}`, patienceMs),
     );
   }
@@ -121,7 +131,8 @@ async function apply(
 // While DDL waits for a table, everything else queues behind it. So it gives up soon, and tries again.
 const tryLock = statement<{ taken: boolean }>(`
   select pg_try_advisory_xact_lock(hashtextextended('evenkeel migrate ' || $1::text, 0)) as taken,
-    set_config('lock_timeout', '500ms', true), set_config('statement_timeout', '0', true)`);
+    set_config('lock_timeout', '500ms', true), set_config('statement_timeout', '0', true),
+    (select set_config(name, '0', true) from pg_settings where name = 'transaction_timeout')`);
 
 const noIdleTimeout = statement("set local idle_in_transaction_session_timeout = 0");
 

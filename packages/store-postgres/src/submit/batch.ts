@@ -5,14 +5,19 @@ import { show } from "@evenkeel/core/kit";
 import { arrayOf, listOf } from "../database/arrays.js";
 import { statement } from "../database/database.js";
 
-/** Every parameter is text and is used once, in order, which is all that some adapters can pass. */
-export const submitBatch = statement<{ answer: string }>(
-  `select evenkeel.submit(
+// Every parameter is text and is used once, in order, which is all that some adapters can pass.
+const call = `evenkeel.submit(
     $1::text::uuid[], $2::text::text[], $3::text::text[], $4::text::text[], $5::text::text[], $6::text::integer[],
     $7::text::integer[], $8::text::float8[], $9::text::float8[], $10::text::float8[], $11::text::text[],
     $12::text::text[], $13::text::text[], $14::text::text[], $15::text::float8[],
     $16::text::boolean, $17::text, $18::text
-  ) as answer`,
+  )`;
+
+export const submitBatch = statement<{ answer: string }>(`select ${call} as answer`);
+
+/** Leads the answer with the transaction's id, which also keeps a query builder's plugin from parsing it as JSON. */
+export const submitInTransaction = statement(
+  `select 'xid ' || pg_current_xact_id()::text || ' ' || ${call} as answer`,
 );
 
 export interface Batch {

@@ -1,23 +1,38 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EvenkeelError, limits, type SubmitStore, type Transaction, type Wakeups } from "@evenkeel/core";
 import { invalid, isRequestId, newRequestId } from "@evenkeel/core/kit";
-import { type Database, sqlState } from "../database/database.js";
+import { sqlState } from "../database/database.js";
+import type { Driver } from "../database/driver.js";
 import { databaseError, lineOf, stateOf } from "../database/failures.js";
 import { only } from "../database/indexed.js";
 import type { Schema } from "../database/schema.js";
-import { type Answer, type Batch, batchValues, isKeyed, jobIds, resultsOf, submitBatch } from "./batch.js";
+import {
+  type Answer,
+  type Batch,
+  batchValues,
+  isKeyed,
+  jobIds,
+  resultsOf,
+  submitBatch,
+  submitInTransaction,
+} from "./batch.js";
+import { watchCommits } from "./commits.js";
 import { gatherSubmits } from "./gather.js";
 
 // How long a submit waits for an open transaction that holds its key.
 const lockedOutMs = 5_000;
 
-/** `notifies`: hints travel by NOTIFY, so a caller's transaction can send one as it commits. */
+/** `notifies`: hints travel by NOTIFY, and one follows the commit of a caller's transaction. */
 export function createSubmits(
-  database: Database,
+  database: Driver,
   schema: Schema,
   wakeups: Wakeups,
   notifies: boolean,
 ): SubmitStore & { drain(): Promise<void> } {
+  // PGlite has no other session that a NOTIFY in the transaction could hold up, nor one to watch it from.
+  const channel = notifies && database.poolSize === null ? schema.channel : "";
+  const commits = notifies && !channel ? watchCommits(database, () => wakeups.publish("work")) : undefined;
+
   async function send(batch: Batch, lockWaitMs = lockedOutMs): Promise<Answer> {
     const values = batchValues(batch, `${lockWaitMs}ms`, "");
     return JSON.parse(only(await database.query(submitBatch, values)).answer);
@@ -40,17 +55,24 @@ export function createSubmits(
   }
 
   async function sendIn(tx: Transaction, batch: Batch): Promise<Answer> {
-    const values = batchValues(batch, "", notifies ? schema.channel : "");
+    const values = batchValues(batch, "", channel);
     let rows: unknown;
     try {
-      rows = (await tx.query(schema.render(submitBatch).text, values))?.rows;
+      rows = (await tx.query(schema.render(submitInTransaction).text, values))?.rows;
     } catch (error) {
+      // The application's retry loop knows these as its own library throws them.
+      if (asksForRetry(error)) throw error;
       const cause = withoutStatement(error);
       if (stateOf(cause)) throw databaseError(cause, schema.name);
       throw new EvenkeelError("unavailable", `The submit failed in tx: ${lineOf(cause)}.`, { cause });
     }
-    const answer: unknown = Array.isArray(rows) ? rows[0]?.answer : undefined;
-    if (typeof answer === "string") return JSON.parse(answer);
+    // A plugin may have renamed the column, and a pool may give rows as arrays.
+    const [text] = Array.isArray(rows) ? Object.values(rows[0] ?? {}) : [];
+    const [, xid, answer] = /^xid (\d+) (.*)$/s.exec(String(text)) ?? [];
+    if (xid && answer) {
+      commits?.watch(xid);
+      return JSON.parse(answer);
+    }
     throw invalid("tx", "an object whose query(text, values) resolves to { rows }. Roll it back", tx);
   }
 
@@ -77,8 +99,15 @@ export function createSubmits(
       wakeups.publish("work");
       return results;
     },
-    drain: gathering.drain,
+    drain: async () => void (await Promise.all([gathering.drain(), commits?.close()])),
   };
+}
+
+/** A serialization failure or a deadlock, as a driver throws it, or Drizzle and Prisma wrap it. */
+function asksForRetry(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const isPrismas = "clientVersion" in error && /\b(40001|40P01)\b|write conflict/i.test(error.message);
+  return isPrismas || [error, error.cause].some((each) => ["40001", "40P01"].includes(stateOf(each) ?? ""));
 }
 
 /** The driver's own error. Query builders wrap it, or lead its message, with the statement and its values. */

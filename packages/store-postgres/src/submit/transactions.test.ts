@@ -123,3 +123,17 @@ it("a tenant that is set again loses no job to a queueing twin that its deletion
   await deleting;
   expect([started, await h.store.jobs.get(old)]).toEqual([[fresh], null]);
 });
+
+it.each([
+  ["repeatable read", { idempotencyKey: "k" }],
+  ["repeatable read", { queueingLock }],
+  ["serializable", { idempotencyKey: "k" }],
+])("at %s, a twin with %j from after the snapshot is a 40001, and a retry finds it", async (level, key) => {
+  const h = await openHarness();
+  const begin = `begin isolation level ${level}; select 1`;
+  const tx = await session(begin);
+  const id = await h.add(key);
+  await expect(h.store.submits.submit([newJob(key)], { tx })).rejects.toMatchObject({ code: "40001" });
+  await tx.query(`rollback; ${begin}`);
+  expect(await h.store.submits.submit([newJob(key)], { tx })).toEqual([{ id, outcome: "duplicate" }]);
+});

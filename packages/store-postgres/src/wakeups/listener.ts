@@ -4,6 +4,7 @@ import type { Logger } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { statement } from "../database/database.js";
 import type { Driver } from "../database/driver.js";
+import { Deaf } from "../database/pg-sessions.js";
 
 export interface Hearing {
   stop(): Promise<void>;
@@ -115,11 +116,6 @@ export async function openLine(
       return listening.stop();
     },
   };
-}
-
-class Deaf extends Error {
-  override readonly message =
-    "LISTEN hears nothing, as happens behind a pooler in transaction mode. Connect directly, or use Redis for wake-ups.";
 }
 
 export const notify = statement("select pg_notify($1::text, $2::text)");

@@ -69,3 +69,26 @@ it("other wake-ups replace NOTIFY altogether, and another schema's hints are not
   await until(() => sent.length > 0);
   expect([sent, published]).toEqual([["end"], ["work"]]);
 });
+
+it("the hint for a transaction's submit is sent after its commit by another session, even if the store closes at once", async () => {
+  const store = await openStore();
+  const senders = [];
+  const listener = await session(`listen ${schemaNamed(store.schema).channel}`);
+  listener.on("notification", ({ processId }) => senders.push(processId));
+  const tx = await session("begin");
+  await store.submits.submit([newJob()], { tx });
+  await tx.query("commit");
+  await store.close();
+  await until(() => senders.length > 0);
+  expect(senders).not.toContain(tx.processID);
+});
+
+it("a diagnosis shares the connection that listens, and leaves it listening", async () => {
+  const store = await openStore({ poolSize: 3 });
+  const work = await listen(store, "work");
+  for (const findings of await Promise.all([store.insight.diagnose(), store.insight.diagnose()])) {
+    expect(findings).toContainEqual(expect.objectContaining({ check: "listen", level: "ok" }));
+  }
+  (await openStore({ schema: store.schema })).wakeups.publish("work");
+  await until(() => work.heard === 1);
+});
