@@ -20,7 +20,13 @@ export function openClient(options) {
 
 /** The dispatcher's real gRPC port without its rounds, so that a test decides when jobs move. */
 export async function serve(service, options = {}) {
-  const backend = { service, gate: new SubmitGate(), isHealthy: () => true, logger: silentLogger };
+  const backend = {
+    service,
+    gate: new SubmitGate(),
+    isHealthy: () => true,
+    isKeepingUp: () => true,
+    logger: silentLogger,
+  };
   const listener = await openListener(checkListenOptions({ port: 0, ...options }), backend);
   atTestEnd(() => {
     listener.stopAccepting();

@@ -95,7 +95,9 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
     await start();
     refuseIfStopped();
     const { followers } = engine.router;
-    const opening = openListener(checked, { connect, service, gate, followers, isHealthy, logger });
+    const isKeepingUp = () => engine.runner.health.isKeepingUp;
+    const condition = { isHealthy, isKeepingUp, heartbeatMs: settings.timings.heartbeatMs, logger };
+    const opening = openListener(checked, { connect, service, gate, followers, ...condition });
     listeners.push(opening.catch(() => undefined));
     const { address, forReplicas } = await opening;
     engine.offerPort(forReplicas, checked.advertiseUrl !== undefined);

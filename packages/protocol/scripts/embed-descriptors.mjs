@@ -4,8 +4,12 @@ import { writeFileSync } from "node:fs";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema, FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 
-const image = execFileSync("buf", ["build", "--as-file-descriptor-set", "--exclude-source-info", "-o", "-"]);
-const entries = fromBinary(FileDescriptorSetSchema, image).file.map((file) => {
+const build = ["build", "--as-file-descriptor-set", "--exclude-source-info", "-o", "-"];
+const files = ["..", "standard"].flatMap((folder) => {
+  const image = execFileSync("buf", build, { cwd: new URL(folder, import.meta.url) });
+  return fromBinary(FileDescriptorSetSchema, image).file;
+});
+const entries = files.map((file) => {
   const base64 = Buffer.from(toBinary(FileDescriptorProtoSchema, file)).toString("base64");
   return `  "${file.name}": "${base64}",\n`;
 });

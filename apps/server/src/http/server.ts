@@ -43,7 +43,7 @@ export function createHttpServer(options: HttpOptions): { app: FastifyInstance; 
   const app = createApp(options);
   const admit = createGate(options);
   const withBody = createBodyReader();
-  const signalFor = watchCalls(app);
+  const signalFor = watchCalls(app, options);
 
   for (const route of routes) {
     const bodyKeys = Object.keys(route.body?.shape ?? {});
@@ -119,16 +119,17 @@ function createApp({ tls, logger }: HttpOptions): FastifyInstance {
 }
 
 /** Gives long calls a signal, so that they end with their connection and do not hold up a stop. */
-function watchCalls(app: FastifyInstance): (reply: FastifyReply) => AbortSignal {
+function watchCalls(app: FastifyInstance, { isReady }: HttpOptions): (reply: FastifyReply) => AbortSignal {
   const open = new Set<() => void>();
   let stopping = false;
   app.addHook("preClose", async () => {
     stopping = true;
     for (const end of open) end();
   });
-  // A kept-alive connection that falls idle after the stop began would stay open until its timeout.
+  // A kept-alive connection that falls idle after the stop began would stay open until its timeout. One to a
+  // replica that is not ready would keep its caller from the load balancer, which knows of a better one.
   app.addHook("onSend", (_request, reply, payload, done) => {
-    if (stopping) reply.header("connection", "close");
+    if (stopping || !isReady()) reply.header("connection", "close");
     done(null, payload);
   });
   return ({ raw }) => {

@@ -1,7 +1,7 @@
 import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import { EvenkeelError, type Logger, limits, type Service } from "@evenkeel/core";
+import { EvenkeelError, limits, type Service } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { restrictService } from "@evenkeel/core/service";
 import { maxMessageBytes, tokenOf } from "@evenkeel/protocol";
@@ -13,6 +13,7 @@ import type { SubmitGate } from "../service/submit-gate.js";
 import type { WorkerPeer } from "../sessions/downlink.js";
 import type { Session } from "../sessions/session.js";
 import { addClientService } from "./client-service.js";
+import { type Condition, Diversion } from "./diversion.js";
 import { doorkeeper } from "./doorkeeper.js";
 import { addLeaderService } from "./leader-service.js";
 import type { ListenAddress, ListenSettings } from "./listen-options.js";
@@ -28,13 +29,11 @@ export interface Listener {
 }
 
 /** What a listener serves. */
-export interface Backend {
+export interface Backend extends Condition {
   connect(peer: WorkerPeer): Session;
   service: Service;
   gate: SubmitGate;
   followers: Followers;
-  isHealthy(): boolean;
-  logger: Logger;
 }
 
 const closeGraceMs = 1_000;
@@ -51,8 +50,10 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
     "grpc.keepalive_timeout_ms": 20_000,
     "grpc.enable_channelz": 0,
   });
-  addWorkerService(server, backend.connect);
-  addClientService(server, (metadata) => restrictService(backend.service, authenticate(tokenOf(metadata))));
+  const workers = addWorkerService(server, backend.connect);
+  const clients = addClientService(server, (metadata) =>
+    restrictService(backend.service, authenticate(tokenOf(metadata))),
+  );
   addLeaderService(server, backend.followers);
   addReflectionService(server);
   const credentials = tls
@@ -60,18 +61,29 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
     : ServerCredentials.createInsecure();
 
   // The port is bound here and not by gRPC, which prints a failure itself and hides its cause.
-  const injector = server.createConnectionInjector(credentials);
+  let injector = server.createConnectionInjector(credentials);
+  const diversion = new Diversion(backend, {
+    serve: (socket) => injector.injectConnection(socket),
+    evict(reason) {
+      // This sends GOAWAY on every connection: its calls go on, and the caller makes its next on a new one.
+      injector.destroy();
+      injector = server.createConnectionInjector(credentials);
+      workers.endStreams(reason);
+      clients.endWaits(reason);
+    },
+  });
   const sockets = new Set<Socket>();
   const port = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket);
     socket.on("error", () => socket.destroy());
     socket.on("close", () => sockets.delete(socket));
-    injector.injectConnection(socket);
+    diversion.admit(socket);
   });
   port.maxConnections = maxConnections;
   try {
     await once(port.listen({ host: settings.host, port: settings.port, backlog: 4_096 }), "listening");
   } catch (error) {
+    await diversion.stop();
     server.forceShutdown();
     throw bindError(settings, error);
   }
@@ -86,7 +98,7 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
       port.close();
     },
     async close() {
-      await health.stop();
+      await Promise.all([diversion.stop(), health.stop()]);
       server.tryShutdown(() => {});
       const timer = setTimeout(() => {
         for (const socket of sockets) socket.destroy();

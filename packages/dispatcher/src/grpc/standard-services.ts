@@ -3,7 +3,7 @@ import { startLoop } from "@evenkeel/core/kit";
 import { fileDescriptors } from "@evenkeel/protocol";
 import type { Server } from "@grpc/grpc-js";
 import { ReflectionService } from "@grpc/reflection";
-import { HealthImplementation, service as healthService, type ServingStatus } from "grpc-health-check";
+import { HealthImplementation, type ServingStatus } from "grpc-health-check";
 
 const serviceNames = ["", "evenkeel.v1.WorkerService", "evenkeel.v1.ClientService"];
 
@@ -35,8 +35,7 @@ export function addHealthService(
 }
 
 export function addReflectionService(server: Server): void {
-  const ours = Object.values(fileDescriptors).map((base64) => Buffer.from(base64, "base64"));
-  const fileDescriptorProtos = [...ours, ...(healthService.Check?.requestType.fileDescriptorProtos ?? [])];
+  const fileDescriptorProtos = Object.values(fileDescriptors).map((base64) => Buffer.from(base64, "base64"));
   // The library takes what proto-loader returns, but reads only the descriptors.
   const files = { format: "Protocol Buffer 3 EnumDescriptorProto", type: {}, fileDescriptorProtos } as const;
   new ReflectionService({ files }).addToServer(server);

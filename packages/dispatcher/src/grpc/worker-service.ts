@@ -11,9 +11,24 @@ type Call = ServerDuplexStream<Received, Buffer>;
 /** How long a closed stream keeps what its worker has not read. */
 const lingerMs = 1_000;
 
-export function addWorkerService(server: Server, connect: (peer: WorkerPeer) => Session): void {
+export function addWorkerService(server: Server, connect: (peer: WorkerPeer) => Session) {
+  const sessions = new Set<Session>();
   const work = { ...workerService.work, requestDeserialize: decode };
-  server.addService({ work }, { work: (call: Call) => serve(call, connect) });
+  server.addService(
+    { work },
+    {
+      work(call: Call) {
+        const session = serve(call, connect);
+        sessions.add(session);
+        call.on("close", () => sessions.delete(session));
+      },
+    },
+  );
+  return {
+    endStreams(reason: EvenkeelError): void {
+      for (const session of sessions) session.end(reason);
+    },
+  };
 }
 
 /** A failure is returned: gRPC would answer a throw with a status that does not say what was wrong. */
@@ -26,7 +41,7 @@ function decode(bytes: Buffer): Received {
   }
 }
 
-function serve(call: Call, connect: (peer: WorkerPeer) => Session): void {
+function serve(call: Call, connect: (peer: WorkerPeer) => Session): Session {
   const peer = new GrpcPeer(call, () => session.drained());
   const session = connect(peer);
   const broke = () => {
@@ -46,6 +61,7 @@ function serve(call: Call, connect: (peer: WorkerPeer) => Session): void {
   // After a refusal the session closes the peer itself, with the reason.
   call.on("end", () => session.isOpen && broke());
   call.on("close", broke);
+  return session;
 }
 
 class GrpcPeer implements WorkerPeer {

@@ -12,6 +12,8 @@ export const channelOptions: Readonly<ChannelOptions> = Object.freeze({
   "grpc.max_receive_message_length": maxMessageBytes,
   "grpc.initial_reconnect_backoff_ms": 100,
   "grpc.max_reconnect_backoff_ms": 2_000,
+  // Replicas come and go behind a name. By default, a channel that has lost them all looks again only after 30 s.
+  "grpc.dns_min_time_between_resolutions_ms": 1_000,
   "grpc.keepalive_time_ms": 20_000,
   "grpc.keepalive_timeout_ms": 10_000,
   // Callers retry by themselves, and gRPC's own retries keep a copy of all that a stream sends.

@@ -15,6 +15,13 @@ export class TrackedCredentials extends ChannelCredentials {
     this.#inner = inner;
   }
 
+  /** Over the connections that are open. */
+  get bytesRead(): number {
+    let bytes = 0;
+    for (const socket of this.#sockets) bytes += socket.bytesRead;
+    return bytes;
+  }
+
   endConnections(): void {
     this.#isEnded = true;
     for (const socket of this.#sockets) socket.destroy();

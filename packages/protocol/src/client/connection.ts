@@ -2,18 +2,17 @@ import { type Duration, EvenkeelError, type TlsOptions } from "@evenkeel/core";
 import { asConfig, checkOptions, hasCode, isOutage, parseDuration, Retries } from "@evenkeel/core/kit";
 import {
   type ChannelCredentials,
-  Client,
   type ClientReadableStream,
   type Metadata,
   type MethodDefinition,
   type StatusObject,
   status,
 } from "@grpc/grpc-js";
-import { channelCredentials, channelOptions } from "../channel/settings.js";
+import { channelCredentials } from "../channel/settings.js";
 import { fromStatus, isAnswer } from "../channel/status.js";
 import { parseTarget, type Target } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
-import { TrackedCredentials } from "../channel/tracked-credentials.js";
+import { type CallInFlight, Channel, probeMethod } from "./channel.js";
 import { clientService, type RequestOf, type ResponseOf, type UnaryCall } from "./definition.js";
 
 /** One channel to a dispatcher: deadlines, retries, and errors that say whether a change may have been made. */
@@ -47,26 +46,17 @@ export class Connection {
     kind: CallKind,
     { extraMs = 0, signal }: { extraMs?: number; signal?: AbortSignal } = {},
   ): Promise<ResponseOf<Call>> {
-    const method = clientService[name] as unknown as MethodDefinition<RequestOf<Call>, ResponseOf<Call>>;
-    const attempt = () =>
-      new Promise<ResponseOf<Call>>((resolve, reject) => {
-        signal?.throwIfAborted();
-        const channel = this.#open();
-        const call = channel.client.makeUnaryRequest(
-          method.path,
-          method.requestSerialize,
-          method.responseDeserialize,
-          request,
-          this.#metadata.clone(),
-          { deadline: Date.now() + this.requestTimeoutMs + extraMs },
-          (failure, response) => {
-            if (!failure) return resolve(response as ResponseOf<Call>);
-            if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(channel);
-            reject(this.errorOf(failure, kind));
-          },
-        );
-        this.#track(channel, call, name === "awaitJob", signal);
-      });
+    const method = clientService[name] as unknown as Method<RequestOf<Call>, ResponseOf<Call>>;
+    const attempt = async () => {
+      const limits = { deadline: Date.now() + this.requestTimeoutMs + extraMs, signal };
+      if (name === "awaitJob") return this.#send(method, request, kind, limits, { isLong: true });
+      if (kind !== "change") return this.#sendMovable(method, request, kind, limits, extraMs);
+      // This one cannot be sent twice, so a call that can finds out first whether the connection still works.
+      if (this.#current?.hasRested) {
+        await this.#sendMovable(probeMethod, Buffer.alloc(0), "read", limits, 0).catch(() => {});
+      }
+      return this.#send(method, request, kind, limits, { isLong: false });
+    };
     return this.retries.run(attempt, (error) =>
       kind === "change" ? unsent.has(error) : isOutage(error) && !signal?.aborted,
     );
@@ -83,7 +73,7 @@ export class Connection {
       request,
       metadata,
     );
-    this.#track(channel, call, true);
+    this.#track(channel, call, { isLong: true });
     return call;
   }
 
@@ -107,7 +97,7 @@ export class Connection {
   abandon(channel = this.#current): void {
     if (!channel || channel !== this.#current) return;
     this.#current = undefined;
-    for (const [call, isLong] of channel.calls) if (isLong) call.cancel();
+    for (const [call, { isLong }] of channel.calls) if (isLong) call.cancel();
     channel.client.close();
     this.#endIfUnused(channel);
   }
@@ -119,13 +109,68 @@ export class Connection {
     this.abandon();
   }
 
+  /** Sends the call once more if its connection goes deaf. That is part of one try, as the dispatcher may only be slow. */
+  async #sendMovable<Request, Response>(
+    method: Method<Request, Response>,
+    request: Request,
+    kind: CallKind,
+    limits: CallLimits,
+    uploadMs: number,
+  ): Promise<Response> {
+    const first: CallInFlight = { isLong: false, uploadMs, isMovable: true };
+    try {
+      return await this.#send(method, request, kind, limits, first);
+    } catch (error) {
+      if (!first.isMoved) throw error;
+      return this.#send(method, request, kind, limits, { isLong: false, uploadMs }).catch((second) => {
+        // The first may have made its change, whatever became of the second.
+        throw kind === "read" ? second : error;
+      });
+    }
+  }
+
+  #send<Request, Response>(
+    { path, requestSerialize, responseDeserialize }: Method<Request, Response>,
+    request: Request,
+    kind: CallKind,
+    { deadline, signal }: CallLimits,
+    state: CallInFlight,
+  ): Promise<Response> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const channel = this.#open();
+      const call = channel.client.makeUnaryRequest(
+        path,
+        requestSerialize,
+        responseDeserialize,
+        request,
+        this.#metadata.clone(),
+        { deadline },
+        (failure, response) => {
+          if (!failure) return resolve(response as Response);
+          if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(channel);
+          reject(this.errorOf(state.isMoved ? { details: "its connection went silent" } : failure, kind));
+        },
+      );
+      this.#track(channel, call, state, signal);
+    });
+  }
+
+  #leaveDeaf(channel: Channel): void {
+    this.abandon(channel);
+    for (const [call, state] of channel.calls) {
+      if (!state.isMovable) continue;
+      state.isMoved = true;
+      call.cancel();
+    }
+  }
+
   #open(): Channel {
     if (this.#isClosed) throw new EvenkeelError("unavailable", "The client is closed.");
     if (!this.#current) {
-      const credentials = new TrackedCredentials(this.#credentials);
-      const client = new Client(this.#target.address, credentials, channelOptions);
-      this.#current = { client, credentials, calls: new Map() };
-      this.#channels.add(this.#current);
+      const channel = new Channel(this.#target, this.#credentials, () => this.#leaveDeaf(channel));
+      this.#current = channel;
+      this.#channels.add(channel);
     }
     return this.#current;
   }
@@ -139,28 +184,29 @@ export class Connection {
 
   #track(
     channel: Channel,
-    call: Cancellable & NodeJS.EventEmitter,
-    isLong: boolean,
+    call: { cancel(): void } & NodeJS.EventEmitter,
+    state: CallInFlight,
     signal?: AbortSignal,
   ): void {
     const cancel = () => call.cancel();
-    channel.calls.set(call, isLong);
+    channel.add(call, state);
     signal?.addEventListener("abort", cancel);
     call.once("status", () => {
-      channel.calls.delete(call);
+      channel.remove(call);
       signal?.removeEventListener("abort", cancel);
       this.#endIfUnused(channel);
     });
   }
 }
 
-type Cancellable = { cancel(): void };
+type Method<Request, Response> = Pick<
+  MethodDefinition<Request, Response>,
+  "path" | "requestSerialize" | "responseDeserialize"
+>;
 
-interface Channel {
-  client: Client;
-  credentials: TrackedCredentials;
-  /** Calls in flight, each with whether it is a stream or a wait. */
-  calls: Map<Cancellable, boolean>;
+interface CallLimits {
+  deadline: number;
+  signal: AbortSignal | undefined;
 }
 
 export interface ConnectionOptions {

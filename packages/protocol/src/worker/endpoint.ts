@@ -9,6 +9,7 @@ import {
 import { asConfig, checkOptions, messageOf } from "@evenkeel/core/kit";
 import { Client, type Metadata, type StatusObject, status } from "@grpc/grpc-js";
 import { channelCredentials, channelOptions } from "../channel/settings.js";
+import { spreadAddress } from "../channel/spread.js";
 import { fromStatus } from "../channel/status.js";
 import { parseTarget, type Target } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
@@ -55,13 +56,14 @@ interface Stream extends StreamEnd<UpFrame> {
 }
 
 function openStream(
-  { address, url }: Target,
+  target: Target,
   credentials: TrackedCredentials,
   metadata: Metadata,
   peer: StreamEnd<DownFrame>,
   onClose: () => void,
 ): Stream {
-  const client = new Client(address, credentials, channelOptions);
+  const { url } = target;
+  const client = new Client(spreadAddress(target), credentials, channelOptions);
   const { path, requestSerialize, responseDeserialize } = workerService.work;
   const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
   let isOpen = true;

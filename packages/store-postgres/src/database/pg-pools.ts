@@ -4,6 +4,7 @@ import { connectHint } from "./connect-hints.js";
 import { closedError, lineOf } from "./failures.js";
 import { PgConnection } from "./pg-connection.js";
 import { shareWhenFull } from "./pg-full-server.js";
+import { watchRested } from "./pg-rested.js";
 
 export type Purpose = "statements" | "rounds" | "listening";
 
@@ -70,6 +71,7 @@ function watched(
     release(listening);
     return true;
   });
+  const rested = watchRested(Object.values(pools));
   let listening: PgConnection | undefined;
   let closed = false;
   let drained: (() => void) | undefined;
@@ -103,28 +105,37 @@ function watched(
     if (drained && busy.size + waiting.size === 0) watch();
   }
 
+  const checkOut = (purpose: Purpose) =>
+    new Promise<PgConnection>((resolve, reject) => {
+      if (closed) return reject(closedError());
+      const waiter = { waitedMs: 0, reject };
+      waiting.add(waiter);
+      timer ??= setInterval(watch, watchMs).unref();
+      checkouts.connect(purpose, (cause, client) => {
+        if (!waiting.delete(waiter)) return client?.release();
+        if (cause || !client) {
+          const message = `Cannot connect to PostgreSQL${where}: ${lineOf(cause)}.${connectHint(cause)}`;
+          reject(new EvenkeelError("unavailable", message, { cause }));
+          return settle();
+        }
+        const connection = new PgConnection(client);
+        busy.add(connection);
+        if (purpose === "listening") listening = connection;
+        resolve(connection);
+      });
+    });
+
   return {
     size,
     shared: pools.rounds === pools.statements,
-    acquire: (purpose) =>
-      new Promise((resolve, reject) => {
-        if (closed) return reject(closedError());
-        const waiter = { waitedMs: 0, reject };
-        waiting.add(waiter);
-        timer ??= setInterval(watch, watchMs).unref();
-        checkouts.connect(purpose, (cause, client) => {
-          if (!waiting.delete(waiter)) return client?.release();
-          if (cause || !client) {
-            const message = `Cannot connect to PostgreSQL${where}: ${lineOf(cause)}.${connectHint(cause)}`;
-            reject(new EvenkeelError("unavailable", message, { cause }));
-            return settle();
-          }
-          const connection = new PgConnection(client);
-          busy.add(connection);
-          if (purpose === "listening") listening = connection;
-          resolve(connection);
-        });
-      }),
+    async acquire(purpose) {
+      for (;;) {
+        const connection = await checkOut(purpose);
+        if (!rested.isInDoubt(connection) || (await rested.answers(connection))) return connection;
+        connection.broken = true;
+        release(connection);
+      }
+    },
     release,
     async close() {
       closed = true;
@@ -133,6 +144,7 @@ function watched(
         timer?.ref();
         settle();
       });
+      rested.stop();
       await end();
     },
   };
