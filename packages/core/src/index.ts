@@ -27,7 +27,14 @@ export { limits } from "./limits.js";
 export type { Logger } from "./logger.js";
 export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";
 export type { Consumer, Governor, Reservation } from "./ports/governor.js";
-export type { Finding, InsightStore, LaneShares, LaneStatus, ShareStatus } from "./ports/insight.js";
+export type {
+  Finding,
+  InsightStore,
+  LaneShares,
+  LaneStatus,
+  RepairStore,
+  ShareStatus,
+} from "./ports/insight.js";
 export type { Leader, LeaderStore } from "./ports/leaders.js";
 export type {
   Credit,

@@ -3,6 +3,25 @@
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";
 export { failureLines, withFailure } from "./logger.js";
+export { type Arrival, chooseArrivals, jobsPerRound } from "./scheduling/intake/arrivals.js";
+export { admitDue, chooseDue, type DueTenant, type DueTurn } from "./scheduling/intake/due.js";
+export { placeIn } from "./scheduling/keys/job-keys.js";
+export { type LineChanges, noteLineChanges } from "./scheduling/keys/line-changes.js";
+export {
+  firstAbleToRun,
+  type LineHead,
+  linesToWake,
+  nextLook,
+  type OpenLine,
+} from "./scheduling/keys/waking.js";
+export { emptyShare } from "./scheduling/ledger/empty-records.js";
+export { type Census, countsAgree, recount } from "./scheduling/ledger/recount.js";
+export { readyAllowance, trimIdleShares, trimLedger } from "./scheduling/ledger/trim.js";
+export { knownReady } from "./scheduling/ledger/window.js";
+export { failRefused, withoutRefused } from "./scheduling/lifecycle/refused.js";
+export { applyResume } from "./scheduling/lifecycle/resume.js";
+export { lanesFor } from "./scheduling/planner/lanes.js";
+export { jobsToReadAhead } from "./scheduling/planner/read-ahead.js";
 export { indexDefinitions, withDefinitions } from "./service/with-definitions.js";
 export { fromStored, toStored } from "./settings/forms.js";
 export { jobOptionTable, scheduleOptionTable } from "./settings/job-options.js";

@@ -178,7 +178,8 @@ test("the loops remove old jobs and a deleted tenant's, and relay events, by the
   const [[old], [doomed], [kept]] = [await submit(), await submit(1, { tenant: "gone" }), await submit()];
   await until(() => events.length === 3);
 
-  await service.cancel(old);
+  // The service would read the job again afterwards, by when it may be gone.
+  await store.changes.cancel([old]);
   await service.tenants.delete("gone");
 
   await until(async () => !(await store.jobs.get(old)) && !(await store.jobs.get(doomed)));

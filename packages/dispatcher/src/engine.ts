@@ -29,9 +29,9 @@ export class Engine {
 
   constructor(private readonly settings: Settings) {
     const id = `dispatcher-${randomUUID()}`;
-    const wakeRounds = () => this.#chores.rounds.wake();
+    const wakeRounds = () => this.runner.wake();
     this.router = new RoundRouter(settings, { id, isUp: () => this.runner.health.isUp, wakeRounds });
-    this.runner = new RoundRunner(settings, this.router, wakeRounds);
+    this.runner = new RoundRunner(settings, this.router, () => this.#chores.rounds.wake());
     this.roster = new Roster(settings, {
       joined: ({ workerId, held }) => {
         this.#registry.joined(workerId);
@@ -62,7 +62,7 @@ export class Engine {
       election: new Chore("leader election", election.termMs / 3, () => election.pass()),
       schedules: new Chore("schedule firing", pollMs, async () => {
         const { fired, more, nextDueMs } = await store.schedules.fire();
-        if (fired > 0) this.#chores.rounds.wake();
+        if (fired > 0) this.runner.wake();
         if (more) return "more";
         // A tick that another replica is firing is still due, and must not make this one spin.
         return nextDueMs === null ? "idle" : { idleMs: Math.max(10, Math.ceil(nextDueMs)) };
@@ -94,7 +94,7 @@ export class Engine {
     });
     this.#stops = [
       () => relay.stop(),
-      store.wakeups.subscribe("work", this.#chores.rounds.wake),
+      store.wakeups.subscribe("work", this.runner.wake),
       store.wakeups.subscribe("cancel", this.#chores.cancels.wake),
     ];
     await this.#bestEffort("register", () => this.#chores.registry.drain());
@@ -111,7 +111,9 @@ export class Engine {
   async runOnce(): Promise<void> {
     const { reaper, schedules, purge, rounds, cancels, retention, registry } = this.#chores;
     await reaper.drain(() => this.#reaper.reap());
-    for (const chore of [schedules, purge, rounds, cancels, retention, registry]) await chore.drain();
+    for (const chore of [schedules, purge]) await chore.drain();
+    await rounds.drain(() => this.runner.passAlone());
+    for (const chore of [cancels, retention, registry]) await chore.drain();
     // A pass that ran here may have learned of a due time that its loop has not.
     rounds.wake();
     schedules.wake();
@@ -129,7 +131,7 @@ export class Engine {
     // Workers would send these again, but one that has just said goodbye cannot.
     await this.#bestEffort("commit its last reports", () =>
       this.#chores.rounds.drain(async () => {
-        if (runner.hasReports) await runner.pass();
+        if (runner.hasReports) await runner.passAlone();
         return runner.hasReports ? "more" : "idle";
       }),
     );

@@ -71,6 +71,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       diagnose: () => diagnose(connected, notifies),
     },
     wakeups,
+    repairs: scheduler.repairs,
   };
 }
 

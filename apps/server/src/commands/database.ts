@@ -26,7 +26,12 @@ export function addDatabaseCommands(program: Command): void {
 
   withFlags(
     program.command("doctor").description("check the database, the sinks and the workers"),
-    [...databaseFlags(), flag("--strict", "fail on a warning too"), jsonFlag()],
+    [
+      ...databaseFlags(),
+      flag("--strict", "fail on a warning too"),
+      flag("--repair", "first mend counts that disagree with the jobs"),
+      jsonFlag(),
+    ],
     ["doctor --database-url postgres://localhost/app"],
   ).action(doctor);
 }
@@ -50,13 +55,13 @@ async function migrate(options: Options): Promise<void> {
   );
 }
 
-async function doctor(options: Options & { strict?: boolean }): Promise<void> {
+async function doctor(options: Options & { strict?: boolean; repair?: boolean }): Promise<void> {
   if (options.databaseUrl === undefined && !existsSync(options.dataDir)) {
     const message = `There is no embedded database in ${options.dataDir}. Pass --database-url or --data-dir.`;
     throw new EvenkeelError("invalid_config", message);
   }
   const { examine } = await import("../database/doctor.js");
-  const findings = await withStore(options, examine).catch((error) => {
+  const findings = await withStore(options, (store) => examine(store, options)).catch((error) => {
     if (!hasCode(error, "conflict")) throw error;
     const message = `The embedded database in ${options.dataDir} can be checked only while its server is stopped. While it runs, the dashboard shows its workers and queues.`;
     throw new EvenkeelError("conflict", message);

@@ -3,9 +3,10 @@ import { hasCode, messageOf } from "@evenkeel/core/kit";
 import { plural } from "../cli/output.js";
 
 const maxSinkLagMs = 60_000;
+const cannotRepair: Finding = { check: "repair", level: "fail", message: "This store has no repairs." };
 
-/** What is wrong with a deployment, and what is not. It changes nothing. */
-export async function examine(store: Store): Promise<Finding[]> {
+/** What is wrong with a deployment, and what is not. It changes nothing, unless told to `repair`. */
+export async function examine(store: Store, { repair = false } = {}): Promise<Finding[]> {
   try {
     await store.check();
   } catch (error) {
@@ -15,6 +16,7 @@ export async function examine(store: Store): Promise<Finding[]> {
   }
   const dispatchers = (await store.processes.list()).filter(({ kind }) => kind === "dispatcher").length;
   return [
+    ...(repair ? [await (store.repairs?.repair() ?? cannotRepair)] : []),
     ...(await store.insight.diagnose()),
     dispatchers > 0
       ? { check: "dispatchers", level: "ok", message: `${plural(dispatchers, "dispatcher")} running.` }

@@ -9,6 +9,11 @@ export interface InsightStore {
   diagnose(): Promise<Finding[]>;
 }
 
+export interface RepairStore {
+  /** Mends what `diagnose` finds wrong with the counts, and says what that was. It is safe beside running dispatchers. */
+  repair(): Promise<Finding>;
+}
+
 export interface LaneStatus {
   queue: string;
   size: Size;

@@ -5,6 +5,8 @@ import type { Size } from "../jobs/status.js";
 export interface RoundStore {
   /** It honours `Credit.prefetch` and `Report.isStart`. Without this it is sent neither, and no worker prefetches. */
   readonly canPrefetch?: boolean;
+  /** `run` may be called again before an earlier call has settled. The calls take effect, and settle, in their order. */
+  readonly canOverlap?: boolean;
   /**
    * Applies the reports in order, takes in arrivals and due jobs, and spends the credits in order.
    * Rejects with `unavailable` when nothing was committed, and `outcome_unknown` when it cannot tell.
@@ -30,6 +32,11 @@ export interface RoundRequest {
   meter?: Meter;
   /** A job that ran out of memory may move up to one of these lanes though it has no live worker. */
   onDemand?: readonly OnDemandLane[];
+  /**
+   * Jobs that were submitted or came due within so long may be left to the next round, which the result then asks for.
+   * That lets a store plan before it has read anything. Default: 0.
+   */
+  maxLagMs?: number;
   resumes?: readonly Resume[];
   reports?: readonly Report[];
   credits?: readonly Credit[];

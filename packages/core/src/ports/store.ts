@@ -4,7 +4,7 @@ import type { NewJob, SubmitResult } from "../jobs/new-job.js";
 import type { NewSchedule, Schedule } from "../jobs/schedule.js";
 import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
-import type { InsightStore } from "./insight.js";
+import type { InsightStore, RepairStore } from "./insight.js";
 import type { LeaderStore } from "./leaders.js";
 import type { RoundStore } from "./rounds.js";
 import type { Wakeups } from "./wakeups.js";
@@ -35,6 +35,7 @@ export interface Store {
   readonly upkeep: UpkeepStore;
   readonly insight: InsightStore;
   readonly wakeups: Wakeups;
+  readonly repairs?: RepairStore;
 }
 
 /** The caller's open transaction: a `pg` client, or one of the store's adapters. */

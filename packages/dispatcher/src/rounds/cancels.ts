@@ -20,7 +20,7 @@ export function cancelPass({ store, timings }: Settings, workers: ReadonlyMap<st
       const key = `${session.worker?.session} ${attempt} ${jobId}`;
       if (!told.has(key)) session.tell({ type: "cancel", jobId, attempt, reason: "cancelled" });
       // A Cancel that overtakes its Assign means nothing to the worker, so one that might is sent again.
-      if (told.has(key) || !session.isOffered) toldNow.add(key);
+      if (told.has(key) || session.creditsOnOffer === 0) toldNow.add(key);
     }
     told = toldNow;
     return "idle";

@@ -6,7 +6,8 @@ export class Health {
   /** When the last outage ended. */
   recoveredAt = -Infinity;
   #hasFailed = false;
-  #roundStartedAt: number | undefined;
+  /** Of the rounds in flight, which end in this order. */
+  readonly #startedAt: number[] = [];
 
   /** A round slower than `stallMs` has held heartbeats up as an outage would. */
   constructor(private readonly stallMs: number) {}
@@ -21,7 +22,7 @@ export class Health {
   }
 
   roundStarted(): void {
-    this.#roundStartedAt = performance.now();
+    this.#startedAt.push(performance.now());
   }
 
   /** Returns the round's duration. */
@@ -29,11 +30,12 @@ export class Health {
     const durationMs = this.#roundMs();
     if (isCommitted && !this.isKeepingUp) this.recoveredAt = performance.now();
     this.#hasFailed = !isCommitted;
-    this.#roundStartedAt = undefined;
+    this.#startedAt.shift();
     return durationMs;
   }
 
   #roundMs(): number {
-    return this.#roundStartedAt === undefined ? 0 : performance.now() - this.#roundStartedAt;
+    const [startedAt] = this.#startedAt;
+    return startedAt === undefined ? 0 : performance.now() - startedAt;
   }
 }

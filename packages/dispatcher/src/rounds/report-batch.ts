@@ -1,7 +1,8 @@
 import type { Report, Resume, Verdict } from "@evenkeel/core";
+import type { Claim } from "../sessions/inbox.js";
 import type { Session } from "../sessions/session.js";
 
-const maxRoundReports = 2_000;
+export const maxRoundReports = 2_000;
 const maxRoundBytes = 16 * 1024 * 1024;
 /** Below this, a turn would not be worth a frame. */
 const minTurn = 32;
@@ -16,39 +17,57 @@ export interface ReportBatch {
 export interface Turn {
   session: Session;
   first: number;
-  count: number;
+  claim: Claim;
   frame: number;
   resumed: boolean;
 }
 
-/** Fills one round from the front of `waiting`, in equal turns. It changes nothing: the round may yet fail. */
-export function gatherReports(waiting: ReadonlySet<Session>, leading: readonly Report[]): ReportBatch {
+/** Fills one round from the front of `waiting`, in equal turns. Each turn must then be settled or released. */
+export function gatherReports(
+  waiting: ReadonlySet<Session>,
+  leading: readonly Report[],
+  maxReports: number,
+): ReportBatch {
   const batch: ReportBatch = { resumes: [], reports: [...leading], turns: [] };
   let senders = 0;
-  for (const session of waiting) if (session.inbox.size > 0) senders += 1;
-  const turnSize = Math.max(minTurn, Math.ceil(maxRoundReports / Math.max(1, senders)));
-  let room = maxRoundReports - leading.length;
+  for (const session of waiting) if (session.inbox.unclaimed > 0) senders += 1;
+  const turnSize = Math.max(minTurn, Math.ceil(maxReports / Math.max(1, senders)));
+  let room = maxReports - leading.length;
   let bytesRoom = maxRoundBytes;
 
   for (const session of waiting) {
-    const { inbox, resume } = session;
     // One that needs only an Ack takes no room.
-    if ((resume || inbox.size > 0) && (room <= 0 || bytesRoom <= 0)) continue;
-    if (resume) batch.resumes.push(resume);
+    if (session.hasUnclaimed && (room <= 0 || bytesRoom <= 0)) continue;
+    const resume = session.isResuming ? undefined : session.resume;
+    if (resume) {
+      batch.resumes.push(resume);
+      session.isResuming = true;
+    }
     const first = batch.reports.length;
-    const { count, bytes } = inbox.read(batch.reports, Math.min(turnSize, room), bytesRoom);
-    room -= count + (resume ? 1 + resume.held.length : 0);
-    bytesRoom -= bytes;
-    const frame = inbox.frameCoveredBy(count) ?? session.lastFrame;
-    batch.turns.push({ session, first, count, frame, resumed: resume !== undefined });
+    const claim = session.inbox.claim(batch.reports, Math.min(turnSize, room), bytesRoom);
+    room -= claim.count + (resume ? 1 + resume.held.length : 0);
+    bytesRoom -= claim.bytes;
+    batch.turns.push({
+      session,
+      first,
+      claim,
+      frame: claim.frame ?? session.lastFrame,
+      resumed: resume !== undefined,
+    });
   }
   return batch;
 }
 
+/** Leaves a failed round's part to the next. */
+export function releaseTurn({ session, claim, resumed }: Turn): void {
+  session.inbox.release(claim);
+  if (resumed) session.isResuming = false;
+}
+
 /** Tells a session what became of its committed reports, and forgets them. */
 export function settleTurn(turn: Turn, reports: readonly Report[], verdicts: readonly Verdict[]): void {
-  const { session, first, count } = turn;
-  for (let index = first; index < first + count; index++) {
+  const { session, first, claim } = turn;
+  for (let index = first; index < first + claim.count; index++) {
     const verdict = verdicts[index];
     const report = reports[index];
     if (verdict === "applied" || !verdict || !report) continue;
@@ -64,6 +83,6 @@ export function settleTurn(turn: Turn, reports: readonly Report[], verdicts: rea
     }
   }
   if (turn.resumed) session.resume = undefined;
-  session.inbox.remove(count);
+  session.inbox.settle(claim);
   session.throttle();
 }

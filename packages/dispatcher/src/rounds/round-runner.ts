@@ -5,12 +5,31 @@ import type { Session } from "../sessions/session.js";
 import type { Settings } from "../settings.js";
 import { CreditPool, type Offer } from "./credit-pool.js";
 import { Health } from "./health.js";
-import { gatherReports, type ReportBatch, settleTurn } from "./report-batch.js";
+import { gatherReports, maxRoundReports, type ReportBatch, releaseTurn, settleTurn } from "./report-batch.js";
 
 /** The store also ends a round early when the jobs' inputs are large. */
 const maxRoundAssignments = 1_000;
+/** Half of fewer reports than this would not be worth a round's fixed cost. */
+const minReportsToSplit = 40;
+/** While rounds follow each other closely, a new job may wait this long for one that has read it ahead. */
+const newsLagMs = 25;
 
-/** Serves all that the sessions have waiting, one round at a time. Nothing is sent or forgotten before a commit. */
+/** A round that has been sent to the store. */
+interface Flight {
+  handBacks: Report[];
+  batch: ReportBatch;
+  offer: Offer;
+  /** The last frame of each session that was offered. One that arrives during the round may be later than its leases. */
+  frames: Map<Session, number>;
+  /** Never rejects. */
+  ended: Promise<void>;
+  ending?: { result: RoundResult } | { error: unknown };
+}
+
+/**
+ * Serves all that the sessions have waiting. Where the store allows it, a second round starts while the first
+ * commits, so that this process and the database work at once. Nothing is sent or forgotten before a commit.
+ */
 export class RoundRunner {
   readonly health: Health;
   readonly totals = { rounds: 0, assignments: 0 };
@@ -19,27 +38,40 @@ export class RoundRunner {
   readonly #pool: CreditPool;
   /** Assignments that were committed but never sent. */
   readonly #handBacks: Report[] = [];
+  readonly #flights: Flight[] = [];
+  readonly #maxFlights: number;
   #budget = maxRoundAssignments;
   #ackTimer: NodeJS.Timeout | undefined;
+  /** What has come up since the last round started: any reason for another, a worker's, and word of new jobs. */
+  #since = { isWanted: false, isUrgent: false, hasNews: false };
+  #onUrgent: (() => void) | undefined;
 
   constructor(
     private readonly settings: Settings,
     private readonly router: Pick<RoundRouter, "run">,
-    private readonly wake: () => void,
+    private readonly wakeLoop: () => void,
   ) {
     this.health = new Health(settings.timings.heartbeatMs);
     this.#pool = new CreditPool(2 * settings.timings.heartbeatMs);
+    this.#maxFlights = settings.store.rounds.canOverlap ? 2 : 1;
   }
 
   get hasReports(): boolean {
-    return this.#handBacks.length > 0 || [...this.#waiting].some(({ inbox }) => inbox.size > 0);
+    const isWaiting = this.#handBacks.length > 0 || [...this.#waiting].some(({ inbox }) => inbox.size > 0);
+    return isWaiting || this.#flights.length > 0;
   }
+
+  /** Something other than a worker's frame calls for a round: there may be new jobs. */
+  readonly wake = (): void => {
+    this.#since.isWanted = this.#since.hasNews = true;
+    this.wakeLoop();
+  };
 
   heard(session: Session, isUrgent: boolean): void {
     this.#waiting.add(session);
-    if (this.#pool.add(session) || isUrgent) this.wake();
+    if (this.#pool.add(session) || isUrgent) this.#hurry();
     // Idle workers' heartbeats share a round, which is usually the next poll.
-    else this.#ackTimer ??= setTimeout(this.wake, this.settings.timings.heartbeatMs / 4);
+    else this.#ackTimer ??= setTimeout(this.#hurry, this.settings.timings.heartbeatMs / 4);
   }
 
   closed(session: Session): void {
@@ -48,7 +80,7 @@ export class RoundRunner {
       this.#waiting.delete(session);
     } else {
       this.#waiting.add(session);
-      this.wake();
+      this.#hurry();
     }
   }
 
@@ -62,53 +94,124 @@ export class RoundRunner {
     this.#ackTimer = undefined;
   }
 
+  /** Starts a round if there is room and reason, then waits until the oldest ends or there is reason for a second. */
   async pass(): ReturnType<Pass> {
+    const hasRoom = () => this.#flights.length < this.#maxFlights;
+    if (this.#flights.length === 0 || (hasRoom() && this.#since.isUrgent)) {
+      this.#start(this.#since.hasNews ? newsLagMs : this.settings.pollMs);
+    }
+    const [oldest] = this.#flights;
+    if (oldest && !oldest.ending && !(hasRoom() && this.#since.isUrgent)) {
+      await new Promise<void>((resolve) => {
+        if (hasRoom()) this.#onUrgent = resolve;
+        void oldest.ended.then(resolve);
+      });
+      this.#onUrgent = undefined;
+    }
+    return oldest?.ending ? this.#finishOldest() : "more";
+  }
+
+  /** One whole round by itself, which sees all that has been committed before it. */
+  async passAlone(): ReturnType<Pass> {
+    while (this.#flights.length > 0) await this.#finishOldest();
+    this.#start(0);
+    return this.#finishOldest();
+  }
+
+  readonly #hurry = (): void => {
+    this.#since.isWanted = this.#since.isUrgent = true;
+    this.#onUrgent?.();
+    this.wakeLoop();
+  };
+
+  #start(maxLagMs: number): void {
     const { timings, meter, onDemand } = this.settings;
     this.clearTimer();
-    const handBacks = this.#handBacks.slice(0, maxRoundAssignments);
-    const batch = gatherReports(this.#waiting, handBacks);
-    const offer = this.#pool.offer(this.#budget);
-    // Read before the round starts: a frame that arrives during it may be later than the leases that it writes.
+    const part = maxLagMs > 0 ? this.#half() : undefined;
+    const handBacks = this.#handBacks.splice(0, maxRoundAssignments);
+    const batch = gatherReports(this.#waiting, handBacks, part ?? maxRoundReports);
+    const offer = this.#pool.offer(Math.min(this.#budget, part ?? Infinity));
+    this.#since = { isWanted: false, isUrgent: false, hasNews: false };
+    if (part) this.#hurry();
     const frames = new Map<Session, number>();
-    for (const session of offer.sessions.values()) {
-      frames.set(session, session.lastFrame);
-      session.isOffered = true;
-    }
+    for (const session of offer.sessions.values()) frames.set(session, session.lastFrame);
 
-    let result: RoundResult;
     this.health.roundStarted();
-    try {
-      const { resumes, reports } = batch;
-      result = await this.router.run({
-        leaseMs: timings.leaseMs,
-        meter,
-        onDemand,
-        resumes,
-        reports,
-        credits: offer.credits,
-      });
-    } catch (error) {
-      this.health.roundEnded(false);
-      if (!hasCode(error, "unavailable")) this.#closeAffected(batch, offer, error);
-      throw error;
-    } finally {
-      this.#pool.release(offer);
-      for (const session of offer.sessions.values()) session.isOffered = false;
-    }
+    const { resumes, reports } = batch;
+    const request = {
+      leaseMs: timings.leaseMs,
+      meter,
+      maxLagMs,
+      onDemand,
+      resumes,
+      reports,
+      credits: offer.credits,
+    };
+    const end = (ending: Flight["ending"]) => {
+      flight.ending = ending;
+    };
+    const ended = this.router.run(request).then(
+      (result) => end({ result }),
+      (error: unknown) => end({ error }),
+    );
+    const flight: Flight = { handBacks, batch, offer, frames, ended };
+    this.#flights.push(flight);
+  }
+
+  /**
+   * Quick jobs that start together end together, and would then all be in one round, with this process and the
+   * database taking turns at it. So a large batch that has no round to overlap is cut in two.
+   */
+  #half(): number | undefined {
+    if (this.#flights.length > 0 || this.#maxFlights === 1) return undefined;
+    let reports = 0;
+    for (const { inbox } of this.#waiting) reports += inbox.size;
+    return reports < minReportsToSplit || reports > maxRoundReports ? undefined : Math.ceil(reports / 2);
+  }
+
+  async #finishOldest(): ReturnType<Pass> {
+    const [flight] = this.#flights;
+    if (flight && !flight.ending) await flight.ended;
+    if (!flight?.ending) return "idle";
+    if ("error" in flight.ending) throw await this.#failAll(flight.ending.error);
+    const { batch, offer, ending } = flight;
+    const { result } = ending;
+    this.#flights.shift();
+    this.#pool.release(offer);
     const durationMs = this.health.roundEnded(true);
 
-    this.#handBacks.splice(0, handBacks.length);
     for (const turn of batch.turns) settleTurn(turn, batch.reports, result.verdicts);
-    this.#assign(result, offer, frames);
+    this.#assign(result, flight);
     const hasMoreReports = this.#acknowledge(batch);
     const hasMoreCredits = this.#pool.settle(offer, result.more);
     this.#record(durationMs, result);
 
-    if (result.more || hasMoreReports || hasMoreCredits || this.#handBacks.length > 0) return "more";
+    // The round behind this one could not offer the credits that this one has left, and may have found jobs for them.
+    const hasWithheld = this.#flights.length > 0 && result.assignments.length < creditsIn(offer);
+    this.#since.isWanted ||=
+      result.more || hasWithheld || hasMoreReports || hasMoreCredits || this.#handBacks.length > 0;
+    if (this.#since.isWanted || this.#flights.length > 0) return "more";
     return result.nextDueMs === null ? "idle" : { idleMs: Math.max(1, Math.ceil(result.nextDueMs)) };
   }
 
-  #assign({ assignments }: RoundResult, offer: Offer, frames: Map<Session, number>): void {
+  /** The oldest round has failed. One behind it that did commit is out of order, and is treated as if its answer were lost. */
+  async #failAll(firstError: unknown): Promise<unknown> {
+    await Promise.all(this.#flights.map((flight) => flight.ended));
+    for (const { handBacks, batch, offer, ending } of this.#flights.splice(0)) {
+      this.health.roundEnded(false);
+      this.#pool.release(offer);
+      this.#handBacks.push(...handBacks);
+      for (const turn of batch.turns) releaseTurn(turn);
+      const error =
+        ending && "error" in ending
+          ? ending.error
+          : new EvenkeelError("outcome_unknown", "It is out of order.");
+      if (!hasCode(error, "unavailable")) this.#closeAffected(batch, offer, error);
+    }
+    return firstError;
+  }
+
+  #assign({ assignments }: RoundResult, { offer, frames }: Flight): void {
     const { leaseMs } = this.settings.timings;
     const now = performance.now();
     for (const { workerId, job, prefetched } of assignments) {
@@ -141,7 +244,7 @@ export class RoundRunner {
       const isOwedAck = session.isOpen && session.lastFrame > session.ackedFrame;
       if (session.inbox.size > 0 || isOwedAck) this.#waiting.add(session);
     }
-    for (const session of this.#waiting) if (session.inbox.size > 0 || session.resume) return true;
+    for (const session of this.#waiting) if (session.hasUnclaimed) return true;
     return false;
   }
 
@@ -151,11 +254,11 @@ export class RoundRunner {
       "unavailable",
       "The dispatcher cannot tell whether its last round was committed.",
     );
-    for (const { session, count, resumed } of turns) {
-      if (count === 0 && !resumed) continue;
+    for (const { session, claim, resumed } of turns) {
+      if (claim.count === 0 && !resumed) continue;
       // A report may be what the store choked on, and a worker that has gone would leave it here for ever.
       if (!hasCode(cause, "outcome_unknown")) {
-        session.inbox.remove(Infinity);
+        session.inbox.clear();
         session.resume = undefined;
       }
       session.end(error);
@@ -173,3 +276,5 @@ export class RoundRunner {
     }
   }
 }
+
+const creditsIn = ({ credits }: Offer) => credits.reduce((sum, { count }) => sum + count, 0);

@@ -7,16 +7,29 @@ interface Entry {
   afterFrame: number;
 }
 
-/** One stream's reports that no round has committed yet. Reading removes nothing, so a failed round loses none. */
+/** The reports that one round has taken. Rounds settle their claims in the order in which they made them. */
+export interface Claim {
+  count: number;
+  bytes: number;
+  /** The last frame that is covered in full once it has committed. Undefined when it leaves no report behind. */
+  frame: number | undefined;
+}
+
+/** One stream's reports that no round has committed yet. A claim removes nothing, so a failed round loses none. */
 export class Inbox {
   #entries: Entry[] = [];
   #bytes = 0;
+  #claimed = 0;
 
   /** `total` counts the bytes of all the dispatcher's inboxes. */
   constructor(private readonly total: { bytes: number }) {}
 
   get size(): number {
     return this.#entries.length;
+  }
+
+  get unclaimed(): number {
+    return this.#entries.length - this.#claimed;
   }
 
   get bytes(): number {
@@ -29,26 +42,36 @@ export class Inbox {
     this.#grow(bytes);
   }
 
-  /** Appends the oldest reports to `into`, until either bound is reached. */
-  read(into: Report[], maxCount: number, maxBytes: number): { count: number; bytes: number } {
+  /** Appends the oldest unclaimed reports to `into`, until either bound is reached. */
+  claim(into: Report[], maxCount: number, maxBytes: number): Claim {
     let count = 0;
     let bytes = 0;
-    for (const entry of this.#entries) {
-      if (count >= maxCount || bytes >= maxBytes) break;
-      into.push(entry.report);
+    let next = this.#entries[this.#claimed];
+    for (; next && count < maxCount && bytes < maxBytes; next = this.#entries[++this.#claimed]) {
+      into.push(next.report);
       count += 1;
-      bytes += entry.bytes;
+      bytes += next.bytes;
     }
-    return { count, bytes };
+    return { count, bytes, frame: next?.afterFrame };
   }
 
-  /** The last frame that the oldest `count` reports cover in full, or undefined when they are all there is. */
-  frameCoveredBy(count: number): number | undefined {
-    return this.#entries[count]?.afterFrame;
+  /** Forgets a claim's reports, as they are committed. */
+  settle({ count }: Claim): void {
+    this.#remove(count);
   }
 
-  remove(count: number): void {
+  /** Gives the reports of a round that has failed to a later one. */
+  release({ count }: Claim): void {
+    this.#claimed = Math.max(0, this.#claimed - count);
+  }
+
+  clear(): void {
+    this.#remove(Infinity);
+  }
+
+  #remove(count: number): void {
     for (const { bytes } of this.#entries.splice(0, count)) this.#grow(-bytes);
+    this.#claimed = Math.max(0, this.#claimed - count);
   }
 
   #grow(bytes: number): void {

@@ -99,7 +99,7 @@ export class Roster implements SessionHost {
     const session = this.#departed.get(workerId);
     if (!session) return;
     this.#departed.delete(workerId);
-    session.inbox.remove(Infinity);
+    session.inbox.clear();
     session.resume = undefined;
     // So that the rounds let go of it too, even while they cannot reach the database.
     this.events.closed(session, false);

@@ -52,8 +52,8 @@ export class Session implements StreamEnd<UpFrame> {
   heardAt = performance.now();
   /** When it was last known to hold an attempt. */
   busyAt = -Infinity;
-  /** A round in flight may be assigning to it. */
-  isOffered = false;
+  /** A round in flight has its `resume`. */
+  isResuming = false;
   isOpen = true;
   readonly #downlink: Downlink;
   /** From its first prefetch credit on. */
@@ -65,6 +65,11 @@ export class Session implements StreamEnd<UpFrame> {
   ) {
     this.inbox = new Inbox(host.inboxTotal);
     this.#downlink = new Downlink(peer, (error) => this.end(error));
+  }
+
+  /** It has said something that no round has taken yet. */
+  get hasUnclaimed(): boolean {
+    return this.inbox.unclaimed > 0 || (this.resume !== undefined && !this.isResuming);
   }
 
   get isCongested(): boolean {

@@ -109,7 +109,7 @@ it("a round whose commit is not answered has an unknown outcome, and one cut off
   const id = await h.add();
   await h.store.jobs.get(id);
   const round = () => h.store.rounds.run({ leaseMs, credits: [credit(1)] });
-  proxy.dropReplyTo("for update of scheduler_state");
+  proxy.dropReplyTo("lock_scheduler");
   await expect(round()).rejects.toMatchObject({ code: "unavailable" });
   proxy.dropReplyTo("commit\0");
   await expect(round()).rejects.toMatchObject({ code: "outcome_unknown" });

@@ -3,12 +3,14 @@ export interface Statement<Row> {
   readonly text: string;
   /** How long the server may stay silent over it, where the usual few seconds are too few. */
   readonly patienceMs?: number;
+  /** Whether it may change rows. A locking read does not. */
+  readonly writes: boolean;
   /** Never set: it only carries the type. */
   readonly row?: Row;
 }
 
 export function statement<Row = never>(text: string, patienceMs?: number): Statement<Row> {
-  return { text, patienceMs };
+  return { text, patienceMs, writes: /\b(insert|(?<!for )update|delete)\b|\.submit\w*\(/.test(text) };
 }
 
 /** Arrays travel as literals (see `arrayOf`), so that every driver sends them alike. */
@@ -27,18 +29,31 @@ export interface OpenTransaction extends Session {
   send(statement: Statement<unknown>, values?: readonly Value[]): void;
   /** Ends with a rollback instead of a commit: a transaction that only locked and read then flushes nothing. */
   discard(): void;
+  /** Whether any statement so far may change rows. */
+  readonly wrote: boolean;
+  /** The same object for as long as transactions use the same connection. */
+  readonly connection: object;
 }
 
 /**
  * PostgreSQL through `pg`, or PGlite. Every rejection is an `EvenkeelError` with the driver's error as its
- * cause: `outcome_unknown` when a commit may have happened, else `unavailable` or `schema_mismatch`.
+ * cause: `outcome_unknown` when a commit may have happened, and otherwise a code that says why nothing was stored.
  */
 export interface Database extends Session {
+  /** At READ COMMITTED. `work` runs again, after a rollback, when a pooler turns out to lose prepared statements. */
+  transaction<T>(work: (tx: OpenTransaction) => Promise<T>, options?: TransactionOptions): Promise<T>;
+  /** It runs in this process, so a round trip costs nothing and no two statements ever overlap. */
+  readonly isEmbedded: boolean;
+}
+
+export interface TransactionOptions {
+  /** On the one connection that is kept for rounds, in the order of the calls. */
+  reserved?: boolean;
   /**
-   * At READ COMMITTED. `reserved` runs on the one connection that is kept for rounds, one caller at a time.
-   * `work` runs again, after a rollback, when a pooler turns out to lose prepared statements.
+   * With `reserved`. If the transaction before it also overlaps, it begins once that one has sent its commit, without
+   * waiting for the answer. Its `work` never runs twice.
    */
-  transaction<T>(work: (tx: OpenTransaction) => Promise<T>, options?: { reserved?: boolean }): Promise<T>;
+  overlaps?: boolean;
 }
 
 /** The SQLSTATE behind an error of a `Database`. */

@@ -17,6 +17,10 @@ export function databaseError(cause: unknown, schema: string, committing = false
     const message = `PostgreSQL refused a statement: ${lineOf(cause)}. ${grantRemedy(cause, schema)}`;
     return new EvenkeelError("invalid_config", message, { cause });
   }
+  if (isRefusal(code)) {
+    const message = `PostgreSQL refused a statement: ${lineOf(cause)}.`;
+    return new EvenkeelError(code?.startsWith("54") ? "too_large" : "invalid_input", message, { cause });
+  }
   if (!isConnectionLoss(cause)) {
     const hint = code === "55P03" ? " An open transaction holds what it needs; try again." : "";
     return new EvenkeelError("unavailable", `PostgreSQL refused a statement: ${lineOf(cause)}.${hint}`, {
@@ -30,6 +34,11 @@ export function databaseError(cause: unknown, schema: string, committing = false
 }
 
 export const migrateRemedy = 'Run "evenkeel migrate", or call store.migrate().';
+
+/** A bad value, a broken constraint, a limit, or an exception from a trigger: the same statement would fail again. */
+export function isRefusal(code: string | undefined): boolean {
+  return code !== undefined && /^(22|23|54|P0)/.test(code);
+}
 
 export function closedError(): EvenkeelError {
   return new EvenkeelError("unavailable", "The store is closed.");

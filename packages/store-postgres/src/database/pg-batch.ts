@@ -5,42 +5,48 @@ import type { Value } from "./database.js";
 export type Columns = readonly { name: string; parse(text: string): unknown }[];
 
 export interface Call {
-  name: string;
+  text: string;
+  /** Undefined for a statement that is not prepared. */
+  name: string | undefined;
   columns: Columns;
   values: readonly Value[];
-  /** Somebody waits for its rows. */
-  awaited: boolean;
+  rowless: boolean;
   settle(error: Error | null, rows: unknown[]): void;
 }
 
 /**
- * Prepared statements of one transaction, sent under one Sync. `pg` gives each statement a Sync and a Describe of
+ * Statements of one transaction, sent under one Sync. `pg` gives each statement a Sync and a Describe of
  * its own, and so a write by the server and a read by this process: in a round, those cost more than most statements.
  * After an error the server skips the rest, and they all fail with it.
  */
 export class PgBatch extends pg.Query {
   readonly #calls: readonly Call[];
+  #onEnd: (() => void) | undefined;
   #answered = 0;
   #rows: unknown[] = [];
   /** With a `query_timeout`, `pg` puts a function here that stops its timer. A timer left running ends the connection. */
   declare callback: (() => void) | undefined;
 
-  constructor(calls: readonly Call[]) {
+  constructor(calls: readonly Call[], onEnd: () => void) {
     super({ text: "" });
     this.#calls = calls;
+    this.#onEnd = onEnd;
   }
 
   override submit = (connection: pg.Connection): void => {
-    for (const [index, { name, values, awaited }] of this.#calls.entries()) {
+    connection.stream.cork();
+    for (const [index, { text, name, values, rowless }] of this.#calls.entries()) {
+      if (!name) connection.parse({ name: "", text, types: [] }, true);
       connection.bind(
         { statement: name, values: values.map((value) => (value === null ? null : `${value}`)) },
         true,
       );
       connection.execute(null, true);
       // Its reader can then go on while the server works on the writes behind it.
-      if (awaited && this.#calls[index + 1]?.awaited === false) connection.flush();
+      if (!rowless && this.#calls[index + 1]?.rowless) connection.flush();
     }
     connection.sync();
+    connection.stream.uncork();
   };
 
   handleDataRow({ fields }: { fields: (string | null)[] }): void {
@@ -60,10 +66,13 @@ export class PgBatch extends pg.Query {
 
   handleError(error: Error): void {
     while (this.#answered < this.#calls.length) this.#calls[this.#answered++]?.settle(error, []);
-    this.callback?.();
+    this.handleReadyForQuery();
   }
 
   handleReadyForQuery(): void {
+    const onEnd = this.#onEnd;
+    this.#onEnd = undefined;
     this.callback?.();
+    onEnd?.();
   }
 }

@@ -4,6 +4,11 @@ import { isConnectionLoss, stateOf } from "./failures.js";
 import { parsers } from "./parsers.js";
 import { type Call, type Columns, PgBatch } from "./pg-batch.js";
 
+/** `rowless`: nobody reads the statement's rows. */
+export interface Queued {
+  rowless: boolean;
+}
+
 /** One client, from its checkout to its release. Rejections are the driver's own errors. */
 export class PgConnection {
   readonly #client: pg.PoolClient;
@@ -12,7 +17,8 @@ export class PgConnection {
   readonly #prepared: Map<string, Columns> | undefined;
   readonly #batch: Call[] = [];
   readonly #restoreParsers: (() => void) | undefined;
-  #tail: Promise<unknown> = Promise.resolve();
+  /** Without pipelining, the queries that wait their turn, led by the one that is under way. */
+  readonly #turns: (() => void)[] = [];
   #corked = false;
   #pending = 0;
   #patienceMs = 0;
@@ -48,29 +54,25 @@ export class PgConnection {
     name: string | undefined,
     values: readonly Value[],
     patienceMs: number,
-    queued?: { awaited: boolean },
+    queued?: Queued,
   ): Promise<Row[]> {
     if (this.#pending++ === 0) this.#silentMs = this.#patienceMs = 0;
     this.#patienceMs = Math.max(this.#patienceMs, patienceMs);
-    const send = () =>
-      new Promise<Row[]>((resolve, reject) => {
-        const settle = (error: Error | null, rows: unknown[]) => {
-          this.#pending--;
-          this.#silentMs = 0;
-          if (!error) return resolve(rows as Row[]);
-          // After a failover, only a new connection finds the server that takes writes.
-          if (isConnectionLoss(error) || stateOf(error) === "25006") this.broken = true;
-          reject(error);
-        };
-        const columns = name && this.#corked ? this.#prepared?.get(name) : undefined;
-        if (name && columns && queued)
-          this.#batch.push({ name, columns, values, awaited: queued.awaited, settle });
-        else this.#sendAlone(text, name, values, patienceMs, settle);
-      });
-    if (this.#pipelined) return send();
-    const rows = this.#tail.then(send, send);
-    this.#tail = rows;
-    return rows;
+    return new Promise<Row[]>((resolve, reject) => {
+      const settle = (error: Error | null, rows: unknown[]) => {
+        this.#pending--;
+        this.#silentMs = 0;
+        if (!error) return resolve(rows as Row[]);
+        // After a failover, only a new connection finds the server that takes writes.
+        if (isConnectionLoss(error) || stateOf(error) === "25006") this.broken = true;
+        reject(error);
+      };
+      // A batch can only read the rows of a statement whose columns it knows.
+      const columns = name ? this.#prepared?.get(name) : this.#prepared && queued?.rowless ? [] : undefined;
+      if (columns && queued && this.#corked)
+        this.#batch.push({ text, name, columns, values, ...queued, settle });
+      else this.#sendAlone(text, name, values, patienceMs, settle);
+    });
   }
 
   #sendAlone(
@@ -84,7 +86,7 @@ export class PgConnection {
     // A `query_timeout` is meant for everyday statements. Under it, a long migration could never end.
     const query_timeout = patienceMs >= migrationMs ? patienceMs : undefined;
     const config = { text, name, values: values as Value[], types, query_timeout };
-    this.#client.query(config, (error: Error | null, result: pg.QueryResult) => {
+    const answered = (error: Error | null, result: pg.QueryResult) => {
       if (!error && name && this.#prepared?.has(name) === false) {
         this.#prepared.set(
           name,
@@ -92,16 +94,30 @@ export class PgConnection {
         );
       }
       settle(error, result?.rows);
-    });
+      this.#endTurn();
+    };
+    this.#inTurn(() => this.#client.query(config, answered));
   }
 
   #sendBatch(): void {
-    if (this.#batch.length > 0) this.#client.query(new PgBatch(this.#batch.splice(0)));
+    if (this.#batch.length === 0) return;
+    const batch = new PgBatch(this.#batch.splice(0), this.#endTurn);
+    this.#inTurn(() => this.#client.query(batch));
   }
+
+  // A client that does not pipeline, as in most applications' pools, must be given one query at a time.
+  #inTurn(send: () => void): void {
+    if (this.#pipelined || this.#turns.push(send) === 1) send();
+  }
+
+  readonly #endTurn = (): void => {
+    this.#turns.shift();
+    this.#turns[0]?.();
+  };
 
   /** Holds writes back until the promises that are ready have run, so that their statements join in. */
   cork(): void {
-    if (!this.#pipelined || this.#corked) return;
+    if (this.#corked) return;
     const socket = this.#socket;
     this.#corked = true;
     socket?.cork();

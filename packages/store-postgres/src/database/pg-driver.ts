@@ -2,7 +2,7 @@ import type { Logger } from "@evenkeel/core";
 import type { OpenTransaction, Statement, Value } from "./database.js";
 import type { Driver } from "./driver.js";
 import { databaseError, stateOf } from "./failures.js";
-import type { PgConnection } from "./pg-connection.js";
+import type { PgConnection, Queued } from "./pg-connection.js";
 import type { PgPools } from "./pg-pools.js";
 import { reserveConnection } from "./pg-reserved.js";
 import { createSessionWork } from "./pg-sessions.js";
@@ -20,7 +20,7 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     statement: Statement<Row>,
     values: readonly Value[],
     usualMs: number,
-    queued?: { awaited: boolean },
+    queued?: Queued,
   ) {
     const { text, name } = schema.render(statement);
     return connection.run<Row>(
@@ -42,10 +42,12 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     return true;
   }
 
+  /** `onSent` is called once the last statement is on its way, and another transaction may then follow it. */
   async function transact<T>(
     connection: PgConnection,
     work: (tx: OpenTransaction) => Promise<T>,
     usualMs: number,
+    onSent?: () => void,
   ): Promise<T> {
     const prepared = prepares;
     // What follows a failed statement fails too, and says less.
@@ -55,45 +57,56 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     const note = (cause: unknown) => {
       failure ??= { cause };
     };
-    const queue = <Row>(awaited: boolean, statement: Statement<Row>, values: readonly Value[] = []) => {
+    const queue = <Row>(rowless: boolean, statement: Statement<Row>, values: readonly Value[] = []) => {
       if (!open) return Promise.reject(new Error("its transaction has ended"));
+      tx.wrote ||= statement.writes;
       connection.cork();
-      return run(connection, statement, values, usualMs, { awaited });
+      return run(connection, statement, values, usualMs, { rowless });
     };
+    // This is never part of a batch, whose rest an error would skip: the next transaction must find this one ended.
     const end = (text: string) => {
       open = false;
       return connection.run(text, undefined, [], usualMs).catch(note);
     };
+    const tx = {
+      query: <Row>(statement: Statement<Row>, values?: readonly Value[]) =>
+        queue(false, statement, values).catch((cause) => {
+          note(cause);
+          throw databaseError(failure?.cause, schema.name);
+        }),
+      send: (statement: Statement<unknown>, values?: readonly Value[]) =>
+        void queue(true, statement, values).catch(note),
+      discard() {
+        ending = "rollback";
+      },
+      wrote: false,
+      connection: connection.client,
+    };
 
     connection.cork();
-    connection.run("begin isolation level read committed", undefined, [], usualMs).catch(note);
-    let committing = false;
+    // Never prepared: if a pooler had lost it, the statements behind it would each commit on their own.
+    connection
+      .run("begin isolation level read committed", undefined, [], usualMs, { rowless: true })
+      .catch(note);
     try {
-      const result = await work({
-        query: (statement, values) =>
-          queue(true, statement, values).catch((cause) => {
-            note(cause);
-            throw databaseError(failure?.cause, schema.name);
-          }),
-        send: (statement, values) => void queue(false, statement, values).catch(note),
-        discard() {
-          ending = "rollback";
-        },
-      });
-      committing = ending === "commit" && !failure && !connection.broken;
-      await end(ending);
+      const result = await work(tx);
+      const committing = ending === "commit" && !failure && !connection.broken;
+      const ended = end(ending);
+      onSent?.();
+      await ended;
       if (failure) throw databaseError(failure.cause, schema.name, committing);
       return result;
     } catch (error) {
       if (open && !connection.broken) await end("rollback");
       open = false;
-      if (prepared && fallsBack(failure?.cause)) return transact(connection, work, usualMs);
+      if (prepared && fallsBack(failure?.cause) && !onSent) return transact(connection, work, usualMs);
       throw error;
     }
   }
 
   return {
     poolSize: pools.size,
+    isEmbedded: false,
     async query(statement, values = []) {
       const connection = await pools.acquire("statements");
       try {
@@ -103,7 +116,7 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
           } catch (error) {
             // Outside a transaction, a statement gets the database's default isolation level, however strict.
             if (tries < 5 && (fallsBack(error) || stateOf(error)?.startsWith("40"))) continue;
-            throw databaseError(error, schema.name, schema.render(statement).writes);
+            throw databaseError(error, schema.name, statement.writes);
           }
         }
       } finally {
@@ -111,8 +124,12 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
       }
     },
     async transaction(work, options) {
-      if (options?.reserved)
-        return reserved.use((connection, usualMs) => transact(connection, work, usualMs));
+      if (options?.reserved) {
+        const { overlaps = false } = options;
+        return reserved.use(overlaps, (connection, usualMs, onSent) =>
+          transact(connection, work, usualMs, overlaps ? onSent : undefined),
+        );
+      }
       const connection = await pools.acquire("statements");
       try {
         return await transact(connection, work, patienceMs);

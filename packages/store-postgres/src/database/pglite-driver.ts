@@ -52,13 +52,21 @@ export function createPgliteDriver(pglite: Pglite, schema: Schema): Driver {
         let tail: Promise<unknown> = Promise.resolve();
         let discarded = false;
         const query = <Row>(statement: Statement<Row>, values?: readonly Value[]) => {
+          tx.wrote ||= statement.writes;
           const rows = tail.then(() => run(session, statement, values));
           tail = rows;
           tail.catch(() => {});
           return rows;
         };
+        const tx = {
+          query,
+          send: query,
+          discard: () => (discarded = true),
+          wrote: false,
+          connection: pglite,
+        };
         try {
-          const result = await work({ query, send: query, discard: () => (discarded = true) });
+          const result = await work(tx);
           await tail;
           if (discarded) await session.rollback();
           return result;
@@ -75,6 +83,7 @@ export function createPgliteDriver(pglite: Pglite, schema: Schema): Driver {
 
   return {
     poolSize: null,
+    isEmbedded: true,
     query: (statement, values) => admit(() => run(pglite, statement, values)),
     transaction: (work) => admit(() => transact(work)),
     async listen(channel, { hear }) {

@@ -14,8 +14,6 @@ export interface Rendered {
   text: string;
   /** Made from the text, so a pooler that mixes sessions up can never run another statement under it. */
   name: string;
-  /** Whether a lost reply leaves its outcome unknown. */
-  writes: boolean;
 }
 
 export function schemaNamed(name: unknown): Schema {
@@ -31,8 +29,7 @@ export function schemaNamed(name: unknown): Schema {
       let result = rendered.get(statement);
       if (!result) {
         const text = statement.text.replace(/\bevenkeel\./g, `"${name}".`);
-        const writes = /\b(insert|update|delete)\b|\.submit\w*\(/.test(text);
-        result = { text, name: `evenkeel_${digest(text)}`, writes };
+        result = { text, name: `evenkeel_${digest(text)}` };
         rendered.set(statement, result);
       }
       return result;

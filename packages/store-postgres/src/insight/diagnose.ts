@@ -5,6 +5,7 @@ import type { Driver } from "../database/driver.js";
 import { only } from "../database/indexed.js";
 import { checkSchema } from "../migrations/migrate.js";
 import type { Connected } from "../options.js";
+import { judgeCounts } from "../scheduler/heal/repairs.js";
 import { findMisreadSchedules } from "../schedules/find-misread.js";
 import { openLine } from "../wakeups/listener.js";
 import { checkPool } from "./check-pool.js";
@@ -41,6 +42,7 @@ export async function diagnose(connected: Connected, notifies: boolean): Promise
     ];
     findings.push(...(await findMisreadSchedules(driver).catch(unread)));
   }
+  if (isCurrent) await look("counts", () => judgeCounts(driver));
   await look("pool", () => judgePool(connected));
   if (notifies) await look("listen", () => judgeListen(driver, schema.channel), "warn");
   await look("snapshots", () => judgeSnapshots(driver), "warn");

@@ -4,6 +4,7 @@ import { upkeep } from "./003-upkeep.js";
 import { fence } from "./004-fence.js";
 import { leaders } from "./005-leaders.js";
 import { continuity } from "./006-continuity.js";
+import { rounds } from "./007-rounds.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -13,6 +14,7 @@ export const migrations: readonly Migration[] = [
   { name: "004-fence", sql: fence },
   { name: "005-leaders", sql: leaders, allowsOlderCode: true },
   { name: "006-continuity", sql: continuity },
+  { name: "007-rounds", sql: rounds },
 ];
 
 /** What this code names when it takes the scheduler lock. */

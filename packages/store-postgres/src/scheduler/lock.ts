@@ -1,17 +1,31 @@
 import type { Logger } from "@evenkeel/core";
 import { type Database, type OpenTransaction, sqlState, statement } from "../database/database.js";
+import { only } from "../database/indexed.js";
 import { writerVersion } from "../migrations/migrations.js";
 import { needsGap, resumeEvents } from "../outbox/gaps.js";
 
+/** The row that is the scheduler lock. */
 export interface SchedulerState {
+  /** Together these two name everything that has been committed under the lock. */
+  version: number;
+  writtenBy: string;
   lastSeq: number;
   lastEventId: number;
-  /** Of this transaction, as the xmin of the rows that it writes will show it. */
-  xid: string;
 }
 
 const lock = statement<SchedulerState>(`
-  select last_seq as "lastSeq", last_event_id as "lastEventId", pg_current_xact_id()::xid::text as xid
+  select version, written_by as "writtenBy", last_seq as "lastSeq", last_event_id as "lastEventId"
+  from evenkeel.lock_scheduler(${writerVersion})
+`);
+
+// The plan was made by an estimate of the clock, which must not have been ahead of it, nor far behind.
+const lockIfUnchanged = statement(`
+  select evenkeel.expect(version = $1::bigint and written_by = $2::text, 'another process has written since'),
+    evenkeel.expect(
+      (select offset_ms from evenkeel.clock where id = 1) = $3::float8
+        and evenkeel.now_ms() between $4::float8 - 1 and $4::float8 + 1000,
+      'the clock has moved'
+    )
   from evenkeel.lock_scheduler(${writerVersion})
 `);
 
@@ -26,18 +40,33 @@ const endFrozenHolder = statement<{ pid: number }>(`
 
 const maxWaits = 10;
 
-/**
- * Runs `work` in a transaction that holds the scheduler lock. `work` gets the lock as a promise: the statements
- * that it sends before awaiting it share the lock's round trip, and still run after it.
- */
-export async function underSchedulerLock<T>(
+/** Statements that are sent before this is awaited share its round trip, and still run after it. */
+export async function takeLock(tx: OpenTransaction): Promise<SchedulerState> {
+  return only(await tx.query(lock));
+}
+
+/** Takes the lock without waiting for an answer. The transaction fails unless all that its plan assumed is true. */
+export function takeLockAssuming(
+  tx: OpenTransaction,
+  assumed: Pick<SchedulerState, "version" | "writtenBy"> & { offsetMs: number; nowMs: number },
+): void {
+  tx.send(lockIfUnchanged, [assumed.version, assumed.writtenBy, assumed.offsetMs, assumed.nowMs]);
+}
+
+/** Whether the database was not as a transaction assumed. Nothing is wrong with either, and it may be tried afresh. */
+export function wasOutOfDate(error: unknown): boolean {
+  return sqlState(error) === "KE010";
+}
+
+/** Runs a transaction that takes the scheduler lock, again for as long as another holder keeps it waiting. */
+export async function withPatience<T>(
   { database, logger }: { database: Database; logger: Logger },
   options: { reserved: boolean },
-  work: (tx: OpenTransaction, state: Promise<SchedulerState>) => Promise<T>,
+  work: (tx: OpenTransaction) => Promise<T>,
 ): Promise<T> {
   for (let waits = 1; ; waits++) {
     try {
-      return await database.transaction((tx) => work(tx, tx.query(lock).then(onlyRow)), options);
+      return await database.transaction(work, options);
     } catch (error) {
       if (needsGap(error) && waits < maxWaits) {
         await resumeEvents(database);
@@ -49,9 +78,4 @@ export async function underSchedulerLock<T>(
     const [ended] = await database.transaction((tx) => tx.query(endFrozenHolder), options);
     if (ended) logger.warn({ backendPid: ended.pid }, "ended a frozen session that held the scheduler lock");
   }
-}
-
-export function onlyRow<Row>([row]: Row[]): Row {
-  if (row === undefined) throw new Error("A statement that always returns one row returned none.");
-  return row;
 }

@@ -3,14 +3,17 @@ import { cancelJob, expireLease, type Job, type Ledger, retryJob } from "@evenke
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { isJobId } from "../jobs/job-id.js";
-import { intakeStart } from "./intake/arrivals.js";
+import { Healer, type HealingOptions } from "./heal/healer.js";
+import { createRepairs } from "./heal/repairs.js";
+import { createWatch } from "./heal/watch.js";
+import { loadJobs } from "./load/jobs.js";
 import { readExpired, readHeld } from "./load/leases.js";
-import { RunningJobs } from "./load/running-jobs.js";
-import { underSchedulerLock } from "./lock.js";
+import { Memory, type MemoryOptions, usualMemory } from "./memory.js";
+import { save } from "./phases/save.js";
 import { setQueuePaused, setTier } from "./policy-changes.js";
-import { runRound } from "./round.js";
+import { RoundQueue } from "./round-queue.js";
 import { deleteTenant, forgetShares, setTenant } from "./tenant-changes.js";
-import { Workspace } from "./workspace.js";
+import { openWorkspace, type Workspace } from "./workspace.js";
 
 export type Scheduler = ReturnType<typeof createScheduler>;
 
@@ -22,24 +25,36 @@ const keepFromRemoval = statement(
 const reapBatch = 500;
 
 /** Everything that happens under the scheduler lock. */
-export function createScheduler(context: { database: Database; wakeups: Wakeups; logger: Logger }) {
+export function createScheduler(
+  context: { database: Database; wakeups: Wakeups; logger: Logger },
+  memoryOptions: MemoryOptions = usualMemory,
+) {
   const { database, wakeups } = context;
-  const memory = { position: intakeStart, running: new RunningJobs() };
+  const memory = new Memory(memoryOptions);
+  const healer = new Healer({ ...context, onChange: () => announce(true) });
+  const queue = new RoundQueue(context, memory, healer);
+  const watch = createWatch(database, healer);
 
+  function announce(hasEvents: boolean): void {
+    memory.outdate();
+    if (hasEvents) wakeups.publish("events");
+    wakeups.publish("work");
+  }
+
+  /** A change outside the rounds. It has a ledger of its own, so that no round waits for its connection. */
   async function change<T>(
     work: (workspace: Workspace) => T | Promise<T>,
-    options: { meter?: Meter; reserved?: boolean } = {},
+    options: HealingOptions & { meter?: Meter } = { reserved: false },
   ): Promise<T> {
-    const { value, saved } = await underSchedulerLock(
-      context,
-      { reserved: options.reserved ?? false },
-      async (tx, lock) => {
-        const workspace = await Workspace.open(tx, lock, options.meter);
-        return { value: await work(workspace), saved: await workspace.save() };
-      },
-    );
-    if (saved.changes.length > 0) wakeups.publish("events");
-    wakeups.publish("work");
+    const { value, saved, wrote } = await healer.run(options, async (tx, journal) => {
+      const workspace = await openWorkspace(
+        tx,
+        { meter: options.meter, random: memoryOptions.random },
+        journal,
+      );
+      return { value: await work(workspace), saved: save(workspace), wrote: tx.wrote };
+    });
+    if (wrote) announce(saved.changes.length > 0);
     return value;
   }
 
@@ -48,41 +63,31 @@ export function createScheduler(context: { database: Database; wakeups: Wakeups;
     ids: readonly string[],
     apply: (ledger: Ledger, job: Job) => boolean,
   ): Promise<Job[]> {
-    const jobs = await workspace.loadJobs(ids.filter(isJobId));
-    return jobs.filter((job) => apply(workspace.ledger, job));
+    return (await loadJobs(workspace, ids)).filter((job) => apply(workspace.ledger, job));
   }
 
   const rounds: RoundStore = {
     canPrefetch: true,
-    async run(request) {
-      const round = await underSchedulerLock(context, { reserved: true }, (tx, lock) =>
-        runRound(tx, lock, request, memory),
-      ).catch((error) => {
-        // The next connection may reach another server, whose transaction ids mean something else.
-        memory.position = intakeStart;
-        throw error;
-      });
-      memory.position = round.position;
-      memory.running.keep(round.saved.running, round.xid);
-      if (round.saved.changes.length > 0) wakeups.publish("events");
-      if (round.saved.newlyRunnable) wakeups.publish("work");
-      return round.result;
-    },
+    canOverlap: !database.isEmbedded,
+    run: (request) => queue.run(request),
     async reap({ meter } = {}) {
       // Looking needs no lock. Under it, each lease is checked again: a report may have come in between.
       const ids = await readExpired(database, reapBatch);
-      if (ids.length === 0) return { reaped: 0, more: false };
-      const reaped = await change((workspace) => changeJobs(workspace, ids, expireLease), {
-        meter,
-        reserved: true,
-      });
-      return { reaped: reaped.length, more: ids.length === reapBatch };
+      const expire = async (workspace: Workspace) => {
+        const reaped = await changeJobs(workspace, ids, expireLease);
+        return { reaped: reaped.length, isAnyGone: ids.some((id) => !workspace.ledger.jobs.has(id)) };
+      };
+      const { reaped = 0, isAnyGone = false } =
+        ids.length > 0 ? await change(expire, { meter, reserved: true, simplify: () => false }) : {};
+      await watch(isAnyGone);
+      return { reaped, more: ids.length === reapBatch };
     },
     cancelRequests: (workerIds) => readHeld(database, workerIds, { cancelledOnly: true }),
   };
 
   return {
     rounds,
+    repairs: createRepairs(database, healer, () => wakeups.publish("work")),
     async cancel(ids: readonly string[]): Promise<string[]> {
       const jobs = await change((workspace) => changeJobs(workspace, ids, cancelJob));
       if (jobs.some((job) => job.cancelRequested)) wakeups.publish("cancel");

@@ -1,19 +1,18 @@
 import { EvenkeelError, type TenantSettings } from "@evenkeel/core";
+import { tenantLimitTable } from "@evenkeel/core/internal";
 import { show, suggest } from "@evenkeel/core/kit";
 import { type Account, emptyAccount, reviewStanding } from "@evenkeel/core/scheduling";
 import { statement } from "../database/database.js";
-import { onlyRow } from "./lock.js";
+import { only } from "../database/indexed.js";
+import { limitColumns, limitValues } from "../tenants/limit-columns.js";
+import { loadTenants } from "./load/tenants.js";
 import type { Workspace } from "./workspace.js";
 
+const columns = ["tier", "multiplier", "paused", "deleted", "deleted_at", ...limitColumns(tenantLimitTable)];
+
 const writeSettings = statement(`
-  insert into evenkeel.tenants (
-    id, tier, multiplier, paused, cap, rate_limit, rate_per_ms, max_backlog, usage_allowance_ms, deleted, deleted_at
-  )
-  values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-  on conflict (id) do update set
-    tier = excluded.tier, multiplier = excluded.multiplier, paused = excluded.paused, cap = excluded.cap,
-    rate_limit = excluded.rate_limit, rate_per_ms = excluded.rate_per_ms, max_backlog = excluded.max_backlog,
-    usage_allowance_ms = excluded.usage_allowance_ms, deleted = excluded.deleted, deleted_at = excluded.deleted_at
+  insert into evenkeel.tenants (id, ${columns}) values ($1, ${columns.map((_, index) => `$${index + 2}`)})
+  on conflict (id) do update set (${columns}) = (${columns.map((column) => `excluded.${column}`)})
 `);
 
 // A tenant that has only just submitted, or only has a schedule, has no row yet.
@@ -49,7 +48,7 @@ export async function setTenant(
 
 /** Leaves a row that refuses submits, with the settings of a new tenant. */
 export async function deleteTenant(workspace: Workspace, id: string): Promise<boolean> {
-  if (!onlyRow(await workspace.tx.query(isKnown, [id])).known) return false;
+  if (!only(await workspace.tx.query(isKnown, [id])).known) return false;
   const { running, backlog, dueAtMs, wakeAtMs, ...blank } = emptyAccount(id);
   await change(workspace, id, {
     ...blank,
@@ -63,16 +62,22 @@ export async function deleteTenant(workspace: Workspace, id: string): Promise<bo
 /** Ends a deletion, unless one of its jobs is left. */
 export function forgetShares(workspace: Workspace, id: string): void {
   workspace.tx.send(finishPurge, [id]);
-  workspace.markWritten();
 }
 
 async function change(workspace: Workspace, id: string, fields: Partial<Account>): Promise<void> {
   const { tx, ledger } = workspace;
-  await workspace.loadTenants([id]);
+  await loadTenants(workspace, [id]);
   const account = Object.assign(ledger.account(id), fields);
-  const { tier, multiplier, paused, cap, rate, maxBacklog, usageAllowance, deleted, deletedAtMs } = account;
-  const limits = [cap, rate?.limit ?? null, rate?.per ?? null, maxBacklog, usageAllowance];
-  tx.send(writeSettings, [id, tier, multiplier, paused, ...limits, deleted, deletedAtMs]);
+  const { tier, multiplier, paused, deleted, deletedAtMs } = account;
+  tx.send(writeSettings, [
+    id,
+    tier,
+    multiplier,
+    paused,
+    deleted,
+    deletedAtMs,
+    ...limitValues(tenantLimitTable, account),
+  ]);
   ledger.dirty.accounts.add(account);
   reviewStanding(ledger, account);
 }

@@ -10,6 +10,16 @@ export function limitColumns({ rows }: Table, prefix = ""): string[] {
   );
 }
 
+/** The values for `limitColumns`, in their order. */
+export function limitValues({ rows }: Table, limits: object | null | undefined): (number | null)[] {
+  return rows.flatMap((row) => {
+    const value = (limits as Fields | null | undefined)?.[row.name];
+    return row.type === "object"
+      ? limitValues(row.fields, value as object | null)
+      : ((value as number) ?? null);
+  });
+}
+
 export function limitsOf<Limits extends TenantLimits>(table: Table, columns: object): Limits {
   return limitsFromStored(table, readColumns(table, columns as Fields, ""));
 }

@@ -62,6 +62,7 @@ export function settleService(share: Share, lease: Lease, costMs: number, ended:
   lane.virtualNow += service(addedMs, 2 * Math.max(lane.totalWeight, share.weight));
 }
 
-function provisionalOf(lease: Lease): bigint {
+/** What is left of an attempt's estimate, in service. */
+export function provisionalOf(lease: Lease): bigint {
   return service(Math.max(0, lease.estimateMs - lease.chargedMs), lease.weight);
 }

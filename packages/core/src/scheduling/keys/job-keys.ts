@@ -60,3 +60,9 @@ export function placesOf(job: Job): Place[] {
       : [];
   });
 }
+
+/** The place that a line's name stands for. */
+export function placeIn(key: string, line: string): Place {
+  const ordered = !line.startsWith("share:");
+  return { key, line, ordered, limit: ordered ? 1 : Number(line.split(":")[2]) };
+}

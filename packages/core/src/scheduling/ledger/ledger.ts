@@ -28,7 +28,7 @@ export interface LedgerOptions {
 }
 
 /**
- * The part of the scheduler's state that one transaction has loaded. A store fills it, the state machine and
+ * The part of the scheduler's state that is in memory. A store fills it, the state machine and
  * the planner change it, and the store writes back what is dirty. Before a job comes in, its tenant, its queue's
  * lanes, its permits and its queueing twin must have, if they exist: what is missing then is created.
  */

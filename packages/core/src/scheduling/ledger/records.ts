@@ -6,7 +6,7 @@ import type { Starts } from "../fairness/rate.js";
 import type { Cause } from "../lifecycle/cause.js";
 import type { Cursor, Position } from "./cursors.js";
 
-// A `…Record` is what a store keeps. The type that extends it adds what lasts for one transaction.
+// A `…Record` is what a store keeps. The type that extends it adds what only a ledger has.
 
 export interface JobRecord {
   id: string;
@@ -92,7 +92,7 @@ export interface AccountRecord extends TenantSettings {
   purgeThrough: number | null;
 }
 
-/** A tenant, always with all its shares: a cap or a pause parks them together. */
+/** A tenant, always with all its shares that have jobs: a cap or a pause parks them together. */
 export interface Account extends AccountRecord {
   shares: Share[];
 }

@@ -8,6 +8,12 @@ export function readyAt(share: Share, index: number): Job | undefined {
   return share.loadedTo && comparePositions(job, share.loadedTo) <= 0 ? job : undefined;
 }
 
+/** How many of the share's first ready jobs are in its window, with none missing between them. */
+export function knownReady({ window, ready, loadedTo }: Share): number {
+  if (window.length >= ready) return window.length;
+  return loadedTo ? window.findLastIndex((job) => comparePositions(job, loadedTo) <= 0) + 1 : 0;
+}
+
 export function addToWindow(job: Job): void {
   const { window } = job.share;
   window.splice(window.findLastIndex((other) => comparePositions(other, job) < 0) + 1, 0, job);

@@ -9,9 +9,10 @@ const waiting: readonly JobState[] = ["scheduled", "ready", "blocked"];
 
 const nextStates: Record<JobState | "arrived", readonly JobState[]> = {
   arrived: [...waiting, "cancelled"],
-  scheduled: [...waiting, "cancelled"],
-  blocked: [...waiting, "cancelled"],
-  ready: [...waiting, "running", "cancelled"],
+  // A waiting job fails only when the database refuses its row.
+  scheduled: [...waiting, "failed", "cancelled"],
+  blocked: [...waiting, "failed", "cancelled"],
+  ready: [...waiting, "running", "failed", "cancelled"],
   running: [...waiting, "succeeded", "failed", "cancelled"],
   succeeded: [],
   // By a manual retry, which a queueing twin may supersede at once.

@@ -1,5 +1,6 @@
 import { executionKey, type Job } from "@evenkeel/core/scheduling";
 import type { Workspace } from "../workspace.js";
+import { flush } from "../write/flush.js";
 import { readFronts } from "./fronts.js";
 import { applyReplacements, readPinned } from "./queueing.js";
 
@@ -10,7 +11,7 @@ export async function clear(workspace: Workspace, jobs: readonly Job[]): Promise
   // In this order: once a key is locked, every replacement that was made under it is visible.
   const [pinned] = await Promise.all([readPinned(tx, keyed), applyReplacements(workspace, keyed)]);
   const lockKeys = new Set(jobs.flatMap((job) => orderedKey(job) ?? []));
-  if (lockKeys.size > 0) workspace.flush();
+  if (lockKeys.size > 0) flush(workspace);
   const fronts = new Set((await readFronts(tx, lockKeys, ledger.nowMs)).values());
   for (const job of jobs) job.clearance = { front: fronts.has(job.id), pinned: pinned.has(job.id) };
 }

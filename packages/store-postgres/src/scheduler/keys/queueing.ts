@@ -1,6 +1,7 @@
 import { type Job, postpone } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../../database/arrays.js";
 import { type OpenTransaction, statement } from "../../database/database.js";
+import { notesOf } from "../stored-job.js";
 import type { Workspace } from "../workspace.js";
 
 // A duplicate's FOR KEY SHARE makes this skip the row, and this makes later duplicates wait for the round.
@@ -54,10 +55,7 @@ export function releaseQueueingKeys(tx: OpenTransaction, jobs: readonly Job[]): 
 }
 
 /** Gives waiting jobs their last replacement's input. Replacements for jobs that have stopped waiting are dropped. */
-export async function applyReplacements(
-  { tx, ledger, inputs }: Workspace,
-  jobs: readonly Job[],
-): Promise<void> {
+export async function applyReplacements({ tx, ledger }: Workspace, jobs: readonly Job[]): Promise<void> {
   if (jobs.length === 0) return;
   const waiting = jobs.filter((job) => job.holdsKey);
   const rows = await tx.query(takeReplacements, [
@@ -68,7 +66,7 @@ export async function applyReplacements(
     const job = ledger.jobs.get(row.id);
     if (!job) continue;
     job.inputBytes = row.input_bytes ?? 0;
-    inputs.delete(job.id);
+    notesOf(job).input = undefined;
     postpone(ledger, job, row.run_at);
   }
 }

@@ -1,13 +1,17 @@
-import { wake } from "@evenkeel/core/scheduling";
+import { linesToWake, type OpenLine } from "@evenkeel/core/internal";
+import { demandsOf, type Job, wake } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../../database/arrays.js";
 import { statement } from "../../database/database.js";
+import { Drift } from "../heal/drift.js";
+import { loadJobs } from "../load/jobs.js";
 import type { Workspace } from "../workspace.js";
+import { flush } from "../write/flush.js";
 import { readFronts } from "./fronts.js";
 
 // A line's first jobs, as many as could start. Those that are woken already count, and are left as they are.
-const nextInLine = statement<{ key: string; line: string; room: number; ids: string[] | null }>(`
+const nextInLine = statement<OpenLine>(`
   select permit.key, line.line, line.room, (
-    select json_agg(job_id) from (
+    select coalesce(json_agg(job_id), '[]') from (
       select job_id from evenkeel.waiters where key = permit.key and line = line.line
       order by priority, intake_seq limit line.room
     ) first
@@ -28,8 +32,6 @@ const dropLines = statement(`
   ))
 `);
 
-const maxWoken = 2_000;
-
 /**
  * Wakes the next waiters of every unsettled key. Lines that this leaves out stay in their table, and the next
  * round passes the wake-up on to them if the key still has room.
@@ -37,8 +39,9 @@ const maxWoken = 2_000;
 export async function wakeWaiters(workspace: Workspace): Promise<void> {
   const { tx, ledger } = workspace;
   if (ledger.permits.size === 0) return;
-  workspace.flush();
-  const permits = [...ledger.permits.values()].filter((permit) => permit.unsettled);
+  if (ledger.dirty.permits.size === 0 && ![...ledger.dirty.jobs].some(hasKey)) return;
+  flush(workspace);
+  const permits = [...ledger.dirty.permits].filter((permit) => permit.unsettled);
   if (permits.length === 0) return;
   const freeLocks = permits.filter(({ key, held }) => held === 0 && key.startsWith("lock:"));
   const [lines, fronts] = await Promise.all([
@@ -48,21 +51,25 @@ export async function wakeWaiters(workspace: Workspace): Promise<void> {
     ]),
     readFronts(tx, new Set(freeLocks.map((permit) => permit.key)), ledger.nowMs),
   ]);
-  const calls = [...fronts].map(([key, id]) => ({ key, id }));
-  const called = new Map<string, number>();
-  const served = lines.filter(({ key, room, ids }) => {
-    const before = called.get(key) ?? 0;
-    if (before >= room || calls.length >= maxWoken) return false;
-    called.set(key, before + (ids?.length ?? 0));
-    for (const id of ids ?? []) calls.push({ key, id });
-    return true;
-  });
+  const served = linesToWake(lines);
+  const calls = [
+    ...[...fronts].map(([key, id]) => ({ key, id })),
+    ...served.flatMap(({ key, ids }) => ids.map((id) => ({ key, id }))),
+  ];
   if (served.length > 0)
     tx.send(dropLines, [arrayOf(served, (line) => line.key), arrayOf(served, (line) => line.line)]);
-  await workspace.loadJobs(calls.map(({ id }) => id));
+  await loadJobs(
+    workspace,
+    calls.map(({ id }) => id),
+  );
   for (const permit of permits) permit.unsettled = false;
   for (const { key, id } of calls) {
     const job = ledger.jobs.get(id);
-    if (job && wake(ledger, job, key)) workspace.wokenKeys.add(key);
+    if (!job || job.state === null) throw new Drift("A job that waits for a key does not exist.");
+    if (wake(ledger, job, key)) workspace.wokenKeys.add(key);
   }
+}
+
+function hasKey({ share, rules }: Job): boolean {
+  return demandsOf(share.account.id, rules).length > 0;
 }

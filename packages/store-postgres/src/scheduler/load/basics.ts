@@ -1,38 +1,27 @@
+import { tierLimitTable } from "@evenkeel/core/internal";
 import type { TierRecord } from "@evenkeel/core/scheduling";
 import { type Session, statement } from "../../database/database.js";
-import { onlyRow } from "../lock.js";
+import { only } from "../../database/indexed.js";
+import { limitsOf } from "../../tenants/limit-columns.js";
 
-export interface LimitColumns {
-  cap: number | null;
-  rate_limit: number | null;
-  rate_per_ms: number | null;
-  max_backlog: number | null;
-  usage_allowance_ms: number | null;
+/** What every transaction under the lock needs. */
+export interface Basics {
+  nowMs: number;
+  /** The part of `nowMs` that tests have added. */
+  offsetMs: number;
+  tiers: Map<string, TierRecord>;
 }
 
-const basics = statement<{
-  nowMs: number;
-  tiers: (LimitColumns & { name: string; weight: number })[] | null;
-}>(`
-  select evenkeel.now_ms() as "nowMs", (select json_agg(tiers) from evenkeel.tiers) as tiers
+const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight: number }[] | null }>(`
+  select evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs",
+    (select json_agg(tiers) from evenkeel.tiers) as tiers
 `);
 
-/** The time and the tiers: what every transaction under the lock needs. */
-export async function readBasics(tx: Session): Promise<{ nowMs: number; tiers: Map<string, TierRecord> }> {
-  const { nowMs, tiers } = onlyRow(await tx.query(basics));
-  const records = (tiers ?? []).map((tier): [string, TierRecord] => [
-    tier.name,
-    {
-      weight: tier.weight,
-      cap: tier.cap,
-      rate: rateOf(tier),
-      maxBacklog: tier.max_backlog,
-      usageAllowance: tier.usage_allowance_ms,
-    },
+export async function readBasics(tx: Session): Promise<Basics> {
+  const { tiers, ...clock } = only(await tx.query(basics));
+  const records = (tiers ?? []).map((row): [string, TierRecord] => [
+    row.name,
+    { weight: row.weight, ...limitsOf<Omit<TierRecord, "weight">>(tierLimitTable, row) },
   ]);
-  return { nowMs, tiers: new Map(records) };
-}
-
-export function rateOf({ rate_limit: limit, rate_per_ms: per }: LimitColumns): TierRecord["rate"] {
-  return limit === null || per === null ? null : { limit, per };
+  return { ...clock, tiers: new Map(records) };
 }

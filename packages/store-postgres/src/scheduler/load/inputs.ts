@@ -1,17 +1,15 @@
-import type { Job } from "@evenkeel/core/scheduling";
+import type { Assignment } from "@evenkeel/core";
 import { arrayOf } from "../../database/arrays.js";
-import { statement } from "../../database/database.js";
-import type { Workspace } from "../workspace.js";
+import { type Session, statement } from "../../database/database.js";
 
 const inputsById = statement<{ id: string; input: string | null }>(`
   select id, input from evenkeel.jobs where id = any($1::text::uuid[])
 `);
 
-/** Reads the inputs that did not come with their jobs. */
-export async function loadInputs({ tx, inputs }: Workspace, jobs: readonly Job[]): Promise<void> {
-  const missing = jobs.filter((job) => job.inputBytes > 0 && !inputs.has(job.id));
-  if (missing.length === 0) return;
-  for (const { id, input } of await tx.query(inputsById, [arrayOf(missing, (job) => job.id)])) {
-    if (input !== null) inputs.set(id, input);
-  }
+/** Gives the assignments the inputs that did not come with their jobs. The plan does not depend on them. */
+export async function fillInputs(tx: Session, assignments: readonly Assignment[]): Promise<void> {
+  if (assignments.length === 0) return;
+  const rows = await tx.query(inputsById, [arrayOf(assignments, (job) => job.jobId)]);
+  const inputs = new Map(rows.map(({ id, input }) => [id, input]));
+  for (const job of assignments) job.input = inputs.get(job.jobId) ?? undefined;
 }

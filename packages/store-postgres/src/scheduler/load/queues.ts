@@ -20,16 +20,22 @@ export interface QueueRow {
   served_ms: number;
 }
 
-// Here and in the other reads, "offset 0" keeps a lateral subquery a look-up by key: see lock.ts.
-const queues = statement<QueueRow>(`
+/** A `QueueRow` for each lane of each queue in `wanted (queue)`. */
+export const queueRows = `
   select wanted.queue, (select true from evenkeel.paused_queues where name = wanted.queue) is not null as paused,
-    id, size, virtual_now, lowest_tag, total_weight, active_shares, scheduled, ready, blocked, running, served_ms
-  from unnest($1::text::text[]) wanted (queue)
-  left join lateral (select * from evenkeel.lanes where queue = wanted.queue offset 0) lane on true
-`);
+    id, size, virtual_now::text, lowest_tag::text, total_weight, active_shares, scheduled, ready, blocked, running, served_ms
+  from wanted left join lateral (select * from evenkeel.lanes where queue = wanted.queue offset 0) lane on true`;
 
-export async function readQueues(tx: Session, names: ReadonlySet<string>): Promise<QueueRow[]> {
-  return names.size > 0 ? tx.query(queues, [listOf(names)]) : [];
+const queues = statement<QueueRow>(`with wanted (queue) as (select unnest($1::text::text[])) ${queueRows}`);
+
+/** Those of the queues that the ledger lacks. */
+export async function readQueues(
+  tx: Session,
+  names: readonly string[],
+  ledger?: Ledger,
+): Promise<QueueRow[]> {
+  const missing = new Set(names.filter((name) => !ledger?.queues.has(name)));
+  return missing.size > 0 ? tx.query(queues, [listOf(missing)]) : [];
 }
 
 export function addQueues(ledger: Ledger, rows: readonly QueueRow[]): void {

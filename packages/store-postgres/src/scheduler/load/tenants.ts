@@ -1,20 +1,25 @@
-import type { Size } from "@evenkeel/core";
-import type {
-  Account,
-  AccountRecord,
-  Cursor,
-  Ledger,
-  Share,
-  ShareRecord,
-  Starts,
+import type { Size, TenantLimits } from "@evenkeel/core";
+import { countsAgree, tenantLimitTable } from "@evenkeel/core/internal";
+import {
+  type Account,
+  type AccountRecord,
+  type Cursor,
+  type Ledger,
+  reviewStanding,
+  type Share,
+  type ShareRecord,
+  type Starts,
 } from "@evenkeel/core/scheduling";
-import { listOf } from "../../database/arrays.js";
-import { type Session, statement } from "../../database/database.js";
-import { onlyRow } from "../lock.js";
-import { type LimitColumns, rateOf } from "./basics.js";
+import { arrayOf, listOf } from "../../database/arrays.js";
+import { statement } from "../../database/database.js";
+import { only } from "../../database/indexed.js";
+import { limitsOf } from "../../tenants/limit-columns.js";
+import { Drift } from "../heal/drift.js";
+import type { Workspace } from "../workspace.js";
+import { addQueues, type QueueRow, queueRows } from "./queues.js";
 
-/** One for each share of a tenant. A tenant with none has one row, whose share columns are null. */
-export interface TenantRow extends LimitColumns {
+/** It also has the columns of its limits. */
+interface TenantRow {
   id: string;
   tier: string;
   multiplier: number;
@@ -29,7 +34,11 @@ export interface TenantRow extends LimitColumns {
   deleted: boolean;
   deleted_at: number | null;
   purge_through: number | null;
-  share_id: number | null;
+}
+
+interface ShareRow {
+  id: number;
+  tenant: string;
   queue: string;
   size: Size;
   tag: string;
@@ -40,39 +49,106 @@ export interface TenantRow extends LimitColumns {
   weight: number;
   cursors: Cursor[];
   ready: number;
-  share_running: number;
-  share_backlog: number;
+  running: number;
+  backlog: number;
   average_cost_ms: number | null;
   average_wait_ms: number;
   served_ms: number;
 }
 
-// One JSON value, since the driver takes several times longer over a field than JSON.parse does.
-const tenants = statement<{ rows: TenantRow[] | null }>(`
-  select json_agg(tenant) as rows from (
-    select t.id, t.tier, t.multiplier, t.paused, t.cap, t.rate_limit, t.rate_per_ms, t.max_backlog, t.usage_allowance_ms,
-      t.running, t.backlog, t.usage_ms, t.usage_updated_at, t.starts, t.due_at, t.wake_at,
-      t.deleted, t.deleted_at, t.purge_through,
-      s.id as share_id, s.queue, s.size, s.tag::text, s.provisional::text, s.tier_weight, s.head_seq, s.runnable, s.weight, s.cursors,
-      s.ready, s.running as share_running, s.backlog as share_backlog, s.average_cost_ms, s.average_wait_ms, s.served_ms
-    from unnest($1::text::text[]) wanted (id)
-    cross join lateral (select * from evenkeel.tenants where id = wanted.id offset 0) t
-    left join lateral (select * from evenkeel.shares where tenant = wanted.id offset 0) s on true
-  ) tenant
+// Each table comes as one JSON value, since the driver takes several times longer over a field than JSON.parse does.
+// A tenant's shares in one queue come together, because a job that runs out of memory moves to the next size.
+const tenants = statement<{
+  tenants: TenantRow[] | null;
+  shares: ShareRow[] | null;
+  lanes: QueueRow[] | null;
+}>(`
+  with places as materialized (
+    select * from unnest($2::text::text[], $3::text::text[]) named (tenant, queue)
+    union
+    select busy.* from unnest($1::text::text[]) named (id) cross join lateral (
+      select tenant, queue from evenkeel.shares where tenant = named.id and (backlog > 0 or running > 0) offset 0
+    ) busy
+  ), wanted as (select distinct queue from places)
+  select
+    (
+      select json_agg(t) from unnest($1::text::text[]) named (id)
+      cross join lateral (select * from evenkeel.tenants where id = named.id offset 0) t
+    ) as tenants,
+    (
+      select json_agg(s) from places cross join lateral (
+        select id, tenant, queue, size, tag::text, provisional::text, tier_weight, head_seq, runnable, weight, cursors,
+          ready, running, backlog, average_cost_ms, average_wait_ms, served_ms
+        from evenkeel.shares where tenant = places.tenant and queue = places.queue offset 0
+      ) s
+    ) as shares,
+    (select json_agg(lane) from (${queueRows}) lane) as lanes
 `);
 
-export async function readTenants(tx: Session, ids: ReadonlySet<string>): Promise<TenantRow[]> {
-  return ids.size > 0 ? (onlyRow(await tx.query(tenants, [listOf(ids)])).rows ?? []) : [];
+/** A tenant in a queue. */
+interface Place {
+  tenant: string;
+  queue: string;
 }
 
-/** The lanes of the row's queue must be in the ledger. */
-export function addTenantRow(ledger: Ledger, row: TenantRow): { account: Account; share: Share | null } {
-  const account = ledger.accounts.get(row.id) ?? ledger.addAccount(accountOf(row));
-  if (row.share_id === null) return { account, share: null };
-  return {
-    account,
-    share: ledger.addShare(shareOf(row.share_id, row), account, ledger.lane(row.queue, row.size)),
-  };
+/** The shares whose rows say that they are runnable. */
+export const storedAsRunnable = new WeakSet<Share>();
+
+/**
+ * Loads each tenant with its shares that have jobs, and with those in `places` even if they are idle. After that, a
+ * share of those places that the ledger lacks does not exist.
+ */
+export async function loadTenants(
+  workspace: Workspace,
+  ids: readonly string[],
+  places: readonly Place[] = [],
+): Promise<void> {
+  const { ledger } = workspace;
+  for (const account of await loadUnchecked(workspace, ids, places)) {
+    if (!countsAgree(account)) throw new Drift("A tenant's counts do not add up.", [account.id]);
+    // Time has passed since it was written, and its tier may have been edited.
+    reviewStanding(ledger, account);
+  }
+}
+
+/** Returns the tenants that are new to the ledger. */
+export async function loadUnchecked(
+  { tx, ledger }: Workspace,
+  ids: readonly string[],
+  places: readonly Place[],
+): Promise<Account[]> {
+  const missingPlaces = absentPlaces(ledger, places);
+  const missing = new Set(
+    [...ids, ...missingPlaces.map(({ tenant }) => tenant)].filter((id) => !ledger.accounts.has(id)),
+  );
+  if (missing.size + missingPlaces.length === 0) return [];
+  const found = only(
+    await tx.query(tenants, [
+      listOf(missing),
+      arrayOf(missingPlaces, (place) => place.tenant),
+      arrayOf(missingPlaces, (place) => place.queue),
+    ]),
+  );
+  addQueues(ledger, found.lanes ?? []);
+  for (const row of found.tenants ?? []) ledger.addAccount(accountOf(row));
+  for (const row of found.shares ?? []) {
+    const share = ledger.addShare(shareOf(row), ledger.account(row.tenant), ledger.lane(row.queue, row.size));
+    if (share.runnable) storedAsRunnable.add(share);
+  }
+  return [...missing].map((id) => ledger.account(id));
+}
+
+// A tenant's shares in a queue are loaded together and dropped together, so one of them stands for all.
+function absentPlaces(ledger: Ledger, places: readonly Place[]): Place[] {
+  const absent = new Map<string, Place>();
+  let last: Place | undefined;
+  for (const place of places) {
+    if (place.tenant === last?.tenant && place.queue === last.queue) continue;
+    last = place;
+    const isLoaded = ledger.accounts.get(place.tenant)?.shares.some(({ lane }) => lane.queue === place.queue);
+    if (!isLoaded) absent.set(`${place.tenant}\0${place.queue}`, place);
+  }
+  return [...absent.values()];
 }
 
 function accountOf(row: TenantRow): AccountRecord {
@@ -81,10 +157,7 @@ function accountOf(row: TenantRow): AccountRecord {
     tier: row.tier,
     multiplier: row.multiplier,
     paused: row.paused,
-    cap: row.cap,
-    rate: rateOf(row),
-    maxBacklog: row.max_backlog,
-    usageAllowance: row.usage_allowance_ms,
+    ...limitsOf<TenantLimits>(tenantLimitTable, row),
     running: row.running,
     backlog: row.backlog,
     usageMs: row.usage_ms,
@@ -98,9 +171,9 @@ function accountOf(row: TenantRow): AccountRecord {
   };
 }
 
-function shareOf(id: number, row: TenantRow): ShareRecord {
+function shareOf(row: ShareRow): ShareRecord {
   return {
-    id,
+    id: row.id,
     tag: BigInt(row.tag),
     provisional: BigInt(row.provisional),
     tierWeight: row.tier_weight,
@@ -109,8 +182,8 @@ function shareOf(id: number, row: TenantRow): ShareRecord {
     weight: row.weight,
     cursors: row.cursors,
     ready: row.ready,
-    running: row.share_running,
-    backlog: row.share_backlog,
+    running: row.running,
+    backlog: row.backlog,
     averageCostMs: row.average_cost_ms,
     averageWaitMs: row.average_wait_ms,
     servedMs: row.served_ms,

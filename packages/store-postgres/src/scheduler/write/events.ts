@@ -1,24 +1,36 @@
 import type { Change, Ledger } from "@evenkeel/core/scheduling";
 import { type OpenTransaction, statement } from "../../database/database.js";
 import type { StoredEvent } from "../../outbox/stored-event.js";
+import type { Books } from "../workspace.js";
 
 const append = statement(`
   with events as (
     insert into evenkeel.outbox (last_id, first_id, at, events)
     select $2::bigint, $3::bigint, $4::float8, $5::text where $2::bigint >= $3::bigint
   )
-  update evenkeel.scheduler_state set last_seq = $1, last_event_id = $2, version = version + 1 where id = 1
+  update evenkeel.scheduler_state set last_seq = $1, last_event_id = $2, version = $6, written_by = $7 where id = 1
 `);
 
-/** Writes the transaction's events as one row. Their ids come from under the lock, so they commit in order. */
+/**
+ * Writes the transaction's events as one row, and the state that it leaves. Their ids come from under the lock, so
+ * they commit in order.
+ */
 export function writeEvents(
   tx: OpenTransaction,
-  ledger: Ledger,
-  lastEventId: number,
+  { lastSeq, nowMs }: Pick<Ledger, "lastSeq" | "nowMs">,
+  { lastEventId, version, writtenBy }: Books["state"],
   changes: readonly Change[],
 ): void {
   const events = JSON.stringify(changes.map(storedEvent));
-  tx.send(append, [ledger.lastSeq, lastEventId + changes.length, lastEventId + 1, ledger.nowMs, events]);
+  tx.send(append, [
+    lastSeq,
+    lastEventId,
+    lastEventId - changes.length + 1,
+    nowMs,
+    events,
+    version,
+    writtenBy,
+  ]);
 }
 
 function storedEvent({ job, seq, size, state, attempt, cause, ended }: Change): StoredEvent {

@@ -2,7 +2,7 @@ import { limits } from "@evenkeel/core";
 import { isWaiting, type Job, twinKey } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../../database/arrays.js";
 import { type OpenTransaction, statement } from "../../database/database.js";
-import { leaseText } from "../load/job-rows.js";
+import { leaseText } from "../stored-job.js";
 
 const changingColumns = `
   $1::text::uuid[], $2::text::bigint[], $3::text::text[], $4::text::text[], $5::text::bigint[], $6::text::integer[],
@@ -21,7 +21,7 @@ const insert = statement(`
 
 // Joining on the row's address leaves one plan. A join on id scans the table when its statistics say it is empty.
 const update = statement(`
-  update evenkeel.job_states s set
+  with changed as (update evenkeel.job_states s set
     share_id = u.share_id, size = u.size, state = u.state, enqueue_seq = u.enqueue_seq, event_seq = u.event_seq,
     attempt = u.attempt, run_at = u.run_at, started_at = u.started_at, finished_at = u.finished_at,
     worker_id = u.worker_id, lease_expires_at = u.lease_expires_at, lease = u.lease, holds_key = u.holds_key,
@@ -40,6 +40,8 @@ const update = statement(`
     unknown_since, error, progress, output
   )
   where s.ctid = (select ctid from evenkeel.job_states where id = u.id)
+  returning 1)
+  select evenkeel.expect(count(*) = $27, 'a job has been deleted') from changed
 `);
 
 export function insertJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
@@ -65,6 +67,7 @@ export function updateJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
     arrayOf(jobs, (job) => job.newProgress),
     arrayOf(jobs, (job) => job.newOutput),
     limits.errorsKept,
+    jobs.length,
   ]);
 }
 

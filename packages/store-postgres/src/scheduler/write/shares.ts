@@ -14,7 +14,7 @@ const upsert = statement(`
     unnest($13::text::bigint[]), unnest($14::text::integer[]), unnest($15::text::bigint[]), unnest($16::text::float8[]),
     unnest($17::text::float8[]), unnest($18::text::float8[])
   on conflict (tenant, queue, size) do update set
-    tag = excluded.tag, provisional = excluded.provisional, tier_weight = excluded.tier_weight,
+    lane_id = excluded.lane_id, tag = excluded.tag, provisional = excluded.provisional, tier_weight = excluded.tier_weight,
     head_seq = excluded.head_seq, runnable = excluded.runnable, weight = excluded.weight, cursors = excluded.cursors,
     ready = excluded.ready, running = excluded.running, backlog = excluded.backlog,
     average_cost_ms = excluded.average_cost_ms, average_wait_ms = excluded.average_wait_ms, served_ms = excluded.served_ms

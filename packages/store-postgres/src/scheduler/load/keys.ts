@@ -1,7 +1,7 @@
 import { demandsOf, type Ledger, queueingKey } from "@evenkeel/core/scheduling";
 import { listOf } from "../../database/arrays.js";
 import { type Session, statement } from "../../database/database.js";
-import { type JobRow, jobColumns, type LoadedJob, loadedJob } from "../load/job-rows.js";
+import { type JobRow, jobColumns, type LoadedJob, loadedJob } from "./job-rows.js";
 
 const permits = statement<{ key: string; held: number; holder_id: string | null }>(`
   select key, held, holder_id from evenkeel.permits where key = any($1::text::text[])
@@ -10,7 +10,7 @@ const permits = statement<{ key: string; held: number; holder_id: string | null 
 const twins = statement<JobRow>(`
   select ${jobColumns}
   from unnest($1::text::text[]) wanted (key)
-  cross join lateral (select ctid, * from evenkeel.job_states where queueing_key = wanted.key offset 0) s
+  cross join lateral (select * from evenkeel.job_states where queueing_key = wanted.key offset 0) s
   cross join lateral (select * from evenkeel.jobs where id = s.id offset 0) j
 `);
 
@@ -32,8 +32,9 @@ export async function loadKeys(
   const executionKeys: string[] = [];
   const queueingKeys = new Set<string>();
   for (const { tenant, record } of jobs) {
+    if (!record.rules) continue;
     for (const demand of demandsOf(tenant, record.rules)) executionKeys.push(demand.key);
-    const lock = record.rules?.queueingLock;
+    const lock = record.rules.queueingLock;
     if (lock) queueingKeys.add(queueingKey(tenant, record.name, lock.key));
   }
   const [rows] = await Promise.all([

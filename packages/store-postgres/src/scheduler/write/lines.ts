@@ -1,4 +1,4 @@
-import { type Job, type Ledger, type Place, unsettle } from "@evenkeel/core/scheduling";
+import type { LineChanges } from "@evenkeel/core/internal";
 import { arrayOf } from "../../database/arrays.js";
 import { type OpenTransaction, statement } from "../../database/database.js";
 
@@ -41,33 +41,7 @@ const refresh = statement(`
   on conflict (key, line) do update set turn = excluded.turn where lines.ordered and lines.turn <> excluded.turn
 `);
 
-export interface PlaceChange {
-  job: Job;
-  before: readonly Place[];
-  after: readonly Place[];
-}
-
-/** Moves jobs in and out of lines, and unsettles each key whose next waiter may now be another. */
-export function writeLines(tx: OpenTransaction, ledger: Ledger, changes: readonly PlaceChange[]): void {
-  const left: { job: Job; place: Place }[] = [];
-  const joined: typeof left = [];
-  const touched = new Map<string, { place: Place; servedSeq: number }>();
-  const touch = (place: Place, servedSeq: number) => {
-    const name = `${place.key}\0${place.line}`;
-    touched.set(name, { place, servedSeq: Math.max(servedSeq, touched.get(name)?.servedSeq ?? 0) });
-    unsettle(ledger, place.key);
-  };
-  for (const { job, before, after } of changes) {
-    for (const place of before.filter((old) => !has(after, old))) {
-      left.push({ job, place });
-      touch(place, ledger.lastSeq);
-    }
-    for (const place of after) {
-      const isNew = !has(before, place);
-      if (isNew) joined.push({ job, place });
-      if (isNew || (job.state === "blocked" && job.waitKey === place.key)) touch(place, 0);
-    }
-  }
+export function writeLines(tx: OpenTransaction, { left, joined, touched: lines }: LineChanges): void {
   const columnsOf = (rows: typeof left) => [
     arrayOf(rows, ({ place }) => place.key),
     arrayOf(rows, ({ place }) => place.line),
@@ -76,7 +50,6 @@ export function writeLines(tx: OpenTransaction, ledger: Ledger, changes: readonl
   ];
   if (left.length > 0) tx.send(leave, columnsOf(left));
   if (joined.length > 0) tx.send(join, [...columnsOf(joined), arrayOf(joined, ({ job }) => job.id)]);
-  const lines = [...touched.values()];
   if (lines.length === 0) return;
   tx.send(refresh, [
     arrayOf(lines, ({ place }) => place.key),
@@ -85,8 +58,4 @@ export function writeLines(tx: OpenTransaction, ledger: Ledger, changes: readonl
     arrayOf(lines, ({ place }) => place.limit),
     arrayOf(lines, ({ servedSeq }) => servedSeq),
   ]);
-}
-
-function has(places: readonly Place[], { key, line }: Place): boolean {
-  return places.some((place) => place.key === key && place.line === line);
 }

@@ -1,0 +1,252 @@
+import { until } from "@evenkeel/test-support";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { credit, failure, idsOf, leaseMs, openHarness, reportOf, session } from "../../fixtures/sessions.js";
+
+async function open() {
+  const h = await openHarness();
+  const client = await session(`set search_path = ${h.schema}`);
+  const sql = (text, ...values) => client.query(text, values);
+  return {
+    ...h,
+    sql,
+    /** A change to the schema, which is undone before another test is given it. */
+    async refuse(table, check) {
+      await sql(`alter table ${table} add constraint picky check (${check}) not valid`);
+      onTestFinished(() => sql(`alter table ${table} drop constraint if exists picky`));
+    },
+    remove: async (id, tables) => {
+      for (const table of tables) await sql(`delete from ${table} where id = $1`, id);
+    },
+    counts: async () => (await h.store.insight.diagnose()).find(({ check }) => check === "counts"),
+    /** Runs all that can run, a few at a time. */
+    async drain() {
+      const ran = [];
+      for (let started = await h.start(3); started.length > 0; started = await h.start(3)) {
+        ran.push(...idsOf(started));
+        await h.finish(started);
+      }
+      return ran;
+    },
+  };
+}
+
+const recounted = expect.stringContaining("have been recounted");
+const bothTables = ["job_states", "jobs"];
+const without = (ids, id) => ids.filter((each) => each !== id);
+
+describe.each([
+  { tables: bothTables, isWarm: true },
+  { tables: bothTables, isWarm: false },
+  { tables: ["jobs"], isWarm: true },
+  { tables: ["jobs"], isWarm: false },
+  { tables: ["job_states"], isWarm: true },
+])("a job deleted from $tables (warm: $isWarm)", ({ tables, isWarm }) => {
+  const cool = (h) => (isWarm ? undefined : h.store.tenants.set("anyone", {}));
+
+  it.each([1, 5])("G8: while ready, among %i, costs only itself", async (count) => {
+    const h = await open();
+    const own = await h.addMany(count);
+    const others = await h.addMany(20, { tenant: "other" });
+    await h.intake();
+    await h.remove(own[count >> 1], tables);
+    await cool(h);
+    expect((await h.drain()).sort()).toEqual([...without(own, own[count >> 1]), ...others].sort());
+    expect(h.logged).toEqual([recounted]);
+    expect(await h.store.queues.list()).toMatchObject([{ ready: 0, running: 0 }]);
+  });
+
+  it("G8: while running, gives back its tenant's cap and its lock", async () => {
+    const h = await open();
+    await h.store.tenants.set("acme", { cap: 1 });
+    const ids = await h.addMany(3, { lock: { key: "k", scope: "tenant", mode: "mutex" } });
+    await h.start();
+    await h.remove(ids[0], tables);
+    await cool(h);
+    await h.store.advanceClock(leaseMs + 1);
+    await h.store.rounds.reap();
+    expect(await h.drain()).toEqual(ids.slice(1));
+  });
+
+  it.each(["ordered", "mutex"])(
+    "G8: while it waits for a lock that is %s, holds up nobody behind it",
+    async (mode) => {
+      const h = await open();
+      const ids = await h.addMany(4, { lock: { key: "k", scope: "global", mode } });
+      const holder = await h.start();
+      await h.remove(ids[1], tables);
+      await cool(h);
+      await h.finish(holder);
+      expect(await h.drain()).toEqual(ids.slice(2));
+    },
+  );
+});
+
+it.each([
+  "delete from shares where tenant = 'acme'",
+  "delete from tenants where id = 'acme'",
+  "delete from shares; delete from tenants",
+  "delete from lanes",
+  "update shares set ready = 1, backlog = 1 where tenant = 'acme'",
+  "update lanes set ready = 1",
+  "update job_states set state = 'cancelled', finished_at = 1 where intake_seq = (select max(intake_seq) from job_states)",
+])("after `%s`, doctor names the drift, and a repair mends it", async (damage) => {
+  const h = await open();
+  const ids = [...(await h.addMany(4)), ...(await h.addMany(4, { tenant: "other" }))];
+  await h.intake();
+  expect(await h.counts()).toMatchObject({ level: "ok" });
+  await h.sql(damage);
+  expect(await h.counts()).toMatchObject({
+    level: "fail",
+    message: expect.stringContaining("doctor --repair"),
+  });
+  expect((await h.store.repairs.repair()).message).toMatch(/^Mended/);
+  expect(await h.counts()).toMatchObject({ level: "ok" });
+  expect((await h.store.repairs.repair()).message).toBe("Nothing needed repair.");
+  expect(await h.drain()).toHaveLength(ids.length - (damage.includes("cancelled") ? 1 : 0));
+});
+
+it.each(["shares", "tenants", "lanes"])(
+  "with its row in %s deleted, a tenant's next submit brings all its jobs back",
+  async (table) => {
+    const h = await open();
+    const ids = await h.addMany(4);
+    await h.intake();
+    await h.sql(`delete from ${table}`);
+    await h.store.tenants.set("anyone", {});
+    ids.push(await h.add());
+    expect(await h.drain()).toEqual(ids);
+  },
+);
+
+it("a repair queues a job again whose arrival was deleted", async () => {
+  const h = await open();
+  const id = await h.add();
+  await h.sql("delete from arrivals");
+  expect((await h.counts()).message).toContain(id);
+  await h.store.repairs.repair();
+  expect(await h.drain()).toEqual([id]);
+});
+
+describe("a constraint that refuses", () => {
+  async function reportAll(h, fieldsOf) {
+    const ids = await h.addMany(9);
+    const started = await h.start(6);
+    const reports = started.map((attempt, index) =>
+      reportOf(attempt, fieldsOf(index === 1 || index === 4 ? "poison" : "fine")),
+    );
+    const { verdicts, assignments } = await h.store.rounds.run({
+      leaseMs,
+      maxLagMs: 60_000,
+      reports,
+      credits: [credit(3)],
+    });
+    expect([verdicts, assignments.length]).toEqual([Array(6).fill("applied"), 3]);
+    expect(h.logged).toEqual(Array(2).fill(expect.stringContaining("refused")));
+    return Promise.all(ids.slice(0, 6).map(h.status));
+  }
+  const statesOf = (jobs) => jobs.map(({ state }) => state);
+  const expectStates = (jobs, usual, poisoned) =>
+    expect(statesOf(jobs)).toEqual([usual, poisoned, usual, usual, poisoned, usual]);
+
+  it("G8: an output fails its job once, with the reason, and no other", async () => {
+    const h = await open();
+    await h.refuse("job_states", "output not like '%poison%'");
+    const jobs = await reportAll(h, (text) => ({ outcome: { type: "succeeded", output: `"${text}"` } }));
+    expectStates(jobs, "succeeded", "failed");
+    expect(jobs[1].errors).toMatchObject([
+      { name: "RefusedByDatabase", message: expect.stringContaining('"picky"') },
+    ]);
+  });
+
+  it("G8: progress costs only the progress", async () => {
+    const h = await open();
+    await h.refuse("job_states", "progress not like '%poison%'");
+    const jobs = await reportAll(h, (text) => ({ progress: `"${text}"`, outcome: { type: "succeeded" } }));
+    expectStates(jobs, "succeeded", "succeeded");
+    expect(jobs.slice(0, 2).map(({ progress }) => progress)).toEqual(["fine", null]);
+  });
+
+  it("G8: an error costs only its text", async () => {
+    const h = await open();
+    await h.refuse("job_states", "errors::text not like '%poison%'");
+    const jobs = await reportAll(h, (text) => ({ outcome: failure(text) }));
+    expectStates(jobs, "scheduled", "scheduled");
+    expect(jobs.slice(0, 2).map(({ errors }) => errors[0].name)).toEqual(["TypeError", "RefusedByDatabase"]);
+  });
+
+  it("G8: an event costs only its message", async () => {
+    const h = await open();
+    await h.refuse("outbox", "events not like '%poison%'");
+    expectStates(
+      await reportAll(h, (message) => ({ outcome: { type: "discarded", message } })),
+      "failed",
+      "failed",
+    );
+  });
+
+  it.each([
+    ["its intake", "state <> 'ready'", "failed"],
+    ["its start", "state <> 'running'", "failed"],
+    ["every state", "false", "ready"],
+  ])("G8: one job in %s lets the others run", async (_, check, state) => {
+    const h = await open();
+    const ids = await h.addMany(5);
+    await h.refuse("job_states", `id <> '${ids[2]}' or ${check}`);
+    await h.intake();
+    expect(await h.drain()).toEqual(without(ids, ids[2]));
+    expect(await h.stateOf(ids[2])).toBe(state);
+    expect(h.logged).toEqual([expect.stringContaining("refuse")]);
+  });
+
+  it("G8: the end of one expired lease lets the reaper end the others", async () => {
+    const h = await open();
+    const ids = await h.addMany(3);
+    await h.start();
+    await h.refuse("job_states", `id <> '${ids[1]}' or errors is null`);
+    await h.store.advanceClock(leaseMs + 1);
+    await h.store.rounds.reap();
+    expect(await Promise.all(ids.map(h.stateOf))).toEqual(["scheduled", "failed", "scheduled"]);
+  });
+
+  it("a cancel is the caller's error, not an outage, and fails no job", async () => {
+    const h = await open();
+    const id = await h.add();
+    await h.refuse("job_states", "state <> 'cancelled'");
+    await expect(h.store.changes.cancel([id])).rejects.toMatchObject({ code: "invalid_input" });
+    expect(await h.drain()).toEqual([id]);
+  });
+});
+
+describe("an arrival with another server's transaction id", () => {
+  async function strand() {
+    const h = await open();
+    await h.add();
+    await h.drain();
+    const id = await h.add();
+    await h.sql("update arrivals set xid = '3'");
+    expect(await h.start()).toEqual([]);
+    return { h, id };
+  }
+
+  it("G8: is taken in within 30 s", async () => {
+    const { h, id } = await strand();
+    await h.store.advanceClock(30_000);
+    expect(await h.drain()).toEqual([id]);
+  });
+
+  it("G8: is taken in at once on a new connection", async () => {
+    const { h, id } = await strand();
+    const gate = await session("begin");
+    await gate.query(`select from ${h.schema}.scheduler_state for update`);
+    const round = h.start().catch(() => []);
+    await until(async () => {
+      const ended = await h.sql(
+        "select pg_terminate_backend(pid) from pg_stat_activity where $1 = any(pg_blocking_pids(pid))",
+        gate.processID,
+      );
+      return ended.rowCount > 0;
+    });
+    await gate.query("rollback");
+    expect([...idsOf(await round), ...(await h.drain())]).toEqual([id]);
+  });
+});

@@ -1,0 +1,22 @@
+import { admitDue } from "@evenkeel/core/internal";
+import { intake, unsettle } from "@evenkeel/core/scheduling";
+import { applyReplacements } from "../keys/queueing.js";
+import { wakeWaiters } from "../keys/wake-waiters.js";
+import { loadJobs } from "../load/jobs.js";
+import type { Loaded } from "./load.js";
+
+/** Lets jobs compete for slots: those that have come due, those that are new, and those whose key has room. */
+export async function admit({ workspace, survey, due }: Loaded): Promise<void> {
+  const { ledger, recent } = workspace;
+  if (survey) {
+    const { arrived, timers } = survey;
+    admitDue(ledger, due, recent);
+    for (const { record } of arrived.jobs) {
+      const job = ledger.jobs.get(record.id);
+      if (job?.state === null) intake(ledger, job);
+    }
+    await applyReplacements(workspace, await loadJobs(workspace, arrived.keyedIds));
+    for (const key of timers.keys) unsettle(ledger, key);
+  }
+  await wakeWaiters(workspace);
+}
