@@ -1,7 +1,5 @@
 import type { Lease, Rank, Share } from "../ledger/records.js";
-
-const defaultEstimateMs = 1_000;
-const averagingFactor = 0.2;
+import { estimateMsOf } from "./estimates.js";
 
 /** Service per unit of weight, in whole picoseconds: sums of these stay exact however old a lane grows. */
 export function service(costMs: number, weight: number): bigint {
@@ -14,10 +12,6 @@ export function compareRanks(a: Rank, b: Rank): number {
   return b.tierWeight - a.tierWeight || a.headSeq - b.headSeq;
 }
 
-export function estimateMsOf(share: Share, estCostMs?: number): number {
-  return Math.max(1, estCostMs ?? share.averageCostMs ?? defaultEstimateMs);
-}
-
 /**
  * The provisional charge for a start: its estimate, and at least enough to take the share past the clock. Else a
  * share just behind the clock that estimates next to nothing would keep every newcomer waiting until its first bill.
@@ -25,10 +19,6 @@ export function estimateMsOf(share: Share, estCostMs?: number): number {
 export function provisionalMsOf(share: Share, weight: number, estCostMs?: number): number {
   const behindMs = (Number(share.lane.virtualNow - share.tag) * weight) / 1e9;
   return Math.max(estimateMsOf(share, estCostMs), behindMs + 1);
-}
-
-export function movingAverage(average: number | null, sample: number): number {
-  return average === null ? sample : average + averagingFactor * (sample - average);
 }
 
 /** Idle time earns no credit, and a debt is remembered. */
@@ -46,10 +36,20 @@ export function beginService(share: Share, lease: Lease): void {
   share.tag += provisional;
 }
 
-/** Settles an attempt's cost so far. What is left of its estimate stays provisional, until it has `ended`. */
-export function settleService(share: Share, lease: Lease, costMs: number, ended: boolean): void {
+/**
+ * Settles an attempt's cost so far. What is left of its estimate stays provisional, until it has `ended`. Then the
+ * tag pays for `keptMs`, which is all the time that the attempt kept from others.
+ */
+export function settleService(
+  share: Share,
+  lease: Lease,
+  costMs: number,
+  ended: boolean,
+  keptMs = costMs,
+): void {
   const addedMs = costMs - lease.chargedMs;
-  const settled = service(costMs, lease.weight) - service(lease.chargedMs, lease.weight);
+  const addedKeptMs = keptMs - lease.chargedMs;
+  const settled = service(keptMs, lease.weight) - service(lease.chargedMs, lease.weight);
   const before = provisionalOf(lease);
   lease.chargedMs = costMs;
   const refund = ended ? before : before - provisionalOf(lease);
@@ -59,7 +59,7 @@ export function settleService(share: Share, lease: Lease, costMs: number, ended:
   const { lane } = share;
   lane.servedMs += addedMs;
   // Without this drift, a stream of one-job tenants would hold the clock still and starve the backlogged.
-  lane.virtualNow += service(addedMs, 2 * Math.max(lane.totalWeight, share.weight));
+  lane.virtualNow += service(addedKeptMs, 2 * Math.max(lane.totalWeight, share.weight));
 }
 
 /** What is left of an attempt's estimate, in service. */

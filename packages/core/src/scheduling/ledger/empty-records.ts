@@ -38,6 +38,8 @@ export function emptyShare(id: number): ShareRecord {
     running: 0,
     backlog: 0,
     averageCostMs: null,
+    averageEstimateMs: null,
+    averageEstimatedCostMs: null,
     averageWaitMs: 0,
     servedMs: 0,
   };
@@ -57,5 +59,6 @@ export function emptyLane(id: number, queue: string, size: Size): LaneRecord {
     blocked: 0,
     running: 0,
     servedMs: 0,
+    averageTurnaroundMs: null,
   };
 }

@@ -61,7 +61,10 @@ export interface Lease {
   session: number;
   expiresAtMs: number;
   weight: number;
+  /** The provisional charge. */
   estimateMs: number;
+  /** What the job costs if the lease expires. Without it, `estimateMs`. */
+  statedCostMs?: number;
   /** This attempt's, so far. */
   chargedMs: number;
   slotMs: number;
@@ -116,6 +119,9 @@ export interface ShareRecord extends Rank {
   running: number;
   backlog: number;
   averageCostMs: number | null;
+  /** Of its recent jobs that had an estimate: what they said, and what they cost. */
+  averageEstimateMs?: number | null;
+  averageEstimatedCostMs?: number | null;
   averageWaitMs: number;
   servedMs: number;
 }
@@ -142,6 +148,8 @@ export interface LaneRecord {
   blocked: number;
   running: number;
   servedMs: number;
+  /** How long a slot stays taken beyond the cost of its job. That is up to the workers, so it holds for a newcomer too. */
+  averageTurnaroundMs?: number | null;
 }
 
 export interface Lane extends LaneRecord {

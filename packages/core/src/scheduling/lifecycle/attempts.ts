@@ -2,8 +2,10 @@ import type { Outcome } from "../../jobs/attempt.js";
 import type { AttemptEnd } from "../../jobs/event.js";
 import { type Size, sizes } from "../../jobs/status.js";
 import type { Credit, Report, Verdict } from "../../ports/rounds.js";
-import { addUsage, countStart, reviewStanding, weightNow } from "../fairness/standing.js";
-import { beginService, movingAverage, provisionalMsOf, settleService } from "../fairness/tags.js";
+import { chargeEnded, chargeLost, chargeSoFar, elapsedMs, type Usage } from "../fairness/charges.js";
+import { movingAverage, statedCostMs } from "../fairness/estimates.js";
+import { countStart, reviewStanding, weightNow } from "../fairness/standing.js";
+import { beginService, provisionalMsOf, settleService } from "../fairness/tags.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Lease } from "../ledger/records.js";
 import { move } from "./move.js";
@@ -13,9 +15,6 @@ import { wait } from "./waiting.js";
 
 /** Whether a worker that is live, or that starts on demand, could take a job of this queue and size. */
 export type HasWorker = (queue: string, size: Size) => boolean;
-
-// No machine gives one job more cores than this, so a larger claim is a worker's mistake.
-const maxCores = 1_024;
 
 export function startAttempt(
   ledger: Ledger,
@@ -33,6 +32,7 @@ export function startAttempt(
     expiresAtMs: ledger.nowMs + leaseMs,
     weight,
     estimateMs: provisionalMsOf(share, weight, job.rules?.estCostMs),
+    statedCostMs: statedCostMs(share, job.rules?.estCostMs),
     chargedMs: 0,
     slotMs: 0,
     cpuMs: null,
@@ -62,7 +62,7 @@ export function applyReport(ledger: Ledger, report: Report, leaseMs: number, has
   }
   if (lease.prefetched) noteStart(ledger, job, lease, report.slotMs);
   if (report.isStart) return "applied";
-  charge(ledger, job, lease, report, false);
+  chargeSoFar(ledger, job, lease, report);
   reviewStanding(ledger, job.share.account);
   ledger.dirty.jobs.add(job);
   lease.overdue = elapsedMs(ledger, job) >= job.timeoutMs;
@@ -92,8 +92,8 @@ export function expireLease(ledger: Ledger, job: Job): boolean {
         name: "LeaseExpired",
         message: "The worker stopped renewing its lease: it died, froze or lost its link.",
       };
-  // Nobody saw the end, so the estimate stands: killing workers is not free.
-  endAttempt(ledger, job, lease, { slotMs: lease.estimateMs }, outcome);
+  chargeLost(ledger, job, lease);
+  moveOn(ledger, job, lease, outcome, false);
   return true;
 }
 
@@ -117,8 +117,6 @@ function endUnstarted(ledger: Ledger, job: Job, lease: Lease): void {
   else wait(ledger, job, Math.min(job.runAtMs, ledger.nowMs), { ended, keepsPlace: true });
 }
 
-type Usage = Pick<Report, "slotMs" | "cpuMs">;
-
 function endAttempt(
   ledger: Ledger,
   job: Job,
@@ -135,13 +133,22 @@ function endAttempt(
     endUnstarted(ledger, job, lease);
     return;
   }
-  const { share } = job;
   // Read before the charge, which is never zero and cuts the worker's time to what the database's clock saw.
   const isUntouched = usage.slotMs === 0 && lease.chargedMs === 0;
-  charge(ledger, job, lease, usage, true);
-  if (outcome.type !== "returned" && outcome.type !== "unknown_handler") {
-    share.averageCostMs = movingAverage(share.averageCostMs, lease.chargedMs);
-  }
+  chargeEnded(ledger, job, lease, usage, outcome.type !== "returned" && outcome.type !== "unknown_handler");
+  moveOn(ledger, job, lease, outcome, isUntouched, hasWorker);
+}
+
+/** Takes a job whose attempt has been charged to the state that its outcome leads to. */
+function moveOn(
+  ledger: Ledger,
+  job: Job,
+  lease: Lease,
+  outcome: Outcome,
+  isUntouched: boolean,
+  hasWorker?: HasWorker,
+): void {
+  const { share } = job;
   const next = afterAttempt(job, outcome, ledger.nowMs, ledger.random(), isUntouched);
   const how = outcome.type === "failed" ? outcome.kind : outcome.type;
   const ended: AttemptEnd = { outcome: how, slotMs: lease.slotMs, cpuMs: lease.cpuMs };
@@ -169,23 +176,4 @@ function endAttempt(
   const served = larger.find((candidate) => hasWorker?.(queue, candidate));
   const moved = served && ledger.share(share.account, queue, served);
   wait(ledger, job, ledger.nowMs + next.delayMs, { cause: next.cause, ended, share: moved });
-}
-
-function charge(ledger: Ledger, job: Job, lease: Lease, usage: Usage, ended: boolean): void {
-  const seenMs = elapsedMs(ledger, job);
-  const cpuBeforeMs = lease.cpuMs ?? 0;
-  lease.slotMs = Math.max(lease.slotMs, withinMs(usage.slotMs, seenMs));
-  if (usage.cpuMs !== undefined)
-    lease.cpuMs = Math.max(cpuBeforeMs, withinMs(usage.cpuMs, (seenMs + 1) * maxCores));
-  const slotMs = ledger.meter === "cpu" && lease.cpuMs !== null ? 0 : lease.slotMs;
-  const costMs = Math.max(lease.chargedMs, slotMs, lease.cpuMs ?? 0, 1);
-  job.costMs += costMs - lease.chargedMs;
-  job.cpuMs += (lease.cpuMs ?? 0) - cpuBeforeMs;
-  addUsage(ledger, job.share.account, costMs - lease.chargedMs);
-  settleService(job.share, lease, costMs, ended);
-  ledger.touch(job.share);
-}
-
-function elapsedMs(ledger: Ledger, job: Job): number {
-  return Math.max(0, ledger.nowMs - (job.startedAtMs ?? ledger.nowMs));
 }

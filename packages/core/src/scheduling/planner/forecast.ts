@@ -1,5 +1,6 @@
+import { estimateMsOf } from "../fairness/estimates.js";
 import { capRoom, weightNow } from "../fairness/standing.js";
-import { compareRanks, estimateMsOf, service } from "../fairness/tags.js";
+import { compareRanks, service } from "../fairness/tags.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Lane, Rank, Share } from "../ledger/records.js";
 import { Heap } from "./heap.js";
