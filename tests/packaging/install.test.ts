@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import { atTestEnd, freePort, repositoryRoot, startRedis, until } from "@evenkeel/test-support";
 import { beforeAll, describe, expect, test } from "vitest";
-import { installProject, packAll, run, userEnv, withDependencies } from "./tarballs.js";
+import { installProject, packAll, published, run, userEnv, withDependencies } from "./tarballs.js";
 
 let tarballs: Record<string, string>;
 beforeAll(async () => {
@@ -20,6 +20,10 @@ userEnv.TURBO_CACHE_DIR = join(repositoryRoot, ".turbo/cache");
 
 // npm clones, so this installs the last commit and not the working tree.
 const fromGit = () => installProject([`git+${pathToFileURL(repositoryRoot).href.replace(/\/$/, "")}`]);
+
+const libraries = published
+  .filter(({ folder }) => folder.startsWith("packages/"))
+  .map(({ manifest }) => manifest);
 
 const command = (project) => join(project, "node_modules/.bin/evenkeel");
 
@@ -56,7 +60,7 @@ async function serve(project) {
 }
 
 describe.each([
-  { source: "the tarballs", install: () => fromTarballs("server"), scope: "@evenkeel" },
+  { source: "the tarballs", install: () => fromTarballs("server", "testing"), scope: "@evenkeel" },
   { source: "git", install: fromGit, scope: "evenkeel" },
 ])("installed from $source", ({ install, scope }) => {
   let project: string;
@@ -93,6 +97,79 @@ describe.each([
     const { id } = await (await fetch(`${server.http}/v1/jobs`, { method: "POST", headers, body })).json();
     const output = async () => (await (await fetch(`${server.http}/v1/jobs/${id}`)).json()).output;
     expect(await until(output, { timeoutMs: 60_000 })).toBe(8);
+  });
+
+  test("a handler's own tsconfig is used from a monorepo's root, and --watch follows its aliases", async () => {
+    const source = join(project, "apps/jobs/src");
+    mkdirSync(source, { recursive: true });
+    writeFileSync(
+      join(source, "../tsconfig.json"),
+      '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+    );
+    writeFileSync(
+      join(source, "h.ts"),
+      `import { handle } from "${scope}/worker"; import { word } from "@/word"; export default [handle("say", () => word)];`,
+    );
+    const say = (word) => writeFileSync(join(source, "word.ts"), `export const word = "${word}";`);
+    for (const isolation of ["process", "none"]) {
+      say("before");
+      const where = ["--url", server.grpc, "--log-level", "warn"];
+      start(
+        project,
+        "worker",
+        "apps/jobs/src/h.ts",
+        "--watch",
+        "--isolation",
+        isolation,
+        "--queues",
+        isolation,
+        ...where,
+      );
+      const submit = [
+        "jobs",
+        "submit",
+        "say",
+        "--tenant",
+        "acme",
+        "--queue",
+        isolation,
+        "--wait",
+        "2m",
+        "--json",
+      ];
+      const said = async () =>
+        JSON.parse(await run(project, command(project), ...submit, "--url", server.grpc)).output;
+      expect(await said()).toBe("before");
+      say("after");
+      await until(async () => (await said()) === "after", { timeoutMs: 120_000 });
+    }
+  });
+
+  test("the test kit runs a job", async () => {
+    const code = readFileSync(join(project, "test-kit.js"), "utf8").replaceAll("@evenkeel", scope);
+    writeFileSync(join(project, "own-test.js"), code);
+    expect(await run(project, process.execPath, "own-test.js")).toBe("42\n");
+  });
+
+  test("every entry of every library loads, and has its types", async () => {
+    const extra =
+      scope === "evenkeel"
+        ? []
+        : withDependencies(libraries.map(({ name }) => name)).map((name) => tarballs[name]);
+    // The contract suites use the project's own Vitest, which is unpacked apart so that npm builds no clone again.
+    const withVitest = await installProject(["vitest@4", ...extra]);
+    if (scope === "evenkeel")
+      cpSync(join(project, "node_modules/evenkeel"), join(withVitest, "node_modules/evenkeel"), {
+        recursive: true,
+        verbatimSymlinks: true,
+      });
+    const entries = libraries
+      .flatMap(({ name, exports }) => Object.keys(exports).map((subpath) => posix.join(name, subpath)))
+      .filter((entry) => !/\/(package\.json|internal)$/.test(entry))
+      .map((entry) => entry.replace("@evenkeel", scope));
+    const found = JSON.parse(await run(withVitest, process.execPath, "every-entry.js", ...entries));
+    expect(found).toEqual(entries.map((entry) => ({ entry, hasExports: true, hasTypes: true })));
+    expect(entries).toEqual(expect.arrayContaining([`${scope}/testing`, `${scope}/contract-tests/store`]));
   });
 
   if (scope === "evenkeel") return;

@@ -1,7 +1,8 @@
 // Makes the repository's root an installable package, for `npm install git+<this repository>`.
-// npm cannot read `workspace:` ranges, so pnpm builds, and dist gets the server with all that it needs.
+// npm cannot read `workspace:` ranges, so pnpm builds, and dist gets the server and every library, with all that they need.
 import { execSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { posix } from "node:path";
 
 const byNpm = process.env.npm_config_user_agent?.startsWith("npm/");
 // npm runs this twice in its clone: after installing there, with this variable set, and again before packing.
@@ -17,7 +18,7 @@ function assemble() {
 
   if (!existsSync("node_modules/.modules.yaml")) remove("node_modules");
   pnpm("install --frozen-lockfile");
-  pnpm("run build --filter=@evenkeel/server...");
+  pnpm('run build --filter=@evenkeel/server... --filter="./packages/*"');
   remove("dist");
   pnpm("run bundle @evenkeel/server dist/server");
   // Copied, not moved: pnpm hard-links equal files, and npm can neither pack nor unpack those.
@@ -26,11 +27,25 @@ function assemble() {
   cpSync("dist/server", "dist/node_modules/@evenkeel/server", { recursive: true });
   remove("dist/server");
 
-  // A project that installed this way imports "evenkeel/worker" in place of "@evenkeel/worker".
-  for (const name of readdirSync("dist/node_modules/@evenkeel")) {
-    if (!readJson(`dist/node_modules/@evenkeel/${name}/package.json`).exports?.["."]) continue;
+  for (const name of readdirSync("packages")) addLibrary(name);
+}
+
+/** A project that installed this way imports "evenkeel/worker" in place of "@evenkeel/worker", and so on. */
+function addLibrary(name) {
+  const { exports, files } = readJson(`packages/${name}/package.json`);
+  const home = `dist/node_modules/@evenkeel/${name}`;
+  // The server does not bring the libraries for tests, but it has all that they depend on.
+  if (!existsSync(home)) {
+    for (const file of ["package.json", ...files])
+      cpSync(`packages/${name}/${file}`, `${home}/${file}`, { recursive: true });
+  }
+  for (const subpath of Object.keys(exports).filter(
+    (each) => !["./package.json", "./internal"].includes(each),
+  )) {
+    const entry = posix.join(name, subpath);
+    mkdirSync(posix.dirname(`dist/${entry}`), { recursive: true });
     for (const end of ["js", "d.ts"])
-      writeFileSync(`dist/${name}.${end}`, `export * from "@evenkeel/${name}";\n`);
+      writeFileSync(`dist/${entry}.${end}`, `export * from "@evenkeel/${entry}";\n`);
   }
 }
 

@@ -58,6 +58,7 @@ x-worker: &worker
     EVENKEEL_MEMORY_LG:
     EVENKEEL_CONNECT_TIMEOUT:
     EVENKEEL_KILL_AFTER:
+    EVENKEEL_WATCH:
     EVENKEEL_LOG_LEVEL:
     EVENKEEL_LOG_FORMAT:
   # Longer than the grace, so that unfinished jobs are handed back before SIGKILL.

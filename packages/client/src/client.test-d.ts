@@ -1,6 +1,6 @@
 import { expectTypeOf, it } from "vitest";
 import { z } from "zod";
-import { createClient, defineJob } from "./index.js";
+import { createClient, defineJob, type Size, type TenantSettings, type TierSettings } from "./index.js";
 
 // The compiler is the test: a @ts-expect-error on a line that compiles is itself an error.
 
@@ -32,6 +32,27 @@ it("an id carries its output type", async () => {
 
   const many = await client.submitMany(["a", "b"].map((id) => ({ job: render, input: { id }, tenant })));
   for (const each of many) expectTypeOf(await client.result(each.id)).toEqualTypeOf<{ url: string }>();
+});
+
+it("an id carries its input type, and ids of jobs with different inputs still mix", async () => {
+  const { id } = await client.submit(mail, { to: "a" }, { tenant });
+  expectTypeOf((await client.status(id)).input).toEqualTypeOf<{ to: string }>();
+  const [first] = await client.submitMany([{ job: render, input: { id: "r" }, tenant }]);
+  expectTypeOf((await client.cancel(first.id)).input).toEqualTypeOf<{
+    id: string;
+    pages?: number | undefined;
+  }>();
+  expectTypeOf((await client.status("from a database")).input).toBeUnknown();
+  [id].push((await client.submit(defineJob<number>("count"), 1, { tenant })).id);
+});
+
+it("the types of a client's arguments can be named", () => {
+  const size: Size = "md";
+  const own: Partial<TenantSettings> = { cap: 1 };
+  const shared: Partial<TierSettings> = { weight: 2 };
+  client.submit(ping, null, { tenant, size });
+  client.tenants.set(tenant, own);
+  client.tiers.set("gold", shared);
 });
 
 it("a wrong input does not compile", () => {

@@ -20,17 +20,19 @@ export interface Client extends Pick<Service, "jobs" | "tenants" | "tiers" | "qu
     job: Job,
     input: InputOf<Job>,
     options: SubmitOptions,
-  ): Promise<SubmitResult<JobId<OutputOf<Job>>>>;
+  ): Promise<SubmitResult<JobId<OutputOf<Job>, InputOf<Job>>>>;
   /** All or nothing, with results in the order of the jobs. */
   submitMany<const Jobs extends readonly JobOrName[]>(
     jobs: { readonly [Index in keyof Jobs]: BatchJob<Jobs[Index]> },
     options?: { tx?: Transaction },
-  ): Promise<{ -readonly [Index in keyof Jobs]: SubmitResult<JobId<OutputOf<Jobs[Index]>>> }>;
-  status<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  ): Promise<{
+    -readonly [Index in keyof Jobs]: SubmitResult<JobId<OutputOf<Jobs[Index]>, InputOf<Jobs[Index]>>>;
+  }>;
+  status<Output = unknown, Input = unknown>(id: JobId<Output, Input>): Promise<JobStatus<Output, Input>>;
   /** Ends a waiting job, asks a running one to stop, and leaves a finished one as it is. */
-  cancel<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  cancel<Output = unknown, Input = unknown>(id: JobId<Output, Input>): Promise<JobStatus<Output, Input>>;
   /** Reopens a failed or cancelled job. Any other is a `conflict`. */
-  retry<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  retry<Output = unknown, Input = unknown>(id: JobId<Output, Input>): Promise<JobStatus<Output, Input>>;
   /** Removes a finished job. Any other is a `conflict`. */
   delete(id: string): Promise<void>;
   /**
@@ -58,9 +60,14 @@ export interface Client extends Pick<Service, "jobs" | "tenants" | "tiers" | "qu
 }
 
 declare const output: unique symbol;
+declare const input: unique symbol;
 
-/** A string that remembers its job's output type. Any string will do, and then the output is `unknown`. */
-export type JobId<Output = unknown> = string & { readonly [output]?: Output };
+/** A string that remembers its job's types. Any string will do, and then they are `unknown`. */
+export type JobId<Output = unknown, Input = unknown> = string & {
+  readonly [output]?: Output;
+  // With `object` beside it, the input's type is inferred but never compared, so one variable can hold any job's id.
+  readonly [input]?: { type: Input } | object;
+};
 
 export interface SubmitOptions extends JobOptions {
   tenant: string;

@@ -1,9 +1,16 @@
 export {
+  type Assignment,
+  type Duration,
   defineJob,
   type ErrorCode,
   EvenkeelError,
+  type Governor,
   type JobDefinition,
+  type Logger,
+  type Outcome,
   openTelemetry,
+  type Size,
+  type TlsOptions,
   type Tracing,
 } from "@evenkeel/core";
 export type { StuckJob } from "./attempts/attempts.js";

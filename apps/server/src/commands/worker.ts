@@ -43,12 +43,16 @@ export function addWorkerCommand(program: Command): void {
       flag("--grace <duration>", "how long running jobs may go on after SIGTERM", duration).default("30s"),
       flag("--probe-port <port>", "serve /healthz and /readyz", port),
       flag("--probe-host <address>", "where the probes listen").default("127.0.0.1"),
+      flag("--watch", "restart when the module, or anything that it imports, changes"),
       ...logFlags(),
     ],
     ["worker handlers.ts", "worker dist/handlers.js --size md --queues mail,default --slots auto"],
-  ).action(async (module: string, flags: WorkerFlags & LogFlags) => {
-    const { requested } = stopSignal();
+  ).action(async (module: string, flags: WorkerFlags & LogFlags & { watch?: boolean }) => {
+    const { signal, requested } = stopSignal();
+    const logger = await createLogger(flags);
+    const { recorderFlag, watchWorker } = await import("../worker/watch.js");
+    if (flags.watch && !recorderFlag) return watchWorker(module, logger, signal);
     const { runWorker } = await import("../worker/run-worker.js");
-    await runWorker(module, flags, await createLogger(flags), requested);
+    await runWorker(module, flags, logger, requested);
   });
 }

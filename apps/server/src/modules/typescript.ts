@@ -20,7 +20,7 @@ export function prepareLoader(module: string, logger: Logger): string | undefine
   return pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 }
 
-const isTypeScript = (module: string) => /\.[cm]?tsx?$/.test(module);
+export const isTypeScript = (module: string) => /\.[cm]?tsx?$/.test(module);
 
 /** The tsconfig that a TypeScript module is loaded with. TSX_TSCONFIG_PATH overrides the search. */
 export function tsconfigFor(

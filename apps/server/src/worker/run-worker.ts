@@ -7,6 +7,7 @@ import { type ConnectionOptions, connectionOf } from "../cli/connection.js";
 import { prepareLoader } from "../modules/typescript.js";
 import { withTeardown } from "../serve/teardown.js";
 import { serveProbes } from "./probes.js";
+import { recorderFlag } from "./watch.js";
 
 export interface WorkerFlags extends ConnectionOptions {
   size: Size;
@@ -45,6 +46,12 @@ export async function runWorker(
       "A queue's name starts or ends with an invisible character, which makes it a different queue",
     );
   }
+  if (flags.isolation === "process" && !recorderFlag && mayBeWatched()) {
+    logger.warn(
+      {},
+      "node --watch and tsx watch do not see handlers, which load in child processes. Pass --watch to evenkeel worker",
+    );
+  }
   const code = await loadingOf(module, flags, logger);
   const worker = createWorker({
     ...connectionOf(flags),
@@ -76,6 +83,14 @@ export async function runWorker(
   await Promise.race([work(), stuck]);
 }
 
+/** `node --watch` sets this variable. The tsx command preloads this file, whether or not it watches. */
+function mayBeWatched(): boolean {
+  return (
+    "WATCH_REPORT_DEPENDENCIES" in process.env ||
+    process.execArgv.some((flag) => /tsx.dist.preflight/.test(flag))
+  );
+}
+
 /** A worker and its dispatcher are often started together, and the worker is up first. */
 async function startPatiently(worker: Worker, timeout: Duration, logger: Logger): Promise<void> {
   const deadline = performance.now() + parseDuration(timeout, "--connect-timeout");
@@ -96,7 +111,8 @@ async function loadingOf(module: string, flags: WorkerFlags, logger: Logger): Pr
   const memory = sm || md || lg ? { sm, md, lg } : undefined;
   const loader = prepareLoader(module, logger);
   if (!loader) return { module, isolation, memory };
-  if (isolation === "process") return { module, isolation, memory, execArgv: ["--import", loader] };
+  const execArgv = ["--import", loader, ...(recorderFlag ? [recorderFlag] : [])];
+  if (isolation === "process") return { module, isolation, memory, execArgv };
   await import(loader);
   return { module, isolation, memory };
 }

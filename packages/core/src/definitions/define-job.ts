@@ -3,12 +3,28 @@ import { checkName } from "../checks/values.js";
 import type { JobOptions } from "../jobs/options.js";
 import { resolveFunctions, standIn } from "../settings/from-input.js";
 import { checkJobOptions, jobOptionNames, jobOptionTable } from "../settings/job-options.js";
+import type { HasNonJson } from "./json-types.js";
 import { checkSchema, type StandardSchema, validate } from "./schema.js";
 
+// A call matches the first signature only when its input is not JSON. Editors then strike it through and show the
+// note. It is no error, because such a program works for as long as it never sends that part of the input.
+/**
+ * @deprecated This job's input type has a part that JSON cannot carry, such as a `Date`, a `bigint`, a `Map` or a
+ * `Buffer`, and a submit with such a value is refused. Send a string, and let the schema convert it: `z.coerce.date()`.
+ */
+export function defineJob<Input = unknown, Parsed = Input, Output = unknown>(
+  name: string,
+  options?: JobSchemas<Input, Parsed, Output> & JobDefaults<NoInfer<Parsed>>,
+  ...none: [HasNonJson<NoInfer<Input>>] extends [never] ? [never] : []
+): JobDefinition<Input, Parsed, Output>;
 /**
  * Names a kind of job, with the schemas of its input and output and defaults for its options.
  * It holds no handler and no connection, so the application and the worker can both import it.
  */
+export function defineJob<Input = unknown, Parsed = Input, Output = unknown>(
+  name: string,
+  options?: JobSchemas<Input, Parsed, Output> & JobDefaults<NoInfer<Parsed>>,
+): JobDefinition<Input, Parsed, Output>;
 export function defineJob<Input = unknown, Parsed = Input, Output = unknown>(
   name: string,
   options: JobSchemas<Input, Parsed, Output> & JobDefaults<NoInfer<Parsed>> = {},

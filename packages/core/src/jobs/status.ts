@@ -61,7 +61,7 @@ export interface AttemptError {
   workerId: string;
 }
 
-export interface JobStatus<Output = unknown> {
+export interface JobStatus<Output = unknown, Input = unknown> {
   id: string;
   name: string;
   tenant: string;
@@ -75,8 +75,8 @@ export interface JobStatus<Output = unknown> {
   /** Rises on an error, a timeout or an expired lease. */
   failures: number;
   maxAttempts: number;
-  /** `undefined` when the job was submitted without one. */
-  input: unknown;
+  /** As it was submitted, before any schema's parsing. `undefined` when the job was submitted without one. */
+  input: Input;
   /** Null until the job succeeds, and when its handler returned nothing. */
   output: Output | null;
   errors: AttemptError[];

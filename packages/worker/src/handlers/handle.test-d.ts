@@ -1,6 +1,6 @@
 import { expectTypeOf, test } from "vitest";
 import { z } from "zod";
-import { createWorker, defineJob, handle } from "../index.js";
+import { createWorker, type Duration, defineJob, handle, type Logger } from "../index.js";
 
 const count = defineJob("count", {
   input: z.string().transform((text) => text.split(" ")),
@@ -21,4 +21,9 @@ test("a wrong output and a duration with no unit do not compile", () => {
   handle(count, () => ({ words: "three" }));
   // @ts-expect-error "60" has no unit
   handle(count, (job) => job.snooze("60"));
+});
+
+test("the types of a worker's options can be named", () => {
+  const [killAfter, logger]: [Duration, Logger] = ["1s", console];
+  createWorker({ url: "grpc://127.0.0.1", handlers: [], killAfter, logger });
 });

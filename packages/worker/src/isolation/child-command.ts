@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { EvenkeelError } from "@evenkeel/core";
 import { MB } from "./memory.js";
 
 /** The file and the Node.js flags that start a child. */
@@ -7,12 +9,10 @@ export function childCommand(
   memoryBytes: number,
   execArgv: readonly string[] = loaderFlags(process.execArgv),
 ): { entry: string; execArgv: string[] } {
-  // The build bundles this file into dist/, and keeps the entry in its folder.
-  const isSource = import.meta.url.endsWith(".ts");
-  const entry = new URL(isSource ? "./child-entry.ts" : "./isolation/child-entry.js", import.meta.url);
-  const needsLoader = isSource && !execArgv.some((flag) => /\btsx\b/.test(flag));
+  const entry = findEntry();
+  const needsLoader = entry.endsWith(".ts") && !execArgv.some((flag) => /\btsx\b/.test(flag));
   return {
-    entry: fileURLToPath(entry),
+    entry,
     execArgv: [
       // V8's own limit would stop a large job early, and collect a small job's garbage too late.
       `--max-old-space-size=${Math.ceil(memoryBytes / MB)}`,
@@ -20,6 +20,20 @@ export function childCommand(
       ...execArgv,
     ],
   };
+}
+
+function findEntry(): string {
+  // An application's bundle has another URL, or none at all when it is CommonJS, and no entry beside it.
+  const here: string | undefined = import.meta.url;
+  // Our own build bundles this file into dist/, and keeps the entry in its folder.
+  const relative = here?.endsWith(".ts") ? "./child-entry.ts" : "./isolation/child-entry.js";
+  const entry = here?.startsWith("file:") ? fileURLToPath(new URL(relative, here)) : undefined;
+  if (entry !== undefined && existsSync(entry)) return entry;
+  throw new EvenkeelError(
+    "invalid_config",
+    'Process isolation starts a file of @evenkeel/worker, which seems to have been bundled. Keep that package out of the bundle (with esbuild: --external:@evenkeel/worker), or set isolation: "none".',
+    { field: "isolation" },
+  );
 }
 
 const withValue = /^(-r|-C|--require|--import|--loader|--experimental-loader|--conditions)(=|$)/;
