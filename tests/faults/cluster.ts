@@ -1,7 +1,7 @@
 import { createClient } from "@evenkeel/client";
 import { silentLogger } from "@evenkeel/core/kit";
 import { createPostgresStore } from "@evenkeel/store-postgres";
-import { freePort, startPostgres, startProxy, startRedis } from "@evenkeel/test-support/servers";
+import { freePort, startPostgres, startProxy, startRedis, until } from "@evenkeel/test-support/servers";
 import pg from "pg";
 import { startBalancer } from "./balancer.js";
 import { type Code, flagsOf, handlers, Member } from "./member.js";
@@ -37,6 +37,9 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
     const port = await freePort();
     const databaseLink = owned(await startProxy(postgres.port));
     const clientLink = owned(await startProxy(port));
+    // The way by which the other replicas reach this one while it leads.
+    const followerLink = owned(await startProxy(port));
+    const advertised = `grpc://127.0.0.1:${followerLink.port}`;
     const client = createClient({ url: `grpc://127.0.0.1:${clientLink.port}`, logger: silentLogger });
     atEnd(() => client.close());
     const flags = flagsOf({
@@ -44,12 +47,15 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
       "redis-url": redisLink.route(redis.url),
       "grpc-port": port,
       "http-port": 0,
+      "advertise-url": advertised,
       lease: `${leaseMs}ms`,
     });
     return {
       port,
       databaseLink,
       clientLink,
+      followerLink,
+      advertised,
       client,
       process: member(name, ["serve", ...flags], "listening"),
     };
@@ -60,22 +66,35 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
   async function addWorker(isolation: string, index: number) {
     const name = `worker-${index}`;
     const link = owned(await startProxy(balancer.port));
+    const slots = isolation === "process" ? 3 : 6;
+    const prefetches = index % 2 === 1;
     // Its own queue is for probes. At most two long jobs run in each of the two long queues, so a slot stays free.
     const flags = flagsOf({
       url: `grpc://127.0.0.1:${link.port}`,
       queues: `${name},long-${index % 2},default`,
-      slots: isolation === "process" ? 3 : 6,
+      slots,
+      ...(prefetches && { prefetch: 40 }),
       isolation,
       grace: "500ms",
       "connect-timeout": "2m",
     });
     const process = member(name, ["worker", handlers, ...flags], "working");
-    return { isolation, link, process };
+    return { isolation, slots, prefetches, link, process };
   }
   const workers = await Promise.all(["process", "process", "none", "none"].map(addWorker));
 
   const members = [...replicas, ...workers].map(({ process }) => process);
   const revive = () => Promise.all(members.map((process) => process.revive()));
   const sql = async (text: string, values = []) => (await pool.query(text, values)).rows;
-  return { postgres, redis, redisLink, replicas, workers, members, revive, store, pool, sql };
+
+  /** The replica that leads, once another follows it. */
+  const leader = () =>
+    until(
+      async () => {
+        const [{ urls }] = await sql("select urls from evenkeel.leaders where expires_at > now()");
+        return replicas.find((it) => urls.includes(it.advertised) && it.followerLink.connections() > 0);
+      },
+      { message: "a replica to lead another" },
+    );
+  return { folder, leader, postgres, redis, redisLink, replicas, workers, members, revive, store, pool, sql };
 }

@@ -14,7 +14,9 @@ it("G1, G2, G3, G4, G6, G7, G8: through every kind of fault, no job is lost, no 
 
   // A run in which the faults hit nothing would pass the checker too.
   const outcomes = new Set(history.events.map(({ ended }) => ended?.outcome));
-  expect([...outcomes]).toEqual(expect.arrayContaining(["succeeded", "error", "snoozed", "lost"]));
+  expect([...outcomes]).toEqual(
+    expect.arrayContaining(["succeeded", "error", "snoozed", "lost", "returned"]),
+  );
   const states = new Set(history.events.map(({ state }) => state));
   expect([...states]).toEqual(expect.arrayContaining(["blocked", "failed", "cancelled"]));
   expect(history.jobs.some(({ input }) => input.schedule)).toBe(true);

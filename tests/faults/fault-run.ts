@@ -10,6 +10,7 @@ import { type AtEnd, type Cluster, startCluster } from "./cluster.js";
 import { planFaults } from "./faults.js";
 import { createLoad } from "./load.js";
 import type { Code } from "./member.js";
+import { checkHold, type Hold } from "./prefetch-holder.js";
 import { createRandom } from "./random.js";
 import { readHistory } from "./read-history.js";
 import { awaitRecovery, patienceMs } from "./recovery.js";
@@ -23,7 +24,14 @@ interface Plan {
 export interface FaultRun {
   problems: string[];
   /** How long the cluster took to recover from each fault. */
-  steps: { fault: string; at: string; workMs?: number; orphansMs?: number; lockHeldMs?: number }[];
+  steps: {
+    fault: string;
+    at: string;
+    workMs?: number;
+    orphansMs?: number;
+    lockHeldMs?: number;
+    hold?: Hold;
+  }[];
   history?: History;
   /** Has the logs, the journal and the history, until `discard`. */
   folder: string;
@@ -61,11 +69,11 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
 
   const random = createRandom(`faults ${seed}`);
   for (const fault of planFaults(random, faults)) {
-    await sleep(random.between(100, 600));
+    await sleep(random.between(0, 300));
     const step = { fault: fault.name, at: new Date().toISOString() };
     run.steps.push(step);
-    const lockHeldMs = (await fault.inflict(cluster))?.lockHeldMs;
-    Object.assign(step, { lockHeldMs }, await awaitRecovery(cluster, load));
+    const { lockHeldMs, hold } = (await fault.inflict(cluster, load)) ?? {};
+    Object.assign(step, { lockHeldMs, hold }, await awaitRecovery(cluster, load));
   }
 
   writeFileSync(join(run.folder, "hurry"), "");
@@ -74,11 +82,12 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   const patiently = (check) => until(check, { timeoutMs: patienceMs }).catch(() => {});
   const unfinished = { states: ["scheduled", "ready", "blocked", "running"] } as const;
   await patiently(async () => (await cluster.store.jobs.count(unfinished)) === 0);
-  const history = await readHistory(cluster, load, run.folder);
+  const history = await readHistory(cluster, load);
   const hasAll = (heard) => new Set(heard.map(({ id }) => id)).size >= history.events.length;
   await patiently(() => Object.values(sinks).every(hasAll));
   run.history = { ...history, sinks };
   run.problems.push(...checkHistory(run.history).map(({ kind, message }) => `${kind}: ${message}`));
+  for (const { hold } of run.steps) if (hold) run.problems.push(...checkHold(hold, run.history));
 }
 
 /** Follows the events in two ways, through all the faults. */

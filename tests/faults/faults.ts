@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type TcpProxy, until } from "@evenkeel/test-support/servers";
 import { type Cluster, leaseMs } from "./cluster.js";
+import type { Load } from "./load.js";
 import { freezeLockHolder } from "./lock-holder.js";
+import { killPrefetchHolder } from "./prefetch-holder.js";
 import type { Random } from "./random.js";
 
 export interface Fault {
   name: string;
   /** Settles when the fault is over. It leaves a process that it ended for the caller to start again. */
-  inflict(cluster: Cluster): Promise<unknown>;
+  inflict(cluster: Cluster, load: Load): Promise<unknown>;
 }
 
 /** `count` faults, dealt from shuffled decks that each hold every kind once. */
@@ -52,21 +54,53 @@ const freezeWorker: Draw = (random) => {
   };
 };
 
-const killReplica: Draw = ({ between }) => {
-  const index = between(0, 2);
+const killPrefetcher: Draw = (random) => {
+  const isolation = drawIsolation(random);
+  const isChosen = (worker) => worker.prefetches && worker.isolation === isolation;
   return {
-    name: `SIGKILL to replica-${index}`,
-    inflict: ({ replicas }) => replicas[index].process.end("SIGKILL"),
+    name: `SIGKILL to a worker (isolation ${isolation}) that holds prefetched jobs`,
+    inflict: (cluster, load) => killPrefetchHolder(cluster, load, cluster.workers.find(isChosen)),
   };
 };
 
-const freezeReplica: Draw = (random) => {
-  const [index, ms] = [random.between(0, 2), drawMs(random)];
+/** A replica by its role, which is known only when the fault begins. */
+type Role = (random: Random) => {
+  name: string;
+  find(cluster: Cluster): Promise<Cluster["replicas"][number]>;
+};
+
+const theLeader: Role = () => ({ name: "the leader", find: (cluster) => cluster.leader() });
+
+const aFollower: Role = ({ between }) => {
+  const index = between(0, 1);
   return {
-    name: `freeze replica-${index} for ${ms} ms`,
-    inflict: ({ replicas }) => replicas[index].process.frozen(() => sleep(ms)),
+    name: "a follower",
+    async find(cluster) {
+      const leader = await cluster.leader();
+      return cluster.replicas.filter((replica) => replica !== leader)[index];
+    },
   };
 };
+
+const killReplica =
+  (role: Role): Draw =>
+  (random) => {
+    const { name, find } = role(random);
+    return {
+      name: `SIGKILL to ${name}`,
+      inflict: async (cluster) => (await find(cluster)).process.end("SIGKILL"),
+    };
+  };
+
+const freezeReplica =
+  (role: Role): Draw =>
+  (random) => {
+    const [{ name, find }, ms] = [role(random), drawMs(random)];
+    return {
+      name: `freeze ${name} for ${ms} ms`,
+      inflict: async (cluster) => (await find(cluster)).process.frozen(() => sleep(ms)),
+    };
+  };
 
 const freezeHolder: Draw = ({ between }) => {
   const index = between(0, 2);
@@ -123,13 +157,20 @@ const breakages = {
   "delay downstream": (link: TcpProxy) => link.delay(700, "down"),
 };
 
-function breakLinks(random: Random, what: string, find: (cluster: Cluster) => TcpProxy[]): Fault {
-  const [[how, breakage], ms] = [random.pick(Object.entries(breakages)), drawMs(random)];
+const partitions = Object.keys(breakages).filter((how) => !how.startsWith("delay"));
+
+function breakLinks(
+  random: Random,
+  what: string,
+  find: (cluster: Cluster) => TcpProxy[] | Promise<TcpProxy[]>,
+  ways = Object.keys(breakages),
+): Fault {
+  const [how, ms] = [random.pick(ways), drawMs(random)];
   return {
     name: `${how} ${what} for ${ms} ms`,
     async inflict(cluster) {
-      const links = find(cluster);
-      links.forEach(breakage);
+      const links = await find(cluster);
+      links.forEach(breakages[how]);
       await sleep(ms);
       for (const link of links) link.heal();
     },
@@ -151,27 +192,41 @@ const databaseLinks = someLinks("database links", [0, 1, 2], ({ replicas }, i) =
 const clientLinks = someLinks("client links", [0, 1, 2], ({ replicas }, i) => replicas[i].clientLink);
 const redisLink: Draw = (random) => breakLinks(random, "the Redis link", (cluster) => [cluster.redisLink]);
 
+const cutOffLeader =
+  (from: string, link: "databaseLink" | "followerLink"): Draw =>
+  (random) =>
+    breakLinks(
+      random,
+      `the leader's link to ${from}`,
+      async ({ leader }) => [(await leader())[link]],
+      partitions,
+    );
+
 const together =
   (draw: Draw, others: Draw[]): Draw =>
   (random) => {
     const faults = [draw(random), random.pick(others)(random)];
     return {
       name: faults.map(({ name }) => name).join(", and "),
-      inflict: (cluster) => Promise.all(faults.map((fault) => fault.inflict(cluster))),
+      inflict: (...target) => Promise.all(faults.map((fault) => fault.inflict(...target))),
     };
   };
 
 const deck: Draw[] = [
   endWorker("SIGKILL"),
+  killPrefetcher,
   freezeWorker,
-  killReplica,
-  freezeReplica,
+  killReplica(theLeader),
+  freezeReplica(theLeader),
+  cutOffLeader("the database", "databaseLink"),
+  cutOffLeader("its followers", "followerLink"),
   freezeHolder,
   crashPostgres,
   dropReplies,
   workerLinks,
   databaseLinks,
-  together(restartRedis, [endWorker("SIGTERM"), killReplica, workerLinks]),
+  (random) => random.pick([killReplica, freezeReplica])(aFollower)(random),
+  together(restartRedis, [endWorker("SIGTERM"), killReplica(aFollower), workerLinks]),
   together(clientLinks, [redisLink, databaseLinks, crashPostgres, freezeWorker]),
 ];
 

@@ -4,7 +4,7 @@ import { leaseMs } from "./cluster.js";
 import { runFaults } from "./fault-run.js";
 import { faultKinds } from "./faults.js";
 
-const usage = "Usage: pnpm faults [--seeds 20] [--first 1] [--faults 11] [--parallel 1]";
+const usage = `Usage: pnpm faults [--seeds 20] [--first 1] [--faults ${faultKinds}] [--parallel 1]`;
 const defaults = { seeds: 20, first: 1, faults: faultKinds, parallel: 1 };
 
 // The reaper rests for a tenth of a lease. Its pass, and our look at the result, get 250 ms.

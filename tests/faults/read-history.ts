@@ -15,7 +15,7 @@ const counters = `
     (select count(*) from evenkeel.replacements) as replacements`;
 
 /** All that the checker needs, but for what the sinks heard. */
-export async function readHistory({ store, sql }: Cluster, load: Load, folder: string) {
+export async function readHistory({ store, sql, folder }: Cluster, load: Load) {
   const statuses = [];
   for (let after: string | undefined | null; after !== null; ) {
     const page = await store.jobs.list({}, { after, limit: 1_000, order: "oldest" });

@@ -2,7 +2,7 @@ import type { JobEvent } from "@evenkeel/core";
 import { errorKinds, isFinal } from "@evenkeel/core/kit";
 import { groupBy, type Indexed, type Violation } from "./records.js";
 
-// Events may round an attempt's times to whole milliseconds.
+// Events may round an attempt's times to whole milliseconds, and do not say whether a returned one was prefetched.
 const roundingMs = 1;
 
 /** Each attempt ends once, and adds its cost and its failure once. */
@@ -14,7 +14,7 @@ export function* checkCharges({ jobs, eventsOf, chargedMs }: Indexed): Iterable<
       if (ends.length > 1) yield charge(`Attempt ${number} of job ${id} ended ${ends.length} times.`);
     }
     if (!isFinal(state)) continue;
-    const dueMs = sum(events.map(({ ended }) => (ended ? Math.max(ended.slotMs, ended.cpuMs ?? 0, 1) : 0)));
+    const dueMs = sum(events.map(costOf));
     if (Math.abs(costMs - dueMs) > attempt * roundingMs) {
       yield charge(`Job ${id} cost ${costMs} ms, and its attempts add up to ${dueMs} ms.`);
     }
@@ -37,6 +37,11 @@ export function* checkCounts({ counts }: Indexed): Iterable<Violation> {
   for (const [name, count] of Object.entries(counts)) {
     if (count !== 0) yield { kind: "leaked_count", message: `${name} is ${count}, not 0.` };
   }
+}
+
+/** An attempt costs at least 1 ms, but a prefetched one that goes back unstarted is free. */
+function costOf({ ended }: JobEvent): number {
+  return ended ? Math.max(ended.slotMs, ended.cpuMs ?? 0, ended.outcome === "returned" ? 0 : 1) : 0;
 }
 
 function failuresOf(events: readonly JobEvent[]): number {

@@ -75,6 +75,19 @@ it("a manual retry starts the count of failures again", () => {
   expect(checkHistory({ ...history, sinks: {} })).toEqual([]);
 });
 
+it("a prefetched attempt that went back unstarted may have neither a failure nor a charge", () => {
+  function judge(failures, costMs) {
+    const history = goodHistory();
+    history.runs.shift();
+    history.events[4].ended = { outcome: "returned", slotMs: 0, cpuMs: null };
+    Object.assign(history.jobs[0], { failures, costMs });
+    return checkHistory({ ...history, chargedMs: { acme: costMs + 20 } }).map(({ kind }) => kind);
+  }
+  expect(judge(0, 10)).toEqual([]);
+  expect(judge(1, 10)).toEqual(["double_charge"]);
+  expect(judge(0, 13)).toEqual(["double_charge"]);
+});
+
 const set = Object.assign;
 const swap = (list, i, j) => set(list, { [i]: list[j], [j]: list[i] });
 
