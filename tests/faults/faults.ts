@@ -106,7 +106,7 @@ const freezeHolder: Draw = ({ between }) => {
   const index = between(0, 2);
   return {
     name: `freeze replica-${index} while it holds the scheduler lock`,
-    inflict: (cluster) => freezeLockHolder(cluster, cluster.replicas[index].process),
+    inflict: (cluster) => freezeLockHolder(cluster, cluster.replicas[index]),
   };
 };
 
