@@ -19,6 +19,7 @@ import { ReservedSlots } from "./credits/reserved-slots.js";
 import type { Slots } from "./credits/slots.js";
 import { UnreservedSlots } from "./credits/unreserved-slots.js";
 import { Link, type LinkListener } from "./link/link.js";
+import { isSmall } from "./link/result-size.js";
 import type { Assign, Timings } from "./link/stream.js";
 import type { Settings } from "./options.js";
 
@@ -104,6 +105,7 @@ export class Shift implements LinkListener {
       host: hostname(),
       pid: process.pid,
       wantsPrefetch: this.#settings.prefetch > 0 || undefined,
+      wantsPacing: true,
     };
   }
 
@@ -126,7 +128,7 @@ export class Shift implements LinkListener {
     const beat = isBeat && this.#beat !== "resume" ? "all" : this.#beat;
     this.#beat = undefined;
     this.attempts.announce(messages);
-    if (beat) this.attempts.heartbeats(messages, beat);
+    if (beat) this.attempts.heartbeats(messages, beat, this.link.progressInFlight);
     this.#supply.fill(messages);
   }
 
@@ -168,9 +170,13 @@ export class Shift implements LinkListener {
 
   #ended(attempt: Attempt, outcome: Outcome): void {
     const finished = attempt.finished(outcome);
-    if (attempt.isStale) this.link.flushSoon();
-    else this.link.report(finished);
-    this.#supply.ended(attempt.job, finished.slotMs);
+    const { job, isStale } = attempt;
+    if (isStale || isSmall(finished)) {
+      if (isStale) this.link.flushSoon();
+      else this.link.report(finished);
+      this.#supply.free(job, finished.slotMs);
+      this.#supply.startHeld();
+    } else this.link.enqueue(finished, job.tenant, () => this.#supply.free(job, finished.slotMs));
     if (outcome.type === "failed") {
       const { jobId: id, name, tenant } = attempt.job;
       const fields = {

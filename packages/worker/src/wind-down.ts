@@ -8,7 +8,13 @@ export async function windDown(shift: Shift, graceMs: number): Promise<void> {
   await shift.until(() => attempts.size === 0, graceMs);
   for (const attempt of attempts.all) attempts.stop(attempt, "shutdown");
   await shift.until(() => attempts.all.every((attempt) => attempt.isStuck));
-  await shift.until(() => link.isSettled, patienceMs(shift));
+  // Results are work that is done, so they get longer for as long as they move, up to a lease or another grace.
+  const deadline = performance.now() + Math.max(graceMs, 6 * shift.heartbeatMs);
+  let movement: number;
+  do {
+    movement = link.movement;
+    await shift.until(() => link.isSettled, patienceMs(shift));
+  } while (!link.isSettled && link.movement > movement && performance.now() < deadline);
 }
 
 /**

@@ -14,6 +14,8 @@ export interface TcpProxy {
   /** Silence: connections stay open and nothing arrives, not even a close. As in TCP, `heal` delivers it late. */
   drop(direction?: Direction): void;
   delay(ms: number, direction?: Direction): void;
+  /** Each connection carries no more than this in each direction, and queues the rest. */
+  throttle(bytesPerSecond: number): void;
   /** Passes on the next client chunk that matches, then cuts that connection in place of the reply. Settles then. */
   dropReplyTo(pattern: RegExp | string): Promise<void>;
   heal(): void;
@@ -29,12 +31,14 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
   const links = new Set<{ close(): void; flush(): void }>();
   const traps: Array<{ pattern: RegExp | string; sprung(): void }> = [];
   let isCut = false;
+  let bytesPerMs = Infinity;
   let currentPort = targetPort;
 
   /** Moves chunks in order, with `null` for the close. Returns the function that sends what is due. */
   function forward(from: Socket, to: Socket, way: Way, passes: (chunk: Buffer) => boolean) {
     const waiting: Array<{ chunk: Buffer | null; atMs: number }> = [];
     let timer: NodeJS.Timeout | undefined;
+    let busyUntilMs = 0;
     const flush = () => {
       clearTimeout(timer);
       for (let next = waiting[0]; next && !faults[way].silent; next = waiting[0]) {
@@ -49,7 +53,8 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
       }
     };
     const push = (chunk: Buffer | null) => {
-      waiting.push({ chunk, atMs: performance.now() });
+      busyUntilMs = Math.max(busyUntilMs, performance.now()) + (chunk?.length ?? 0) / bytesPerMs;
+      waiting.push({ chunk, atMs: busyUntilMs });
       flush();
     };
     from.on("data", (chunk: Buffer) => passes(chunk) && push(chunk));
@@ -105,9 +110,13 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
     cut,
     drop: (direction = "both") => change(direction, { silent: true }),
     delay: (delayMs, direction = "both") => change(direction, { delayMs }),
+    throttle(bytesPerSecond) {
+      bytesPerMs = bytesPerSecond / 1_000;
+    },
     dropReplyTo: (pattern) => new Promise((sprung) => traps.push({ pattern, sprung })),
     heal() {
       isCut = false;
+      bytesPerMs = Infinity;
       traps.length = 0;
       change("both", { silent: false, delayMs: 0 });
     },

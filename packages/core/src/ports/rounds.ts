@@ -55,6 +55,8 @@ export interface Report extends AttemptUsage {
   outcome?: Outcome;
   /** It only tells that the attempt started `slotMs` ago, and renews nothing. That is news for a prefetched job alone. */
   isStart?: boolean;
+  /** A Heartbeat for an attempt whose handler is done and whose Finished is on its way, so it cannot time out. */
+  hasEnded?: boolean;
 }
 
 export interface Credit {
@@ -65,6 +67,8 @@ export interface Credit {
   count: number;
   /** No slot is free for these yet, so their jobs will wait at the worker. They are spent after all other credits. */
   prefetch?: boolean;
+  /** Once this round has given the worker so many bytes of inputs, it gets no more jobs. The same in all its credits. */
+  inputRoom?: number;
 }
 
 /**

@@ -33,8 +33,14 @@ export type UpMessage =
    */
   | { type: "ready"; credits: number; prefetch?: number }
   | ({ type: "started" } & AttemptRef)
-  | ({ type: "heartbeat" } & AttemptUsage)
-  | ({ type: "finished"; outcome: Outcome } & AttemptUsage);
+  /** With `hasEnded`, the handler is done and its Finished waits for room on the link. */
+  | ({ type: "heartbeat"; hasEnded?: boolean } & AttemptUsage)
+  /** With `hasParts`, the output has come ahead in parts. */
+  | ({ type: "finished"; outcome: Outcome; hasParts?: boolean } & AttemptUsage)
+  /** The next bytes of an output in UTF-8. A part at offset 0 takes the place of any unfinished output. */
+  | ({ type: "part"; offset: number; data: Uint8Array } & AttemptRef)
+  /** Asks for a Received as soon as this frame has arrived. */
+  | { type: "ping" };
 
 export interface Hello {
   type: "hello";
@@ -51,10 +57,24 @@ export interface Hello {
   pid: number;
   /** It would like to prefetch, and the Welcome tells whether it can. */
   wantsPrefetch?: boolean;
+  /** It would like bulky values to be paced, in both directions, and the Welcome tells whether they are. */
+  wantsPacing?: boolean;
 }
 
 export type DownMessage =
-  | { type: "welcome"; heartbeatMs: number; selfKillMs: number; leaseMs: number; canPrefetch?: boolean }
+  | {
+      type: "welcome";
+      heartbeatMs: number;
+      selfKillMs: number;
+      leaseMs: number;
+      canPrefetch?: boolean;
+      /** The dispatcher takes parts and pings. */
+      isPaced?: boolean;
+      /** So much of this output has come on the worker's earlier streams, and the next part may follow it. */
+      keptOutput?: AttemptRef & { bytes: number };
+    }
+  /** The answer to a ping. It says nothing of a commit. */
+  | { type: "received"; frame: number }
   /** The lease began after the worker sent `frame`. A `prefetched` job may wait at the worker for a slot. */
   | { type: "assign"; frame: number; leaseMs: number; job: Assignment; prefetched?: boolean }
   /** After "timeout" the lease is no longer renewed, whatever later Acks say. */

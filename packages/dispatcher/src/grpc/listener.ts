@@ -19,6 +19,7 @@ import { addLeaderService } from "./leader-service.js";
 import type { ListenAddress, ListenSettings } from "./listen-options.js";
 import { addHealthService, addReflectionService } from "./standard-services.js";
 import { addWorkerService } from "./worker-service.js";
+import { widenWorkerWindows } from "./worker-windows.js";
 
 export interface Listener {
   address: ListenAddress;
@@ -60,14 +61,20 @@ export async function openListener(settings: ListenSettings, backend: Backend): 
     ? ServerCredentials.createSsl(tls.ca, [{ cert_chain: tls.cert, private_key: tls.key }], tls.ca !== null)
     : ServerCredentials.createInsecure();
 
+  const openInjector = () => {
+    const opened = server.createConnectionInjector(credentials);
+    widenWorkerWindows(server);
+    return opened;
+  };
+
   // The port is bound here and not by gRPC, which prints a failure itself and hides its cause.
-  let injector = server.createConnectionInjector(credentials);
+  let injector = openInjector();
   const diversion = new Diversion(backend, {
     serve: (socket) => injector.injectConnection(socket),
     evict(reason) {
       // This sends GOAWAY on every connection: its calls go on, and the caller makes its next on a new one.
       injector.destroy();
-      injector = server.createConnectionInjector(credentials);
+      injector = openInjector();
       workers.endStreams(reason);
       clients.endWaits(reason);
     },

@@ -10,6 +10,8 @@ type Call = ServerDuplexStream<Received, Buffer>;
 
 /** How long a closed stream keeps what its worker has not read. */
 const lingerMs = 1_000;
+/** Acks wait behind the inputs that were sent before them, so a paced stream queues little more than one large job. */
+const inputQueueBytes = 512 * 1024;
 
 export function addWorkerService(server: Server, connect: (peer: WorkerPeer) => Session) {
   const sessions = new Set<Session>();
@@ -80,6 +82,10 @@ class GrpcPeer implements WorkerPeer {
     return this.#unsentBytes > 2 * limits.frameBytes;
   }
 
+  get inputRoom(): number {
+    return inputQueueBytes - this.#unsentBytes;
+  }
+
   setPaused(paused: boolean): void {
     this.#isPaused = paused;
     this.#regulate();
@@ -93,9 +99,10 @@ class GrpcPeer implements WorkerPeer {
       this.#frames += 1;
       this.#unsentBytes += cost;
       this.call.write(bytes, () => {
-        const wasCongested = this.isCongested;
+        const [wasCongested, wasFull] = [this.isCongested, this.inputRoom <= 0];
         this.#unsentBytes -= cost;
-        if (!wasCongested || this.isCongested) return;
+        const hasEased = (wasCongested && !this.isCongested) || (wasFull && this.inputRoom > 0);
+        if (!hasEased) return;
         this.#regulate();
         this.onDrained();
       });

@@ -173,7 +173,8 @@ export class CreditPool {
 
   /** A job sent to a dead worker waits out a whole lease. */
   #mayBeServed(session: Session, now: number): boolean {
-    return session.credits > 0 && now - session.heardAt <= this.maxSilenceMs && !session.isCongested;
+    const { credits, heardAt, isCongested, inputRoom = Infinity } = session;
+    return credits > 0 && now - heardAt <= this.maxSilenceMs && !isCongested && inputRoom > 0;
   }
 }
 
@@ -202,7 +203,7 @@ function deal(offer: Offer, sessions: Session[], total: number, prefetch: boolea
       const { workerId, session: number, size, queues } = session.worker;
       const count = Math.min(step, left, leftOf(session));
       if (count === 0) continue;
-      const credit = { workerId, session: number, size, queues, count };
+      const credit = { workerId, session: number, size, queues, count, inputRoom: session.inputRoom };
       offer.credits.push(prefetch ? { ...credit, prefetch } : credit);
       offer.sessions.set(workerId, session);
       session.creditsOnOffer += count;

@@ -6,6 +6,8 @@ export interface WorkerPeer extends StreamEnd<DownFrame> {
   readonly flow?: {
     /** The worker has yet to read much that was sent to it. */
     readonly isCongested: boolean;
+    /** The bytes of inputs that may be added to what has yet to go out, with no Ack kept waiting for long. */
+    readonly inputRoom?: number;
     /** Stops or resumes reading the worker's frames. */
     setPaused(paused: boolean): void;
   };

@@ -44,19 +44,33 @@ export function checkHello(hello: Hello): Hello {
     host: hello.host === "" ? "" : checkName(hello.host, "host"),
     pid: checkInteger(hello.pid, "pid", 0, maxInteger),
     wantsPrefetch: hello.wantsPrefetch === true,
+    wantsPacing: hello.wantsPacing === true,
   };
 }
 
-function checkAttempt({ jobId, attempt }: AttemptRef): AttemptRef {
+export function checkAttempt({ jobId, attempt }: AttemptRef): AttemptRef {
   return { jobId: checkName(jobId, "jobId"), attempt: checkInteger(attempt, "attempt", 0, maxInteger) };
 }
 
-export function checkReport(workerId: string, usage: AttemptUsage, outcome: Outcome | undefined): Report {
+export function checkReport(
+  workerId: string,
+  usage: AttemptUsage & Pick<Report, "hasEnded">,
+  outcome: Outcome | undefined,
+): Report {
   const { jobId, attempt } = checkAttempt(usage);
   const slotMs = checkNumber(usage.slotMs, "slotMs", 0, limits.durationMs);
   const maxCpuMs = Math.ceil(slotMs + 60_000) * maxCores;
   const cpuMs = usage.cpuMs === undefined ? undefined : checkNumber(usage.cpuMs, "cpuMs", 0, maxCpuMs);
   // A bad output or progress is the job's own doing: the store fails that attempt, or drops the value.
   if (outcome) checkChoice(outcome.type, "outcome", outcomeTypes);
-  return { workerId, jobId, attempt, slotMs, cpuMs, progress: usage.progress, outcome };
+  return {
+    workerId,
+    jobId,
+    attempt,
+    slotMs,
+    cpuMs,
+    progress: usage.progress,
+    outcome,
+    hasEnded: usage.hasEnded,
+  };
 }

@@ -16,7 +16,7 @@ export class Roster implements SessionHost {
   /** Open streams that have said Hello, by worker id. */
   readonly workers = new Map<string, Session>();
   readonly #open = new Set<Session>();
-  /** Closed streams whose last reports wait for a round, by worker id. They count against the limit on streams. */
+  /** Closed streams with reports for a round or an unfinished output, by worker id. They count against the limit. */
   readonly #departed = new Map<string, Session>();
 
   constructor(
@@ -46,11 +46,13 @@ export class Roster implements SessionHost {
       throw new EvenkeelError("conflict", `Worker ${show(workerId)} already has a later stream.`);
     }
     earlier?.end(new EvenkeelError("conflict", `Worker ${show(workerId)} has opened another stream.`));
+    session.parts = this.#departed.get(workerId)?.parts ?? session.parts;
     // The worker sends again all that was not acknowledged.
     this.#forget(workerId);
     this.workers.set(workerId, session);
     const canPrefetch = hello.wantsPrefetch ? this.canPrefetch : undefined;
-    session.tell({ type: "welcome", ...this.settings.timings, canPrefetch });
+    const pacing = hello.wantsPacing && session.canPace && { isPaced: true, keptOutput: session.parts.kept };
+    session.tell({ type: "welcome", ...this.settings.timings, canPrefetch, ...pacing });
     this.events.joined(hello);
   }
 
@@ -68,7 +70,7 @@ export class Roster implements SessionHost {
     if (workerId === undefined) return;
     this.workers.delete(workerId);
     // The worker may have died since, and a Finished that got this far saves its job a second run.
-    if (session.inbox.size > 0 || session.resume) this.#departed.set(workerId, session);
+    if (session.inbox.size > 0 || session.resume || session.parts.kept) this.#departed.set(workerId, session);
     this.events.closed(session, isGoodbye);
   }
 
@@ -84,9 +86,10 @@ export class Roster implements SessionHost {
       session.end(new EvenkeelError("timeout", message));
     }
     for (const [workerId, session] of this.#departed) {
-      const isServed = session.inbox.size === 0 && !session.resume;
+      const isRecent = now - session.heardAt <= leaseMs;
+      const isServed = session.inbox.size === 0 && !session.resume && !(isRecent && session.parts.kept);
       const isCrowded = this.#departed.size > limits.streams / 2;
-      if (isServed || (isCrowded && now - session.heardAt > leaseMs)) this.#forget(workerId);
+      if (isServed || (isCrowded && !isRecent)) this.#forget(workerId);
     }
   }
 

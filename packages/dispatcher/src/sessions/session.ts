@@ -3,6 +3,7 @@ import {
   EvenkeelError,
   type Hello,
   limits,
+  type Outcome,
   type Report,
   type Resume,
   type StreamEnd,
@@ -13,6 +14,7 @@ import { checkInteger, invalid } from "@evenkeel/core/kit";
 import { Downlink, type WorkerPeer } from "./downlink.js";
 import { Inbox } from "./inbox.js";
 import { checkHello, checkReport } from "./message-checks.js";
+import { OutputParts } from "./output-parts.js";
 import { Starts } from "./starts.js";
 
 /** What a session tells the dispatcher. */
@@ -55,7 +57,10 @@ export class Session implements StreamEnd<UpFrame> {
   /** A round in flight has its `resume`. */
   isResuming = false;
   isOpen = true;
+  /** Taken over from the worker's last stream, if that is still known. */
+  parts = new OutputParts();
   readonly #downlink: Downlink;
+  #isPinged = false;
   /** From its first prefetch credit on. */
   #starts: Starts | undefined;
 
@@ -76,6 +81,16 @@ export class Session implements StreamEnd<UpFrame> {
     return this.peer.flow?.isCongested ?? false;
   }
 
+  /** Pacing is for a worker across a network. In one process nothing waits behind anything. */
+  get canPace(): boolean {
+    return this.peer.flow !== undefined;
+  }
+
+  /** The bytes of inputs that a round may give it, if there is a limit. */
+  get inputRoom(): number | undefined {
+    return this.worker?.wantsPacing ? this.peer.flow?.inputRoom : undefined;
+  }
+
   /** A frame from the worker. Whatever is wrong with it costs this stream, and nothing else. */
   send(frame: UpFrame): void {
     if (!this.isOpen) return;
@@ -92,6 +107,8 @@ export class Session implements StreamEnd<UpFrame> {
       return;
     }
     this.lastFrame = frame.number;
+    if (this.#isPinged) this.tell({ type: "received", frame: frame.number });
+    this.#isPinged = false;
     this.heardAt = performance.now();
     this.host.heard(this, isUrgent);
     this.throttle();
@@ -164,10 +181,20 @@ export class Session implements StreamEnd<UpFrame> {
         this.#report(checkReport(this.worker.workerId, message, undefined));
         this.busyAt = performance.now();
         return true;
-      case "finished":
+      case "finished": {
         if (!message.outcome) throw broken("A Finished must have its outcome.");
-        this.#report(checkReport(this.worker.workerId, message, message.outcome));
+        const outcome: Outcome = message.hasParts
+          ? { type: "succeeded", output: this.parts.take(message) }
+          : message.outcome;
+        this.#report(checkReport(this.worker.workerId, message, outcome));
         return true;
+      }
+      case "part":
+        this.parts.add(message);
+        return false;
+      case "ping":
+        this.#isPinged = true;
+        return false;
       default:
         throw broken("The frame holds a message of an unknown type.");
     }

@@ -52,16 +52,19 @@ function toWire(message: DownMessage): wire.DownMessage {
     }
     case "ack":
       return { ack: message };
+    case "received":
+      return { received: message };
     case "cancel":
       return { cancel: { ...message, timedOut: message.reason === "timeout" } };
     case "reject":
       return { reject: { message: message.message, stale: message.stale } };
     case "welcome":
-      return { welcome: message };
+      return { welcome: { ...message, keptOutput: message.keptOutput } };
   }
 }
 
-function fromWire({ assign, ack, cancel, reject, welcome }: wire.DownMessage): DownMessage | undefined {
+function fromWire(message: wire.DownMessage): DownMessage | undefined {
+  const { assign, ack, received, cancel, reject, welcome } = message;
   if (assign) {
     const job = {
       jobId: assign.jobId,
@@ -86,6 +89,7 @@ function fromWire({ assign, ack, cancel, reject, welcome }: wire.DownMessage): D
     };
   }
   if (ack) return { type: "ack", frame: ack.frame, leaseMs: ack.leaseMs };
+  if (received) return { type: "received", frame: received.frame };
   if (cancel) {
     const { jobId, attempt, timedOut } = cancel;
     return { type: "cancel", jobId, attempt, reason: timedOut ? "timeout" : "cancelled" };

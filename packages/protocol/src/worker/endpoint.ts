@@ -14,8 +14,9 @@ import { fromStatus } from "../channel/status.js";
 import { parseTarget, type Target } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
 import { TrackedCredentials } from "../channel/tracked-credentials.js";
+import { cutByProxy } from "./cut-by-proxy.js";
 import { decodeDownFrame } from "./down-codec.js";
-import { workerService } from "./service.js";
+import { workerService, workerWindowBytes } from "./service.js";
 import { encodeGoodbye, encodeUpFrame } from "./up-codec.js";
 
 export interface GrpcEndpointOptions {
@@ -27,6 +28,8 @@ export interface GrpcEndpointOptions {
 
 /** How long a stream that was closed cleanly may take to deliver its last frames. */
 const goodbyeMs = 1_000;
+
+const workerChannelOptions = { ...channelOptions, "grpc-node.flow_control_window": workerWindowBytes };
 
 /** A dispatcher over gRPC. Each stream gets a new connection, so a deaf one is never used twice. */
 export function createGrpcEndpoint(options: GrpcEndpointOptions): WorkerEndpoint & { close(): void } {
@@ -63,10 +66,11 @@ function openStream(
   onClose: () => void,
 ): Stream {
   const { url } = target;
-  const client = new Client(spreadAddress(target), credentials, channelOptions);
+  const client = new Client(spreadAddress(target), credentials, workerChannelOptions);
   const { path, requestSerialize, responseDeserialize } = workerService.work;
   const call = client.makeBidiStreamRequest(path, requestSerialize, responseDeserialize, metadata);
   let isOpen = true;
+  let sentBytes = 0;
   let goodbyeTimer: NodeJS.Timeout | undefined;
 
   function close(error?: EvenkeelError): void {
@@ -110,7 +114,7 @@ function openStream(
     const error =
       ended.code === status.OK
         ? new EvenkeelError("unavailable", `The dispatcher at ${url} ended the stream.`)
-        : fromStatus(ended, url);
+        : (cutByProxy(ended, sentBytes, url) ?? fromStatus(ended, url));
     // Frames that came before the status, such as a Reject, may still wait in the call's buffer.
     setImmediate(fail, error);
   });
@@ -119,7 +123,10 @@ function openStream(
     send(frame) {
       if (!isOpen) return;
       try {
-        for (const bytes of encodeUpFrame(frame)) call.write(bytes);
+        for (const bytes of encodeUpFrame(frame)) {
+          sentBytes += bytes.length;
+          call.write(bytes);
+        }
       } catch (error) {
         queueMicrotask(() => fail(error));
       }

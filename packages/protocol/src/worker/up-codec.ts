@@ -37,7 +37,8 @@ export function decodeUpFrame(bytes: Buffer): UpFrame | "goodbye" {
 function textBytes(message: UpMessage): number {
   // A Hello leads its stream and cannot be split. What follows it goes in the next part if it is large.
   if (message.type === "hello") return 32 * 1024 + message.held.length * 64;
-  if (message.type === "ready") return 0;
+  if (message.type === "ready" || message.type === "ping") return 0;
+  if (message.type === "part") return bytesOf(message.jobId) + message.data.length;
   if (message.type === "started") return bytesOf(message.jobId);
   const usageBytes = bytesOf(message.jobId) + bytesOf(message.progress);
   if (message.type === "heartbeat") return usageBytes;
@@ -58,14 +59,19 @@ function toWire(message: UpMessage): wire.UpMessage {
     case "started":
       return { started: message };
     case "heartbeat":
-      return { heartbeat: usageToWire(message) };
+      return { heartbeat: usageToWire(message, message.hasEnded) };
+    case "part":
+      return { part: { ...message, data: Buffer.from(message.data) } };
+    case "ping":
+      return { ping: {} };
     case "finished":
-      return { finished: finishedToWire(usageToWire(message), message.outcome) };
+      return { finished: finishedToWire(usageToWire(message), message.outcome, message.hasParts) };
   }
 }
 
-function usageToWire({ jobId, attempt, slotMs, cpuMs, progress }: AttemptUsage): wire.AttemptUsage {
-  return { jobId, attempt, slotMs, cpuMs, progressJson: progress };
+function usageToWire(usage: AttemptUsage, hasEnded?: boolean): wire.AttemptUsage {
+  const { jobId, attempt, slotMs, cpuMs, progress } = usage;
+  return { jobId, attempt, slotMs, cpuMs, progressJson: progress, hasEnded };
 }
 
 const wireKinds: Record<ErrorKind, wire.FailureKind> = {
@@ -75,10 +81,13 @@ const wireKinds: Record<ErrorKind, wire.FailureKind> = {
   oom: wire.FailureKind.OOM,
 };
 
-function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome): wire.Finished {
+function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome, hasParts?: boolean): wire.Finished {
   switch (outcome.type) {
     case "succeeded":
-      return { usage, succeeded: { outputJson: outcome.output, outputOmitted: outcome.outputOmitted } };
+      return {
+        usage,
+        succeeded: { outputJson: outcome.output, outputOmitted: outcome.outputOmitted, hasParts },
+      };
     case "failed":
       return { usage, failed: { ...outcome, kind: wireKinds[outcome.kind] } };
     case "discarded":
@@ -94,16 +103,20 @@ function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome): wire.Finish
   }
 }
 
-function fromWire({ hello, ready, started, heartbeat, finished }: wire.UpMessage): UpMessage | undefined {
+function fromWire(message: wire.UpMessage): UpMessage | undefined {
+  const { hello, ready, started, heartbeat, finished, part, ping } = message;
   if (finished) {
     if (!finished.usage) throw missing("usage");
     const { jobId, attempt, slotMs, cpuMs, progressJson: progress } = finished.usage;
-    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, outcome: outcomeOf(finished) };
+    const [outcome, hasParts] = [outcomeOf(finished), finished.succeeded?.hasParts];
+    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, outcome, hasParts };
   }
   if (heartbeat) {
-    const { jobId, attempt, slotMs, cpuMs, progressJson: progress } = heartbeat;
-    return { type: "heartbeat", jobId, attempt, slotMs, cpuMs, progress };
+    const { jobId, attempt, slotMs, cpuMs, progressJson: progress, hasEnded } = heartbeat;
+    return { type: "heartbeat", jobId, attempt, slotMs, cpuMs, progress, hasEnded };
   }
+  if (part) return { type: "part", ...part };
+  if (ping) return { type: "ping" };
   if (started) return { type: "started", jobId: started.jobId, attempt: started.attempt };
   if (ready) return { type: "ready", credits: ready.credits, prefetch: ready.prefetch };
   return hello && { type: "hello", ...hello, size: sizeOf(hello.size) };

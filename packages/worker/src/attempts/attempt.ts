@@ -2,7 +2,7 @@ import type { Assignment, AttemptUsage, Outcome } from "@evenkeel/core";
 import { formatDuration, leaseTimings } from "@evenkeel/core/kit";
 import { failure } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
-import type { Finished } from "../link/link.js";
+import type { Finished } from "../link/result-size.js";
 import type { Run, Runner, RunObserver } from "./runner.js";
 
 /** A running attempt and its deadlines. Instants are `performance.now()`. */
@@ -10,7 +10,6 @@ export class Attempt implements RunObserver {
   readonly job: Assignment;
   stopCode: StopCode | undefined;
   progress: string | undefined;
-  hasNewProgress = false;
   hasEnded = false;
   /** Another worker may have the job, so nothing more is reported. */
   isStale = false;
@@ -97,8 +96,7 @@ export class Attempt implements RunObserver {
   progressed(json: string): void {
     if (json === this.progress) return;
     this.progress = json;
-    this.hasNewProgress = true;
-    this.#owner.progressed();
+    this.#owner.progressed(this);
   }
 
   ended(outcome: Outcome): void {
@@ -108,7 +106,7 @@ export class Attempt implements RunObserver {
 }
 
 export interface AttemptOwner {
-  progressed(): void;
+  progressed(attempt: Attempt): void;
   stuck(attempt: Attempt, code: StopCode): void;
   ended(attempt: Attempt, outcome: Outcome): void;
 }

@@ -13,6 +13,8 @@ export class Attempts implements AttemptOwner {
   readonly #options: AttemptsOptions;
   readonly #deadlines = new Alarm(() => this.#enforce());
   readonly #progress = new Alarm(() => this.#reportProgress());
+  /** Those whose latest progress is yet to be sent, the one that has waited longest first. */
+  readonly #withNewProgress = new Set<Attempt>();
   #unannounced: Attempt[] = [];
 
   constructor(options: AttemptsOptions) {
@@ -51,15 +53,27 @@ export class Attempts implements AttemptOwner {
     this.#unannounced = [];
   }
 
-  heartbeats(messages: UpMessage[], scope: Beat): void {
-    for (const attempt of this.#running.values()) {
-      if (attempt.isStale || (scope === "progress" && !attempt.hasNewProgress)) continue;
-      messages.push({ type: "heartbeat", ...attempt.usage(scope === "resume" || attempt.hasNewProgress) });
-      attempt.hasNewProgress = false;
+  /** Progress that does not fit beside what is `inFlight` waits for a later frame, and gives way to a newer value. */
+  heartbeats(messages: UpMessage[], scope: Beat, inFlight: number): void {
+    if (scope === "resume") {
+      for (const attempt of this.#running.values()) if (attempt.progress) this.#withNewProgress.add(attempt);
     }
+    const withProgress = new Set<Attempt>();
+    let room = maxProgressInFlight - inFlight;
+    for (const attempt of this.#withNewProgress) {
+      if (room <= 0) break;
+      room -= attempt.progress?.length ?? 0;
+      withProgress.add(attempt);
+      this.#withNewProgress.delete(attempt);
+    }
+    for (const attempt of scope === "progress" ? withProgress : this.#running.values()) {
+      if (!attempt.isStale) messages.push({ type: "heartbeat", ...attempt.usage(withProgress.has(attempt)) });
+    }
+    if (this.#withNewProgress.size > 0) this.#progress.ringBy(performance.now() + progressDelayMs);
   }
 
-  progressed(): void {
+  progressed(attempt: Attempt): void {
+    this.#withNewProgress.add(attempt);
     this.#progress.ringBy(performance.now() + progressDelayMs);
   }
 
@@ -76,6 +90,7 @@ export class Attempts implements AttemptOwner {
 
   ended(attempt: Attempt, outcome: Outcome): void {
     this.#running.delete(keyOf(attempt.job));
+    if (attempt.progress) this.#withNewProgress.delete(attempt);
     this.#options.onEnd(attempt, outcome);
   }
 
@@ -95,7 +110,7 @@ export class Attempts implements AttemptOwner {
   }
 
   #reportProgress(): void {
-    if (this.all.some((attempt) => attempt.hasNewProgress)) this.#options.onProgress();
+    if (this.#withNewProgress.size > 0) this.#options.onProgress();
   }
 }
 
@@ -122,5 +137,7 @@ export interface StuckJob {
 
 /** Progress does not wait for the next heartbeat, and a tight loop of it costs four writes a second. */
 const progressDelayMs = 250;
+/** Heartbeats wait behind progress, on the link and in rounds. */
+const maxProgressInFlight = 128 * 1024;
 
 const keyOf = ({ jobId, attempt }: AttemptRef) => `${attempt}:${jobId}`;

@@ -44,7 +44,7 @@ export class JobSupply {
     const prefetch = this.#prefetch;
     const now = performance.now();
     this.#chainedAt = undefined;
-    this.#startHeld(now);
+    this.startHeld();
     this.#chainedAt = undefined;
     for (const { job } of prefetch.takeOverdue(now, this.#heartbeatMs)) this.#sendBack(job);
 
@@ -80,17 +80,15 @@ export class JobSupply {
     if (isPrefetched) link.flushSoon();
     if (isPrefetched && !isForSlot) {
       if (this.#isDraining || !this.#prefetch.hold({ job, lease, heldAt: now })) this.#sendBack(job);
-      else this.#startHeld(now);
+      else this.startHeld();
     } else if (slots.take()) this.#start({ job, lease }, now);
     else this.#sendBack(job);
   }
 
-  /** An attempt has ended, and its slot goes to the next held job. */
-  ended(job: Assignment, slotMs: number): void {
+  /** A job has left its slot. */
+  free(job: Assignment, slotMs: number): void {
     this.#parts.slots.free();
-    if (!this.#canPrefetch) return;
-    this.#prefetch.pace.ended(slotMs, job.input?.length ?? 0);
-    if (this.#prefetch.size > 0) this.#startHeld(performance.now());
+    if (this.#canPrefetch) this.#prefetch.pace.ended(slotMs, job.input?.length ?? 0);
   }
 
   answered(ms: number): void {
@@ -109,9 +107,11 @@ export class JobSupply {
     this.#prefetch.reset();
   }
 
-  #startHeld(now: number): void {
+  /** Gives free slots to the held jobs. */
+  startHeld(): void {
     const { slots, runner, link } = this.#parts;
     if (this.#prefetch.size === 0) return;
+    const now = performance.now();
     this.#chainedAt ??= now;
     if (now - this.#chainedAt > maxChainMs) return;
     // The slot is asked for as if for a credit, which is spent on the spot and never sent.

@@ -8,6 +8,9 @@ import {
   type UpMessage,
   type WorkerEndpoint,
 } from "@evenkeel/core";
+import { ResultQueue } from "./result-queue.js";
+import { type Finished, isSmall } from "./result-size.js";
+import { SendWindow } from "./send-window.js";
 import type { SentFrames } from "./sent-frames.js";
 import { Stream, type StreamListener, type Timings } from "./stream.js";
 
@@ -21,7 +24,13 @@ export class Link {
   /** Streams that broke since the last Ack. */
   #failures = 0;
   #timings: Timings | undefined;
+  /** The small results that the next frame takes. */
   #finished: Finished[] = [];
+  readonly #queue = new ResultQueue();
+  /** That of the latest stream that was welcomed. */
+  #window = new SendWindow(false, 0);
+  #isResuming = false;
+  #receipts = 0;
   #flushing: NodeJS.Immediate | undefined;
   #retry: NodeJS.Timeout | undefined;
   #opening: { resolve(): void; reject(error: EvenkeelError): void } | undefined;
@@ -41,8 +50,23 @@ export class Link {
     const waiting = this.#stream?.frames.unacknowledged() ?? [];
     return (
       this.#finished.length === 0 &&
+      !this.#queue.hasWaiting &&
       this.#flushing === undefined &&
       !waiting.some(({ type }) => type === "finished" || type === "ready")
+    );
+  }
+
+  /** It rises for as long as queued results, or their parts, keep arriving at a dispatcher. */
+  get movement(): number {
+    return this.#queue.delivered + this.#receipts;
+  }
+
+  /** The bytes of progress that have been sent and have no Ack yet. */
+  get progressInFlight(): number {
+    const waiting = this.#stream?.frames.unacknowledged() ?? [];
+    return waiting.reduce(
+      (sum, each) => sum + ((each.type === "heartbeat" && each.progress?.length) || 0),
+      0,
     );
   }
 
@@ -54,8 +78,16 @@ export class Link {
     });
   }
 
+  /** For a small result. */
   report(finished: Finished): void {
     this.#finished.push(finished);
+    this.flushSoon();
+  }
+
+  /** For any other result. `release` is called once it has gone, or has been given up. */
+  enqueue(finished: Finished, tenant: string, release: () => void): void {
+    this.#queue.add(finished, tenant, release);
+    if (this.#isClosed) this.#queue.close();
     this.flushSoon();
   }
 
@@ -72,7 +104,8 @@ export class Link {
     this.#stream?.close();
     this.#dropStream();
     this.#opening?.resolve();
-    return this.#finished.length;
+    this.#queue.close();
+    return this.#finished.length + this.#queue.all.length;
   }
 
   #connect(): void {
@@ -81,14 +114,16 @@ export class Link {
     const stream = new Stream({
       assigned: listener.assigned.bind(listener),
       cancelled: listener.cancelled.bind(listener),
-      rejected: listener.rejected.bind(listener),
+      rejected: (attempt) => this.#rejected(attempt),
+      received: (frame) => this.#received(frame),
       welcomed: (timings) => this.#welcomed(timings),
       beat: () => this.#flush(true),
       acknowledged: (frames, sent, leaseMs) => this.#acknowledged(frames, sent, leaseMs),
       broke: (error) => this.#broke(error),
     });
     const hello = listener.hello(++this.#session);
-    for (const { jobId, attempt } of this.#finished) hello.held.push({ jobId, attempt });
+    for (const { jobId, attempt } of [...this.#finished, ...this.#queue.all])
+      hello.held.push({ jobId, attempt });
     // While leases run out, a replica that does not answer must leave time to try another.
     const patienceMs = this.#timings ? this.#timings.heartbeatMs * (1 + this.#failures) : limits.helloMs;
     this.#stream = stream;
@@ -97,6 +132,9 @@ export class Link {
 
   #welcomed(timings: Timings): void {
     this.#timings = timings;
+    this.#window = new SendWindow(timings.isPaced === true, timings.heartbeatMs);
+    this.#queue.resume(timings.keptOutput);
+    this.#isResuming = true;
     this.#listener.welcomed(timings);
     this.#opening?.resolve();
     this.#opening = undefined;
@@ -107,19 +145,58 @@ export class Link {
     clearImmediate(this.#flushing);
     this.#flushing = undefined;
     const stream = this.#stream;
-    if (stream?.isWelcomed) {
-      const messages: UpMessage[] = this.#finished;
-      this.#finished = [];
-      this.#listener.fill(messages, isBeat);
-      if (isBeat || messages.length > 0) stream.send(messages);
-    }
+    if (stream?.isWelcomed) this.#send(stream, isBeat);
     this.#listener.changed();
+  }
+
+  #send(stream: Stream, isBeat: boolean): void {
+    const [queue, window] = [this.#queue, this.#window];
+    const messages: UpMessage[] = this.#finished;
+    this.#finished = [];
+    const isRenewing = isBeat || this.#isResuming;
+    this.#isResuming = false;
+    if (isRenewing) queue.heartbeats(messages);
+    // Taking results frees their slots, so it comes before the credits are counted. A frame that renews leases
+    // takes none, or its Ack would wait for them.
+    const room = queue.hasWaiting && !isRenewing ? Math.min(window.room, maxBatchBytes) : 0;
+    const batch = room > 0 ? queue.take(room, window.isPaced) : undefined;
+    if (batch) {
+      messages.push(...batch.messages);
+      if (window.needsPing(batch.bytes)) messages.push({ type: "ping" });
+      // Before the send, which may break the stream and put back what is noted here.
+      queue.sent(stream.frames.last + 1, batch);
+      window.sent(stream.frames.last + 1, batch.bytes, batch.resultBytes);
+    }
+    this.#listener.fill(messages, isBeat);
+    if (isBeat || messages.length > 0) stream.send(messages);
+    if (queue.hasWaiting && window.room > 0) this.flushSoon();
+  }
+
+  #received(frame: number): void {
+    this.#window.received(frame);
+    this.#receipts += 1;
+    this.#moved();
+  }
+
+  #moved(): void {
+    if (!this.#queue.hasWaiting) return;
+    this.#queue.moved();
+    this.flushSoon();
+  }
+
+  #rejected(attempt: AttemptRef): void {
+    this.#queue.drop(attempt);
+    this.#listener.rejected(attempt);
+    this.flushSoon();
   }
 
   #acknowledged(frames: UpFrame[], sent: SentFrames, leaseMs: number): void {
     if (this.#failures > 0)
       this.#options.logger.info({ failures: this.#failures }, "The worker is connected again");
     this.#failures = 0;
+    this.#window.acknowledged(sent.acknowledged);
+    this.#queue.acknowledged(sent.acknowledged);
+    this.#moved();
     for (const { number, messages } of frames) {
       for (const message of messages) {
         if (message.type === "heartbeat") this.#listener.renewed(message, sent.sentAt(number), leaseMs);
@@ -150,7 +227,9 @@ export class Link {
 
   #dropStream(): void {
     const waiting = this.#stream?.frames.unacknowledged() ?? [];
-    this.#finished = waiting.filter((message) => message.type === "finished").concat(this.#finished);
+    const finished = waiting.filter((message) => message.type === "finished");
+    this.#finished = finished.filter(isSmall).concat(this.#finished);
+    this.#queue.requeue();
     this.#stream = undefined;
     this.#listener.disconnected();
   }
@@ -158,7 +237,8 @@ export class Link {
 
 const maxBackoffMs = 2_000;
 
-export type Finished = Extract<UpMessage, { type: "finished" }>;
+/** Several frames on the link at once keep it busier than one large one. */
+const maxBatchBytes = 256 * 1024;
 
 export interface LinkOptions {
   endpoint: WorkerEndpoint;

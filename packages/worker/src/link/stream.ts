@@ -20,6 +20,8 @@ export class Stream {
   #far: StreamEnd<UpFrame> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isClosed = false;
+  /** Beats since the link last showed that it is moving. */
+  #stillBeats = 0;
 
   constructor(listener: StreamListener) {
     this.#listener = listener;
@@ -66,9 +68,16 @@ export class Stream {
       if (this.#isClosed) return;
       switch (message.type) {
         case "assign":
+          // Acks wait behind large inputs, whose arrival shows just as well that the dispatcher commits.
+          if ((message.job.input?.length ?? 0) > largeInputLength) this.#stillBeats = 0;
           this.#listener.assigned(message, this.frames.sentAt(message.frame));
           break;
+        case "received":
+          this.#stillBeats = 0;
+          this.#listener.received(message.frame);
+          break;
         case "ack":
+          if (message.frame > this.frames.acknowledged) this.#stillBeats = 0;
           this.#listener.acknowledged(this.frames.acknowledge(message.frame), this.frames, message.leaseMs);
           break;
         case "cancel":
@@ -95,7 +104,8 @@ export class Stream {
     let [beforeLastBeat, lastBeat] = [0, 0];
     this.#timer = setInterval(
       () => {
-        if (this.frames.acknowledged < beforeLastBeat) {
+        // A link that is slow but moves is kept: a new one would be no faster.
+        if (++this.#stillBeats > 2 && this.frames.acknowledged < beforeLastBeat) {
           return this.#fail(unavailable("The dispatcher has left two heartbeats unanswered."));
         }
         this.frames.forgetBefore(performance.now() - timings.leaseMs);
@@ -116,10 +126,13 @@ export interface StreamListener {
   /** Send a frame now. */
   beat(): void;
   assigned(assign: Assign, sentAt: number): void;
+  received(frame: number): void;
   acknowledged(frames: UpFrame[], sent: SentFrames, leaseMs: number): void;
   cancelled(attempt: AttemptRef, reason: "cancelled" | "timeout"): void;
   rejected(attempt: AttemptRef): void;
   broke(error: EvenkeelError): void;
 }
+
+const largeInputLength = 32 * 1024;
 
 const unavailable = (message: string) => new EvenkeelError("unavailable", message);

@@ -65,7 +65,7 @@ export function applyReport(ledger: Ledger, report: Report, leaseMs: number, has
   chargeSoFar(ledger, job, lease, report);
   reviewStanding(ledger, job.share.account);
   ledger.dirty.jobs.add(job);
-  lease.overdue = elapsedMs(ledger, job) >= job.timeoutMs;
+  lease.overdue = !report.hasEnded && elapsedMs(ledger, job) >= job.timeoutMs;
   if (lease.overdue) return "timeout";
   lease.expiresAtMs = Math.max(lease.expiresAtMs, ledger.nowMs + leaseMs);
   return job.cancelRequested ? "cancelled" : "applied";

@@ -53,11 +53,18 @@ export function* planRound(
   // Jobs that are turned away cost their share nothing, so one with thousands would keep the lead until all had gone.
   const passedOver = new Set<Share>();
   let inputBytes = 0;
+  const inputBytesOf = new Map<string, number>();
   let more = false;
   for (const credit of inSpendingOrder(credits)) {
     let left = credit.count;
     lanes: for (const lane of lanesFor(ledger, credit)) {
       while (left > 0 && lane.ready > 0) {
+        // A lease runs while its input is on the way, so a worker gets no more than its link will soon deliver.
+        const givenBytes = inputBytesOf.get(credit.workerId) ?? 0;
+        if (givenBytes >= (credit.inputRoom ?? Infinity)) {
+          more = true;
+          break lanes;
+        }
         const order =
           orders.get(lane) ??
           new Heap(
@@ -84,6 +91,7 @@ export function* planRound(
           startAttempt(ledger, next, credit, leaseMs);
           started.push(next);
           inputBytes += next.inputBytes;
+          inputBytesOf.set(credit.workerId, givenBytes + next.inputBytes);
           left -= 1;
           unspent -= 1;
         } else {

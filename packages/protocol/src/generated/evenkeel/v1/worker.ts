@@ -66,6 +66,8 @@ export interface UpMessage {
   started?: AttemptRef | undefined;
   heartbeat?: AttemptUsage | undefined;
   finished?: Finished | undefined;
+  part?: OutputPart | undefined;
+  ping?: Ping | undefined;
 }
 
 export interface DownMessage {
@@ -74,6 +76,7 @@ export interface DownMessage {
   cancel?: Cancel | undefined;
   reject?: Reject | undefined;
   ack?: Ack | undefined;
+  received?: Received | undefined;
 }
 
 /** One run of one job. The attempt is the fencing token. */
@@ -97,7 +100,11 @@ export interface Hello {
   host: string;
   pid: number;
   /** The worker would like to prefetch. The Welcome tells whether it can. */
-  wantsPrefetch?: boolean | undefined;
+  wantsPrefetch?:
+    | boolean
+    | undefined;
+  /** The worker would like bulky values to be paced, in both directions. The Welcome tells whether they are. */
+  wantsPacing?: boolean | undefined;
 }
 
 export interface Ready {
@@ -120,7 +127,25 @@ export interface AttemptUsage {
     | number
     | undefined;
   /** Absent when it has not changed. */
-  progressJson?: string | undefined;
+  progressJson?:
+    | string
+    | undefined;
+  /** In a Heartbeat: the handler is done and its Finished waits for room on the link, so the attempt cannot time out. */
+  hasEnded?: boolean | undefined;
+}
+
+/** The next bytes of an output, ahead of its Finished. Only after a Welcome with is_paced. */
+export interface OutputPart {
+  jobId: string;
+  attempt: number;
+  /** The bytes sent so far. A stream carries one output at a time, so 0 gives up any that is unfinished. */
+  offset: number;
+  /** JSON in UTF-8, cut anywhere. */
+  data: Buffer;
+}
+
+/** Asks for a Received as soon as this frame has arrived. Only after a Welcome with is_paced. */
+export interface Ping {
 }
 
 export interface Finished {
@@ -154,7 +179,11 @@ export interface Finished_Succeeded {
     | string
     | undefined;
   /** Why there is no output, although the handler returned something. It becomes the job's reason. */
-  outputOmitted?: string | undefined;
+  outputOmitted?:
+    | string
+    | undefined;
+  /** The output has come ahead in OutputPart messages. */
+  hasParts?: boolean | undefined;
 }
 
 export interface Finished_Failed {
@@ -184,7 +213,26 @@ export interface Welcome {
   selfKillMs: number;
   leaseMs: number;
   /** The answer to wants_prefetch. A dispatcher that leaves it out would take prefetch credits for free slots. */
-  canPrefetch?: boolean | undefined;
+  canPrefetch?:
+    | boolean
+    | undefined;
+  /** The answer to wants_pacing. */
+  isPaced?:
+    | boolean
+    | undefined;
+  /** So much of an unfinished output has come on the worker's earlier streams, and the next part may follow it. */
+  keptOutput: Welcome_KeptOutput | undefined;
+}
+
+export interface Welcome_KeptOutput {
+  jobId: string;
+  attempt: number;
+  bytes: number;
+}
+
+/** Every frame up to this one has arrived. Unlike an Ack, it says nothing of a commit. */
+export interface Received {
+  frame: number;
 }
 
 export interface Assign {
@@ -372,7 +420,15 @@ export const DownFrame: MessageFns<DownFrame> = {
 };
 
 function createBaseUpMessage(): UpMessage {
-  return { hello: undefined, ready: undefined, started: undefined, heartbeat: undefined, finished: undefined };
+  return {
+    hello: undefined,
+    ready: undefined,
+    started: undefined,
+    heartbeat: undefined,
+    finished: undefined,
+    part: undefined,
+    ping: undefined,
+  };
 }
 
 export const UpMessage: MessageFns<UpMessage> = {
@@ -391,6 +447,12 @@ export const UpMessage: MessageFns<UpMessage> = {
     }
     if (message.finished !== undefined) {
       Finished.encode(message.finished, writer.uint32(42).fork()).join();
+    }
+    if (message.part !== undefined) {
+      OutputPart.encode(message.part, writer.uint32(50).fork()).join();
+    }
+    if (message.ping !== undefined) {
+      Ping.encode(message.ping, writer.uint32(58).fork()).join();
     }
     return writer;
   },
@@ -448,6 +510,22 @@ export const UpMessage: MessageFns<UpMessage> = {
             message.finished = Finished.decode(reader, reader.uint32());
             continue;
           }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.part = OutputPart.decode(reader, reader.uint32());
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.ping = Ping.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -462,7 +540,14 @@ export const UpMessage: MessageFns<UpMessage> = {
 };
 
 function createBaseDownMessage(): DownMessage {
-  return { welcome: undefined, assign: undefined, cancel: undefined, reject: undefined, ack: undefined };
+  return {
+    welcome: undefined,
+    assign: undefined,
+    cancel: undefined,
+    reject: undefined,
+    ack: undefined,
+    received: undefined,
+  };
 }
 
 export const DownMessage: MessageFns<DownMessage> = {
@@ -481,6 +566,9 @@ export const DownMessage: MessageFns<DownMessage> = {
     }
     if (message.ack !== undefined) {
       Ack.encode(message.ack, writer.uint32(42).fork()).join();
+    }
+    if (message.received !== undefined) {
+      Received.encode(message.received, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -536,6 +624,14 @@ export const DownMessage: MessageFns<DownMessage> = {
             }
 
             message.ack = Ack.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.received = Received.decode(reader, reader.uint32());
             continue;
           }
         }
@@ -619,6 +715,7 @@ function createBaseHello(): Hello {
     host: "",
     pid: 0,
     wantsPrefetch: undefined,
+    wantsPacing: undefined,
   };
 }
 
@@ -650,6 +747,9 @@ export const Hello: MessageFns<Hello> = {
     }
     if (message.wantsPrefetch !== undefined) {
       writer.uint32(72).bool(message.wantsPrefetch);
+    }
+    if (message.wantsPacing !== undefined) {
+      writer.uint32(80).bool(message.wantsPacing);
     }
     return writer;
   },
@@ -739,6 +839,14 @@ export const Hello: MessageFns<Hello> = {
             message.wantsPrefetch = reader.bool();
             continue;
           }
+          case 10: {
+            if (tag !== 80) {
+              break;
+            }
+
+            message.wantsPacing = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -810,7 +918,7 @@ export const Ready: MessageFns<Ready> = {
 };
 
 function createBaseAttemptUsage(): AttemptUsage {
-  return { jobId: "", attempt: 0, slotMs: 0, cpuMs: undefined, progressJson: undefined };
+  return { jobId: "", attempt: 0, slotMs: 0, cpuMs: undefined, progressJson: undefined, hasEnded: undefined };
 }
 
 export const AttemptUsage: MessageFns<AttemptUsage> = {
@@ -829,6 +937,9 @@ export const AttemptUsage: MessageFns<AttemptUsage> = {
     }
     if (message.progressJson !== undefined) {
       writer.uint32(42).string(message.progressJson);
+    }
+    if (message.hasEnded !== undefined) {
+      writer.uint32(48).bool(message.hasEnded);
     }
     return writer;
   },
@@ -886,6 +997,128 @@ export const AttemptUsage: MessageFns<AttemptUsage> = {
             message.progressJson = reader.string();
             continue;
           }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.hasEnded = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseOutputPart(): OutputPart {
+  return { jobId: "", attempt: 0, offset: 0, data: Buffer.alloc(0) };
+}
+
+export const OutputPart: MessageFns<OutputPart> = {
+  encode(message: OutputPart, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.jobId !== "") {
+      writer.uint32(10).string(message.jobId);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(16).uint32(message.attempt);
+    }
+    if (message.offset !== 0) {
+      writer.uint32(24).uint32(message.offset);
+    }
+    if (message.data.length !== 0) {
+      writer.uint32(34).bytes(message.data);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): OutputPart {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseOutputPart();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.offset = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.data = Buffer.from(reader.bytes());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBasePing(): Ping {
+  return {};
+}
+
+export const Ping: MessageFns<Ping> = {
+  encode(_: Ping, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Ping {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBasePing();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1032,7 +1265,7 @@ export const Finished: MessageFns<Finished> = {
 };
 
 function createBaseFinished_Succeeded(): Finished_Succeeded {
-  return { outputJson: undefined, outputOmitted: undefined };
+  return { outputJson: undefined, outputOmitted: undefined, hasParts: undefined };
 }
 
 export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
@@ -1042,6 +1275,9 @@ export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
     }
     if (message.outputOmitted !== undefined) {
       writer.uint32(18).string(message.outputOmitted);
+    }
+    if (message.hasParts !== undefined) {
+      writer.uint32(24).bool(message.hasParts);
     }
     return writer;
   },
@@ -1073,6 +1309,14 @@ export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
             }
 
             message.outputOmitted = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.hasParts = reader.bool();
             continue;
           }
         }
@@ -1306,7 +1550,14 @@ export const Finished_Plain: MessageFns<Finished_Plain> = {
 };
 
 function createBaseWelcome(): Welcome {
-  return { heartbeatMs: 0, selfKillMs: 0, leaseMs: 0, canPrefetch: undefined };
+  return {
+    heartbeatMs: 0,
+    selfKillMs: 0,
+    leaseMs: 0,
+    canPrefetch: undefined,
+    isPaced: undefined,
+    keptOutput: undefined,
+  };
 }
 
 export const Welcome: MessageFns<Welcome> = {
@@ -1322,6 +1573,12 @@ export const Welcome: MessageFns<Welcome> = {
     }
     if (message.canPrefetch !== undefined) {
       writer.uint32(32).bool(message.canPrefetch);
+    }
+    if (message.isPaced !== undefined) {
+      writer.uint32(40).bool(message.isPaced);
+    }
+    if (message.keptOutput !== undefined) {
+      Welcome_KeptOutput.encode(message.keptOutput, writer.uint32(50).fork()).join();
     }
     return writer;
   },
@@ -1369,6 +1626,136 @@ export const Welcome: MessageFns<Welcome> = {
             }
 
             message.canPrefetch = reader.bool();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.isPaced = reader.bool();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.keptOutput = Welcome_KeptOutput.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseWelcome_KeptOutput(): Welcome_KeptOutput {
+  return { jobId: "", attempt: 0, bytes: 0 };
+}
+
+export const Welcome_KeptOutput: MessageFns<Welcome_KeptOutput> = {
+  encode(message: Welcome_KeptOutput, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.jobId !== "") {
+      writer.uint32(10).string(message.jobId);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(16).uint32(message.attempt);
+    }
+    if (message.bytes !== 0) {
+      writer.uint32(24).uint32(message.bytes);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Welcome_KeptOutput {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseWelcome_KeptOutput();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.bytes = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseReceived(): Received {
+  return { frame: 0 };
+}
+
+export const Received: MessageFns<Received> = {
+  encode(message: Received, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.frame !== 0) {
+      writer.uint32(8).uint64(message.frame);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Received {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseReceived();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.frame = longToNumber(reader.uint64());
             continue;
           }
         }
