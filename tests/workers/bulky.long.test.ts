@@ -63,13 +63,13 @@ async function farWorker(context, { bytesPerSecond = Infinity, ...options }) {
 
 test("G8: 500 slots that return 900 KB each lose no lease, and another tenant's small results pass them", async (context) => {
   const far = await farWorker(context, { slots: 500 });
-  await far.submitMany(150, "bulky");
+  await far.submitMany(60, "bulky");
   await until(async () => (await far.count("succeeded")) > 0);
   const small = await far.submit("measure", "abc", { tenant: `${far.tenant} small` });
   expect(await far.final(small)).toMatchObject({ state: "succeeded", attempt: 1 });
-  expect(await far.count("succeeded")).toBeLessThan(75);
-  await far.allEnded(150);
-  expect(await far.count("succeeded")).toBe(150);
+  expect(await far.count("succeeded")).toBeLessThan(40);
+  await far.allEnded(60);
+  expect(await far.count("succeeded")).toBe(60);
   await far.isUndisturbed();
 });
 

@@ -2,6 +2,7 @@
 export { findOrFetch, type Tool } from "./servers/find-or-fetch.js";
 export { freePort } from "./servers/free-port.js";
 export { type KubernetesApi, startKubernetesApi } from "./servers/kubernetes.js";
+export { startNginx } from "./servers/nginx.js";
 export { startPgBouncer } from "./servers/pgbouncer.js";
 export { type PostgresOptions, type PostgresServer, startPostgres } from "./servers/postgres.js";
 export { startProxy, type TcpProxy } from "./servers/proxy.js";

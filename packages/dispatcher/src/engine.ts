@@ -112,7 +112,8 @@ export class Engine {
     const { reaper, schedules, purge, rounds, cancels, retention, registry } = this.#chores;
     await reaper.drain(() => this.#reaper.reap());
     for (const chore of [schedules, purge]) await chore.drain();
-    await rounds.drain(() => this.runner.passAlone());
+    do await rounds.drain(() => this.runner.passAlone());
+    while (this.roster.inboxes.gate.endRest());
     for (const chore of [cancels, retention, registry]) await chore.drain();
     // A pass that ran here may have learned of a due time that its loop has not.
     rounds.wake();
@@ -131,6 +132,7 @@ export class Engine {
     // Workers would send these again, but one that has just said goodbye cannot.
     await this.#bestEffort("commit its last reports", () =>
       this.#chores.rounds.drain(async () => {
+        roster.inboxes.gate.endRest();
         if (runner.hasReports) await runner.passAlone();
         return runner.hasReports ? "more" : "idle";
       }),

@@ -73,6 +73,8 @@ export type DownMessage =
       /** So much of this output has come on the worker's earlier streams, and the next part may follow it. */
       keptOutput?: AttemptRef & { bytes: number };
     }
+  /** An Ack for the Heartbeats alone, while bulky results in the frames up to `frame` still wait for their commit. */
+  | { type: "renewed"; frame: number; leaseMs: number }
   /** The answer to a ping. It says nothing of a commit. */
   | { type: "received"; frame: number }
   /** The lease began after the worker sent `frame`. A `prefetched` job may wait at the worker for a slot. */

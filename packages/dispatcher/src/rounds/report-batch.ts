@@ -3,7 +3,8 @@ import type { Claim } from "../sessions/inbox.js";
 import type { Session } from "../sessions/session.js";
 
 export const maxRoundReports = 2_000;
-const maxRoundBytes = 16 * 1024 * 1024;
+/** More than a batch of bulky results and a full round of small ones, so it binds only on a flood of progress. */
+const maxRoundBytes = 4 * 1024 * 1024;
 /** Below this, a turn would not be worth a frame. */
 const minTurn = 32;
 
@@ -19,6 +20,8 @@ export interface Turn {
   first: number;
   claim: Claim;
   frame: number;
+  /** The last whose heartbeats it covers. */
+  lightFrame: number;
   resumed: boolean;
 }
 
@@ -52,6 +55,7 @@ export function gatherReports(
       first,
       claim,
       frame: claim.frame ?? session.lastFrame,
+      lightFrame: claim.lightFrame ?? session.lastFrame,
       resumed: resume !== undefined,
     });
   }

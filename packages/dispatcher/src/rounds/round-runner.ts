@@ -235,10 +235,14 @@ export class RoundRunner {
   /** True when reports are left for the next round. */
   #acknowledge({ turns }: ReportBatch): boolean {
     const { leaseMs } = this.settings.timings;
-    for (const { session, frame } of turns) {
+    for (const { session, frame, lightFrame } of turns) {
       if (frame > session.ackedFrame) {
         session.ackedFrame = frame;
         session.tell({ type: "ack", frame, leaseMs });
+      }
+      if (session.isPaced && lightFrame > Math.max(frame, session.renewedFrame)) {
+        session.renewedFrame = lightFrame;
+        session.tell({ type: "renewed", frame: lightFrame, leaseMs });
       }
       this.#waiting.delete(session);
       const isOwedAck = session.isOpen && session.lastFrame > session.ackedFrame;

@@ -1,6 +1,7 @@
 import { EvenkeelError, type Hello, limits } from "@evenkeel/core";
 import { formatDuration, hasCode, show } from "@evenkeel/core/kit";
 import type { Settings } from "../settings.js";
+import { BulkGate } from "./bulk-gate.js";
 import type { WorkerPeer } from "./downlink.js";
 import { Session, type SessionHost } from "./session.js";
 
@@ -12,7 +13,7 @@ export interface RosterEvents {
 
 /** The dispatcher's worker streams. */
 export class Roster implements SessionHost {
-  readonly inboxTotal = { bytes: 0 };
+  readonly inboxes = { bytes: 0, gate: new BulkGate() };
   /** Open streams that have said Hello, by worker id. */
   readonly workers = new Map<string, Session>();
   readonly #open = new Set<Session>();

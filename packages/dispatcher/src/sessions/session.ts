@@ -12,14 +12,14 @@ import {
 } from "@evenkeel/core";
 import { checkInteger, invalid } from "@evenkeel/core/kit";
 import { Downlink, type WorkerPeer } from "./downlink.js";
-import { Inbox } from "./inbox.js";
+import { Inbox, type InboxCommons } from "./inbox.js";
 import { checkHello, checkReport } from "./message-checks.js";
 import { OutputParts } from "./output-parts.js";
 import { Starts } from "./starts.js";
 
 /** What a session tells the dispatcher. */
 export interface SessionHost {
-  readonly inboxTotal: { bytes: number };
+  readonly inboxes: InboxCommons;
   readonly canPrefetch: boolean;
   /** Throws to refuse the Hello. */
   greeted(session: Session, hello: Hello): void;
@@ -51,6 +51,8 @@ export class Session implements StreamEnd<UpFrame> {
   /** The last frame that has arrived in full. */
   lastFrame = 0;
   ackedFrame = 0;
+  /** The last frame whose heartbeats it has been told are committed, ahead of their Ack. */
+  renewedFrame = 0;
   heardAt = performance.now();
   /** When it was last known to hold an attempt. */
   busyAt = -Infinity;
@@ -61,6 +63,8 @@ export class Session implements StreamEnd<UpFrame> {
   parts = new OutputParts();
   readonly #downlink: Downlink;
   #isPinged = false;
+  /** By job id, for the attempts that were assigned on this stream and have not ended. */
+  readonly #tenants = new Map<string, string>();
   /** From its first prefetch credit on. */
   #starts: Starts | undefined;
 
@@ -68,7 +72,7 @@ export class Session implements StreamEnd<UpFrame> {
     private readonly peer: WorkerPeer,
     private readonly host: SessionHost,
   ) {
-    this.inbox = new Inbox(host.inboxTotal);
+    this.inbox = new Inbox(host.inboxes, () => host.heard(this, true));
     this.#downlink = new Downlink(peer, (error) => this.end(error));
   }
 
@@ -86,9 +90,13 @@ export class Session implements StreamEnd<UpFrame> {
     return this.peer.flow !== undefined;
   }
 
+  get isPaced(): boolean {
+    return this.worker?.wantsPacing === true && this.canPace;
+  }
+
   /** The bytes of inputs that a round may give it, if there is a limit. */
   get inputRoom(): number | undefined {
-    return this.worker?.wantsPacing ? this.peer.flow?.inputRoom : undefined;
+    return this.isPaced ? this.peer.flow?.inputRoom : undefined;
   }
 
   /** A frame from the worker. Whatever is wrong with it costs this stream, and nothing else. */
@@ -131,6 +139,8 @@ export class Session implements StreamEnd<UpFrame> {
   }
 
   tell(message: DownMessage): void {
+    if (message.type === "assign") this.#tenants.set(message.job.jobId, message.job.tenant);
+    else if (message.type === "reject" && message.stale) this.#tenants.delete(message.stale.jobId);
     this.#downlink.send(message);
   }
 
@@ -152,7 +162,7 @@ export class Session implements StreamEnd<UpFrame> {
   }
 
   throttle(): void {
-    const isCrowded = this.host.inboxTotal.bytes > crowdedBytes;
+    const isCrowded = this.host.inboxes.bytes > crowdedBytes;
     if (this.isOpen)
       this.peer.flow?.setPaused(this.inbox.bytes > (isCrowded ? crowdedPauseBytes : pauseBytes));
   }
@@ -202,7 +212,10 @@ export class Session implements StreamEnd<UpFrame> {
 
   #report(report: Report): void {
     this.#starts?.overtake(report);
-    this.inbox.add(report, this.lastFrame);
+    // The results of attempts from an earlier stream take their turns as one, under the worker's id.
+    const tenant = report.outcome && (this.#tenants.get(report.jobId) ?? report.workerId);
+    if (tenant) this.#tenants.delete(report.jobId);
+    this.inbox.add(report, this.lastFrame, tenant);
   }
 
   /** True when there were any. */

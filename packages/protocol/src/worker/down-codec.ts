@@ -52,6 +52,8 @@ function toWire(message: DownMessage): wire.DownMessage {
     }
     case "ack":
       return { ack: message };
+    case "renewed":
+      return { renewed: message };
     case "received":
       return { received: message };
     case "cancel":
@@ -64,7 +66,7 @@ function toWire(message: DownMessage): wire.DownMessage {
 }
 
 function fromWire(message: wire.DownMessage): DownMessage | undefined {
-  const { assign, ack, received, cancel, reject, welcome } = message;
+  const { assign, ack, renewed, received, cancel, reject, welcome } = message;
   if (assign) {
     const job = {
       jobId: assign.jobId,
@@ -89,6 +91,7 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
     };
   }
   if (ack) return { type: "ack", frame: ack.frame, leaseMs: ack.leaseMs };
+  if (renewed) return { type: "renewed", frame: renewed.frame, leaseMs: renewed.leaseMs };
   if (received) return { type: "received", frame: received.frame };
   if (cancel) {
     const { jobId, attempt, timedOut } = cancel;

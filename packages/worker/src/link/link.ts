@@ -115,6 +115,7 @@ export class Link {
       assigned: listener.assigned.bind(listener),
       cancelled: listener.cancelled.bind(listener),
       rejected: (attempt) => this.#rejected(attempt),
+      renewed: (frames, sent, leaseMs) => this.#renewed(frames, sent, leaseMs),
       received: (frame) => this.#received(frame),
       welcomed: (timings) => this.#welcomed(timings),
       beat: () => this.#flush(true),
@@ -197,14 +198,21 @@ export class Link {
     this.#window.acknowledged(sent.acknowledged);
     this.#queue.acknowledged(sent.acknowledged);
     this.#moved();
+    this.#renewed(frames, sent, leaseMs);
+    for (const { number, messages } of frames) {
+      const ready = messages.findLast((message) => message.type === "ready");
+      if (ready && ready.credits < 0) this.#listener.withdrawn();
+      else if (ready) this.#listener.answered(performance.now() - sent.sentAt(number));
+    }
+    this.#listener.changed();
+  }
+
+  #renewed(frames: UpFrame[], sent: SentFrames, leaseMs: number): void {
     for (const { number, messages } of frames) {
       for (const message of messages) {
         if (message.type === "heartbeat") this.#listener.renewed(message, sent.sentAt(number), leaseMs);
-        else if (message.type === "ready" && message.credits < 0) this.#listener.withdrawn();
-        else if (message.type === "ready") this.#listener.answered(performance.now() - sent.sentAt(number));
       }
     }
-    this.#listener.changed();
   }
 
   #broke(error: EvenkeelError): void {

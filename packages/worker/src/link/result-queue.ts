@@ -48,7 +48,7 @@ export class ResultQueue {
 
   /** Those that wait, and those that have no Ack yet. */
   get all(): Finished[] {
-    return [...this.#sent.map(({ result }) => result), ...this.#allWaiting()].map(({ finished }) => finished);
+    return this.#unacknowledged().map(({ finished }) => finished);
   }
 
   add(finished: Finished, tenant: string, release: () => void): void {
@@ -69,9 +69,9 @@ export class ResultQueue {
     this.#movedAt = now;
   }
 
-  /** A result that waits needs its lease renewed like a job that runs. */
+  /** A result needs its lease renewed like a job that runs, while it waits here and while it waits for its commit. */
   heartbeats(messages: UpMessage[]): void {
-    for (const result of this.#allWaiting()) {
+    for (const result of this.#unacknowledged()) {
       const { jobId, attempt, cpuMs } = result.finished;
       messages.push({
         type: "heartbeat",
@@ -192,6 +192,10 @@ export class ResultQueue {
     const line = this.#waiting.get(tenant) ?? [];
     this.#waiting.set(tenant, line);
     return line;
+  }
+
+  #unacknowledged(): Result[] {
+    return [...this.#sent.map(({ result }) => result), ...this.#allWaiting()];
   }
 
   #allWaiting(): Result[] {

@@ -28,6 +28,11 @@ export class SentFrames {
     return this.#waiting.splice(0, count);
   }
 
+  /** The waiting frames up to `number`. */
+  upTo(number: number): UpFrame[] {
+    return this.#waiting.slice(0, Math.max(number - this.acknowledged, 0));
+  }
+
   unacknowledged(): UpMessage[] {
     return this.#waiting.flatMap((frame) => frame.messages);
   }

@@ -72,6 +72,10 @@ export class Stream {
           if ((message.job.input?.length ?? 0) > largeInputLength) this.#stillBeats = 0;
           this.#listener.assigned(message, this.frames.sentAt(message.frame));
           break;
+        case "renewed":
+          this.#stillBeats = 0;
+          this.#listener.renewed(this.frames.upTo(message.frame), this.frames, message.leaseMs);
+          break;
         case "received":
           this.#stillBeats = 0;
           this.#listener.received(message.frame);
@@ -127,6 +131,8 @@ export interface StreamListener {
   beat(): void;
   assigned(assign: Assign, sentAt: number): void;
   received(frame: number): void;
+  /** Only the heartbeats in these frames are committed. */
+  renewed(frames: UpFrame[], sent: SentFrames, leaseMs: number): void;
   acknowledged(frames: UpFrame[], sent: SentFrames, leaseMs: number): void;
   cancelled(attempt: AttemptRef, reason: "cancelled" | "timeout"): void;
   rejected(attempt: AttemptRef): void;

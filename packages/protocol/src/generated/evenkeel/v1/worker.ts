@@ -76,7 +76,11 @@ export interface DownMessage {
   cancel?: Cancel | undefined;
   reject?: Reject | undefined;
   ack?: Ack | undefined;
-  received?: Received | undefined;
+  received?:
+    | Received
+    | undefined;
+  /** On a paced stream: an Ack for the Heartbeats alone, while bulky results in those frames wait for their commit. */
+  renewed?: Ack | undefined;
 }
 
 /** One run of one job. The attempt is the fencing token. */
@@ -547,6 +551,7 @@ function createBaseDownMessage(): DownMessage {
     reject: undefined,
     ack: undefined,
     received: undefined,
+    renewed: undefined,
   };
 }
 
@@ -569,6 +574,9 @@ export const DownMessage: MessageFns<DownMessage> = {
     }
     if (message.received !== undefined) {
       Received.encode(message.received, writer.uint32(50).fork()).join();
+    }
+    if (message.renewed !== undefined) {
+      Ack.encode(message.renewed, writer.uint32(58).fork()).join();
     }
     return writer;
   },
@@ -632,6 +640,14 @@ export const DownMessage: MessageFns<DownMessage> = {
             }
 
             message.received = Received.decode(reader, reader.uint32());
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.renewed = Ack.decode(reader, reader.uint32());
             continue;
           }
         }
