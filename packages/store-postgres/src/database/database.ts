@@ -23,10 +23,10 @@ export interface Session {
 
 export interface OpenTransaction extends Session {
   /**
-   * Queues a statement whose rows nobody needs. Statements run in the order of their calls, and those that are
+   * Queues a statement whose rows nobody waits for. Statements run in the order of their calls, and those that are
    * not awaited in between share one round trip, as do the last ones and the commit. A failure fails the transaction.
    */
-  send(statement: Statement<unknown>, values?: readonly Value[]): void;
+  send<Row>(statement: Statement<Row>, values?: readonly Value[], onRows?: (rows: Row[]) => void): void;
   /** Ends with a rollback instead of a commit: a transaction that only locked and read then flushes nothing. */
   discard(): void;
   /** Whether any statement so far may change rows. */

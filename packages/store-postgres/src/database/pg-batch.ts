@@ -10,7 +10,8 @@ export interface Call {
   name: string | undefined;
   columns: Columns;
   values: readonly Value[];
-  rowless: boolean;
+  /** Whether somebody waits for its rows, or it has none. */
+  use: "awaited" | "sent" | "rowless";
   settle(error: Error | null, rows: unknown[]): void;
 }
 
@@ -35,7 +36,7 @@ export class PgBatch extends pg.Query {
 
   override submit = (connection: pg.Connection): void => {
     connection.stream.cork();
-    for (const [index, { text, name, values, rowless }] of this.#calls.entries()) {
+    for (const [index, { text, name, values, use }] of this.#calls.entries()) {
       if (!name) connection.parse({ name: "", text, types: [] }, true);
       connection.bind(
         { statement: name, values: values.map((value) => (value === null ? null : `${value}`)) },
@@ -43,7 +44,7 @@ export class PgBatch extends pg.Query {
       );
       connection.execute(null, true);
       // Its reader can then go on while the server works on the writes behind it.
-      if (!rowless && this.#calls[index + 1]?.rowless) connection.flush();
+      if (use === "awaited" && this.#calls[index + 1]?.use === "sent") connection.flush();
     }
     connection.sync();
     connection.stream.uncork();

@@ -4,10 +4,7 @@ import { isConnectionLoss, stateOf } from "./failures.js";
 import { parsers } from "./parsers.js";
 import { type Call, type Columns, PgBatch } from "./pg-batch.js";
 
-/** `rowless`: nobody reads the statement's rows. */
-export interface Queued {
-  rowless: boolean;
-}
+export type Queued = Call["use"];
 
 /** One client, from its checkout to its release. Rejections are the driver's own errors. */
 export class PgConnection {
@@ -68,9 +65,13 @@ export class PgConnection {
         reject(error);
       };
       // A batch can only read the rows of a statement whose columns it knows.
-      const columns = name ? this.#prepared?.get(name) : this.#prepared && queued?.rowless ? [] : undefined;
+      const columns = name
+        ? this.#prepared?.get(name)
+        : this.#prepared && queued === "rowless"
+          ? []
+          : undefined;
       if (columns && queued && this.#corked)
-        this.#batch.push({ text, name, columns, values, ...queued, settle });
+        this.#batch.push({ text, name, columns, values, use: queued, settle });
       else this.#sendAlone(text, name, values, patienceMs, settle);
     });
   }

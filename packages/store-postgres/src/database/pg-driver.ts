@@ -57,11 +57,11 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     const note = (cause: unknown) => {
       failure ??= { cause };
     };
-    const queue = <Row>(rowless: boolean, statement: Statement<Row>, values: readonly Value[] = []) => {
+    const queue = <Row>(awaited: boolean, statement: Statement<Row>, values: readonly Value[] = []) => {
       if (!open) return Promise.reject(new Error("its transaction has ended"));
       tx.wrote ||= statement.writes;
       connection.cork();
-      return run(connection, statement, values, usualMs, { rowless });
+      return run(connection, statement, values, usualMs, awaited ? "awaited" : "sent");
     };
     // This is never part of a batch, whose rest an error would skip: the next transaction must find this one ended.
     const end = (text: string) => {
@@ -70,12 +70,12 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     };
     const tx = {
       query: <Row>(statement: Statement<Row>, values?: readonly Value[]) =>
-        queue(false, statement, values).catch((cause) => {
+        queue(true, statement, values).catch((cause) => {
           note(cause);
           throw databaseError(failure?.cause, schema.name);
         }),
-      send: (statement: Statement<unknown>, values?: readonly Value[]) =>
-        void queue(true, statement, values).catch(note),
+      send: <Row>(statement: Statement<Row>, values?: readonly Value[], onRows?: (rows: Row[]) => void) =>
+        void queue(false, statement, values).then(onRows, note),
       discard() {
         ending = "rollback";
       },
@@ -85,9 +85,7 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
 
     connection.cork();
     // Never prepared: if a pooler had lost it, the statements behind it would each commit on their own.
-    connection
-      .run("begin isolation level read committed", undefined, [], usualMs, { rowless: true })
-      .catch(note);
+    connection.run("begin isolation level read committed", undefined, [], usualMs, "rowless").catch(note);
     try {
       const result = await work(tx);
       const committing = ending === "commit" && !failure && !connection.broken;

@@ -58,9 +58,14 @@ export function createPgliteDriver(pglite: Pglite, schema: Schema): Driver {
           tail.catch(() => {});
           return rows;
         };
+        const send = <Row>(
+          statement: Statement<Row>,
+          values?: readonly Value[],
+          onRows?: (rows: Row[]) => void,
+        ) => void query(statement, values).then(onRows, () => {});
         const tx = {
           query,
-          send: query,
+          send,
           discard: () => (discarded = true),
           wrote: false,
           connection: pglite,

@@ -93,9 +93,9 @@ async function openWorld(memory, { isCold = false } = {}) {
   const transaction = (work, options) =>
     driver.transaction((tx) => {
       const { send } = tx;
-      tx.send = (statement, values) => {
+      tx.send = (statement, ...rest) => {
         if (statement.text.includes("another process has written")) counts.trusted += 1;
-        send(statement, values);
+        send(statement, ...rest);
       };
       return work(tx);
     }, options);

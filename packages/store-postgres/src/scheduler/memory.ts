@@ -65,7 +65,9 @@ export class Memory {
   mayTrust({ meter, maxLagMs, reports, credits }: MergedRequest): boolean {
     const ledger = this.booksFor(meter)?.ledger;
     if (!ledger || this.#quietRounds < roundsBeforeTrust) return false;
-    if (this.options.elapsed() - this.#surveyedAt >= maxLagMs) return false;
+    // However long rounds take, a survey that is on its way is as fresh as any could be.
+    const lagMs = this.#ahead && !this.#ahead.survey ? 0 : this.options.elapsed() - this.#surveyedAt;
+    if (lagMs >= maxLagMs) return false;
     if (reports.length > 0 || credits.length === 0 || this.hasNewsAhead) return true;
     return credits.some((credit) =>
       lanesFor(ledger, credit).some((lane) => lane.shares.some((share) => share.runnable)),
@@ -99,7 +101,6 @@ export class Memory {
   /** Where the next survey begins. It replaces any that was read ahead. */
   beginSurvey(): IntakePosition {
     this.#ahead = undefined;
-    this.#surveyedAt = this.options.elapsed();
     if (this.isScanDue) this.position = { ...this.position, cursor: intakeStart.cursor };
     return this.position;
   }
@@ -111,6 +112,7 @@ export class Memory {
 
   /** Notes a survey that began at `from`, as it arrives. */
   noteSurvey(from: IntakePosition, { timers }: Survey): void {
+    this.#surveyedAt = this.options.elapsed();
     this.clock.note(timers.nowMs);
     this.wakeAtMs = timers.nextAtMs ?? Infinity;
     if (from.cursor === intakeStart.cursor) this.#scannedAtMs = timers.nowMs;

@@ -11,6 +11,19 @@ export interface StoreNotes {
   storedEnqueueSeq: number;
   storedHoldsKey: boolean;
   storedPlaces: readonly Place[];
+  /** Where its row is, if the statement that last read or wrote it has said. */
+  addresses: Addresses | undefined;
+  addressIndex: number;
+}
+
+/** The ctid of each row of one statement, in the order of its jobs. */
+export interface Addresses {
+  rows: readonly string[];
+}
+
+export function addressOf(job: Job): string | undefined {
+  const { addresses, addressIndex } = notesOf(job);
+  return addresses?.rows[addressIndex];
 }
 
 /** Every job in one of this store's ledgers comes from `newRecord`. */
@@ -76,6 +89,8 @@ export function newRecord(row: SubmittedRow): JobRecord {
     storedEnqueueSeq: 0,
     storedHoldsKey: false,
     storedPlaces: nowhere,
+    addresses: undefined,
+    addressIndex: 0,
   };
   return record;
 }

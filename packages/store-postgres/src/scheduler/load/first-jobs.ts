@@ -4,12 +4,13 @@ import { arrayOf, type InColumns, rowsOf } from "../../database/arrays.js";
 import { type Session, statement } from "../../database/database.js";
 import { only } from "../../database/indexed.js";
 import { Drift } from "../heal/drift.js";
-import { newRecord, type SubmittedRow, smallInputBytes } from "../stored-job.js";
+import { newRecord, notesOf, type SubmittedRow, smallInputBytes } from "../stored-job.js";
 import type { Workspace } from "../workspace.js";
 import type { LoadedJob } from "./job-rows.js";
 import { addJobs } from "./jobs.js";
 
 interface ReadyRow extends SubmittedRow {
+  address: string;
   share_id: number;
   intake_seq: number;
   enqueue_seq: number;
@@ -33,7 +34,7 @@ const firstJobs = statement<InColumns<ReadyRow>>(`
     json_agg(j.run_at) as scheduled_for, json_agg(j.max_attempts) as max_attempts, json_agg(j.timeout_ms) as timeout_ms,
     json_agg(j.rules) as rules, json_agg(octet_length(j.input)) as input_bytes,
     json_agg(case when octet_length(j.input) <= ${smallInputBytes} then j.input end) as input,
-    json_agg(s.share_id) as share_id, json_agg(s.intake_seq) as intake_seq, json_agg(s.enqueue_seq) as enqueue_seq,
+    json_agg(s.ctid) as address, json_agg(s.share_id) as share_id, json_agg(s.intake_seq) as intake_seq, json_agg(s.enqueue_seq) as enqueue_seq,
     json_agg(s.event_seq) as event_seq, json_agg(s.run_at) as run_at,
     json_agg(case when s.attempt > 0 or s.holds_key or s.wait_key is not null then json_build_object(
       'attempt', s.attempt, 'failures', s.failures, 'cost_ms', s.cost_ms, 'cpu_ms', s.cpu_ms, 'started_at', s.started_at,
@@ -44,7 +45,7 @@ const firstJobs = statement<InColumns<ReadyRow>>(`
       unnest($3::text::bigint[]) as enqueue_seq, unnest($4::text::integer[]) as last_priority, unnest($5::text::integer[]) as count
   ) range
   cross join lateral (
-    select * from evenkeel.job_states
+    select ctid, * from evenkeel.job_states
     where state = 'ready' and share_id = range.share_id
       and (priority, enqueue_seq) >= (range.priority, range.enqueue_seq) and priority <= range.last_priority
     order by priority, enqueue_seq
@@ -122,6 +123,7 @@ function readyRecord(row: ReadyRow): JobRecord {
   record.enqueueSeq = row.enqueue_seq;
   record.eventSeq = row.event_seq;
   record.runAtMs = row.run_at;
+  notesOf(record).addresses = { rows: [row.address] };
   const { past } = row;
   if (!past) return record;
   record.attempt = past.attempt;

@@ -26,7 +26,9 @@ export function flushJobs({ tx, ledger, recent, journal }: Workspace): void {
   if (ledger.dirty.jobs.size === 0) return;
   const jobs = [...ledger.dirty.jobs];
   const lines = noteLineChanges(ledger, jobs, (job) => notesOf(job).storedPlaces);
-  journal?.flushes.push(jobs.map((job) => ({ ...job, lease: job.lease && { ...job.lease } })));
+  journal?.flushes.push(
+    jobs.map((job) => ({ ...job, lease: job.lease && { ...job.lease }, addresses: undefined })),
+  );
   writeJobs(tx, jobs);
   releaseQueueingKeys(
     tx,
@@ -55,18 +57,17 @@ export function writeJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
   writeArrived(tx, steps.arrived);
   insertJobs(tx, steps.inserted);
   updateJobs(tx, steps.updated);
+  for (const job of steps.updated) notesOf(job).addresses = undefined;
 }
 
 function stepOf(job: Job) {
   const { storedState, storedEventSeq, storedEnqueueSeq } = notesOf(job);
-  const isOneStep =
-    job.eventSeq === storedEventSeq + 1 && job.newProgress === undefined && job.cause === null;
+  const steps = job.newProgress === undefined && job.cause === null ? job.eventSeq - storedEventSeq : 0;
   if (storedState === null) {
-    return isOneStep && job.state === "ready" && job.waitKey === null && !job.holdsKey
-      ? "arrived"
-      : "inserted";
+    const isPlain = job.waitKey === null && !job.holdsKey && steps === (job.state === "running" ? 2 : 1);
+    return isPlain && (job.state === "ready" || job.state === "running") ? "arrived" : "inserted";
   }
-  if (!isOneStep || job.enqueueSeq !== storedEnqueueSeq) return "updated";
+  if (steps !== 1 || job.enqueueSeq !== storedEnqueueSeq) return "updated";
   if (storedState === "ready" && job.state === "running") return "started";
   return storedState === "running" && job.state === "succeeded" ? "succeeded" : "updated";
 }
