@@ -19,7 +19,7 @@ export interface MemoryOptions {
 }
 
 export const usualMemory: MemoryOptions = {
-  maxReady: 5_000,
+  maxReady: 10_000,
   maxTenants: 2_000,
   elapsed: () => performance.now(),
   random: Math.random,
@@ -28,6 +28,7 @@ export const usualMemory: MemoryOptions = {
 /** A ledger this old is loaded afresh, and intake scans from the start, which finds whatever either has missed. */
 const maxAgeMs = 30_000;
 const maxJobs = 50_000;
+const surveyGapMs = 30;
 /** A plan that another process outdates is wasted, and PostgreSQL logs its failure. So trust is earned back slowly. */
 const roundsBeforeTrust = 3;
 
@@ -44,6 +45,8 @@ export class Memory {
   #openedAt = 0;
   #scannedAtMs = -Infinity;
   #surveyedAt = -Infinity;
+  /** By when the next survey must begin, for the requests that have been served without one. */
+  #surveyOwedAt = Infinity;
   /** A survey that was read ahead, and that no round has used yet. It is empty while it is on its way. */
   #ahead: { survey?: Survey } | undefined;
   #lastState: Books["state"] | undefined;
@@ -98,9 +101,26 @@ export class Memory {
     return this.books;
   }
 
+  /** Notes a round that has planned without looking, and so may have missed the very job that it was called for. */
+  oweSurvey(withinMs: number): void {
+    this.#surveyOwedAt = Math.min(this.#surveyOwedAt, this.options.elapsed() + withinMs);
+  }
+
+  get surveyOwedInMs(): number {
+    return this.#surveyOwedAt - this.options.elapsed();
+  }
+
+  /** A survey costs about a fifth of a small round, so rounds that follow each other closely skip it while nothing is new. */
+  get isSurveyWorthwhile(): boolean {
+    const hasLeftovers = this.position.afterTenant !== null || this.position.wanted.length > 0;
+    const isDue = this.surveyOwedInMs <= surveyGapMs || this.wakeAtMs <= this.clock.nowMs || this.isScanDue;
+    return hasLeftovers || isDue || this.options.elapsed() - this.#surveyedAt >= surveyGapMs;
+  }
+
   /** Where the next survey begins. It replaces any that was read ahead. */
   beginSurvey(): IntakePosition {
     this.#ahead = undefined;
+    this.#surveyOwedAt = Infinity;
     if (this.isScanDue) this.position = { ...this.position, cursor: intakeStart.cursor };
     return this.position;
   }

@@ -37,11 +37,10 @@ export async function runRound(
   const plan = await spendCredits(workspace, request.credits, request.leaseMs);
   const saved = save(workspace, survey?.arrived.taken);
 
-  const looksAhead = options.trusts && !memory.hasSurveyAhead;
   const answers = Promise.all([
     saved.wakeAtMs,
     fillInputs(tx, plan.withoutInput),
-    prepareNext(workspace, memory, looksAhead, plan, saved),
+    prepareNext(workspace, memory, options, plan, saved),
   ]);
   // The transaction itself rejects with the same error.
   answers.catch(() => {});
@@ -51,9 +50,7 @@ export async function runRound(
     const [wakeAtMs] = await answers;
     memory.wakeAtMs = Math.min(memory.wakeAtMs, wakeAtMs);
     const isBehind = memory.hasNewsAhead || memory.isScanDue || memory.wakeAtMs <= nowMs;
-    // A round that has neither looked nor looked ahead may have missed the very job that it was called for.
-    const lagMs = options.trusts && !looksAhead ? request.maxLagMs : Infinity;
-    const nextDueMs = Math.min(Math.max(0, memory.wakeAtMs - nowMs), lagMs);
+    const nextDueMs = Math.max(0, Math.min(memory.wakeAtMs - nowMs, memory.surveyOwedInMs));
     const result = {
       verdicts,
       assignments: plan.assignments,
@@ -74,17 +71,19 @@ export async function runRound(
 async function prepareNext(
   workspace: Workspace,
   memory: Memory,
-  looksAhead: boolean,
+  options: LoadOptions,
   plan: Plan,
   saved: Saved,
 ) {
   const { tx, ledger } = workspace;
   if (memory.hasSurveyAhead) return;
   memory.trim(workspace, saved.accounts);
-  if (!looksAhead) return;
+  // A round that has waited for the database has just had a survey.
+  if (!options.trusts) return;
   const { maxReady, random } = memory.options;
   const jobs = jobsToReadAhead(memory.books ? plan.started : [], readyAllowance(ledger, maxReady));
-  await memory.readAhead((from) => readSurvey(tx, from, random, jobs));
+  if (jobs.size > 0 || memory.isSurveyWorthwhile)
+    await memory.readAhead((from) => readSurvey(tx, from, random, jobs));
 }
 
 function endedIn({ changes }: Saved): Pick<RoundResult, "ended"> & Pick<Outcome, "endedIds"> {

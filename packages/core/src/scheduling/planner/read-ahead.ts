@@ -16,7 +16,7 @@ export function jobsToReadAhead(started: readonly Job[], allowance: number): Map
     // In a lane too crowded to load, a share's next turn is far off.
     if (share.lane.loadedTo !== "all") continue;
     const least = roundsInHand * (pace + 1);
-    const wanted = Math.min(2 * least, share.ready, allowance);
+    const wanted = Math.min(4 * least, share.ready, allowance);
     if (knownReady(share) < Math.min(least, wanted)) counts.set(share, wanted);
   }
   return counts;

@@ -46,7 +46,7 @@ export async function load(
   const ranOutOfMemory = reports.some(({ outcome }) => outcome?.type === "failed" && outcome.kind === "oom");
   const reportedIds = reports.map((report) => report.jobId);
   const [{ books, survey }, reported, queueRows, nextShares, held, hasWorker] = await Promise.all([
-    options.trusts && kept ? trust(tx, memory, kept) : look(tx, memory, request, kept),
+    options.trusts && kept ? trust(tx, memory, request, kept) : look(tx, memory, request, kept),
     readJobs(tx, notLoaded(reportedIds, kept?.ledger)),
     readQueues(
       tx,
@@ -89,11 +89,12 @@ export async function load(
   return { workspace, survey, due, leased: heldIds.flatMap((id) => ledger.jobs.get(id) ?? []), hasWorker };
 }
 
-function trust(tx: OpenTransaction, memory: Memory, books: Books) {
+function trust(tx: OpenTransaction, memory: Memory, request: MergedRequest, books: Books) {
   const { ledger, state } = books;
   const { offsetMs, nowMs } = memory.clock;
   ledger.nowMs = Math.max(ledger.nowMs, nowMs);
   takeLockAssuming(tx, { ...state, offsetMs, nowMs: ledger.nowMs });
+  memory.oweSurvey(request.maxLagMs);
   return { books, survey: memory.takeSurvey() };
 }
 

@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace.js";
 import { insertJobs, updateJobs } from "./jobs.js";
 import { writeLines } from "./lines.js";
 import { writeShares } from "./shares.js";
-import { writeArrived, writeStarted, writeSucceeded } from "./usual-steps.js";
+import { writeAdvanced, writeArrived } from "./usual-steps.js";
 
 /** Sends the changed jobs, lines and shares. It may come early, for a statement that reads them. */
 export function flush(workspace: Workspace): void {
@@ -52,8 +52,7 @@ export function writeJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
     updated: [],
   };
   for (const job of jobs) steps[stepOf(job)].push(job);
-  writeSucceeded(tx, steps.succeeded);
-  writeStarted(tx, steps.started);
+  writeAdvanced(tx, steps.started, steps.succeeded);
   writeArrived(tx, steps.arrived);
   insertJobs(tx, steps.inserted);
   updateJobs(tx, steps.updated);

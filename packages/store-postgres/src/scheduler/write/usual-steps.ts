@@ -6,7 +6,7 @@ import { type Addresses, addressOf, leaseText, notesOf } from "../stored-job.js"
 
 // The three steps of nearly every job. They do what the statements in jobs.ts do, at half the cost: that goes by
 // the number of arrays. In the select list, unnest streams its arrays instead of copying each to a tuple store.
-// Within one transaction, all leases start and expire together, and all jobs finish together.
+// Within one transaction, jobs all start and finish at one time, and their leases expire together.
 
 const arrive = statement<Addresses>(`
   with added as (
@@ -27,40 +27,33 @@ const arrive = statement<Addresses>(`
   select json_agg(ctid) as rows from added
 `);
 
+// A job with a lease starts, and any other succeeds. They share a statement, whose set-up costs as much as ten rows.
+//
 // A remembered address saves a look-up, but the table may have been rewritten since, and nothing tells a ledger of a
-// row that was deleted or changed by hand. So these two check each row, and that they found them all. Joining on
-// the address leaves one plan, and so does hiding the state from the index of ready jobs.
-
-const start = statement<Addresses>(`
+// row that was deleted or changed by hand. So it checks each row, and that it found them all. Joining on the address
+// alone leaves one plan.
+const advance = statement<Addresses>(`
   with changed as (
     update evenkeel.job_states s set
-      state = 'running', attempt = s.attempt + 1, event_seq = s.event_seq + 1, started_at = $5, lease_expires_at = $6,
-      worker_id = u.worker_id, lease = u.lease, holds_key = false, wait_key = null, queueing_key = null
-    from (
-      select unnest($1::text::uuid[]) as id, unnest($2::text::tid[]) as row, unnest($3::text::text[]) as worker_id,
-        unnest($4::text::text[]) as lease
-    ) u
-    where s.ctid = coalesce(u.row, (select ctid from evenkeel.job_states where id = u.id))
-      and s.id is not distinct from u.id and s.state || '' = 'ready' and (select true from evenkeel.jobs where id = u.id)
-    returning s.ctid
-  )
-  select json_agg(ctid) as rows, evenkeel.expect(count(*) = $7, 'a job that was to start is not ready') from changed
-`);
-
-const succeed = statement(`
-  with changed as (
-    update evenkeel.job_states s set
-      state = 'succeeded', event_seq = s.event_seq + 1, finished_at = $6, cost_ms = u.cost_ms, cpu_ms = u.cpu_ms,
-      output = u.output, worker_id = null, lease_expires_at = null, lease = null, cancel_requested = false, unknown_since = null
+      state = case when u.lease is null then 'succeeded' else 'running' end, event_seq = s.event_seq + 1,
+      attempt = s.attempt + (u.lease is not null)::integer, worker_id = u.worker_id, lease = u.lease,
+      started_at = case when u.lease is null then s.started_at else $8::float8 end,
+      finished_at = case when u.lease is null then $8::float8 end,
+      lease_expires_at = case when u.lease is not null then $9::float8 end,
+      unknown_since = case when u.lease is not null then s.unknown_since end,
+      cost_ms = u.cost_ms, cpu_ms = u.cpu_ms, output = u.output,
+      cancel_requested = false, holds_key = false, wait_key = null, queueing_key = null
     from (
       select unnest($1::text::uuid[]) as id, unnest($2::text::tid[]) as row, unnest($3::text::float8[]) as cost_ms,
-        unnest($4::text::float8[]) as cpu_ms, unnest($5::text::text[]) as output
+        unnest($4::text::float8[]) as cpu_ms, unnest($5::text::text[]) as worker_id, unnest($6::text::text[]) as lease,
+        unnest($7::text::text[]) as output
     ) u
-    where s.ctid = coalesce(u.row, (select ctid from evenkeel.job_states where id = u.id))
-      and s.id is not distinct from u.id and s.state = 'running'
-    returning 1
+    where s.ctid = coalesce(u.row, (select ctid from evenkeel.job_states where id = u.id)) and s.id is not distinct from u.id
+      and case when u.lease is null then s.state = 'running'
+        else s.state = 'ready' and (select true from evenkeel.jobs where id = u.id) end
+    returning s.ctid
   )
-  select evenkeel.expect(count(*) = $7, 'a job that has succeeded is not running') from changed
+  select json_agg(ctid) as rows, evenkeel.expect(count(*) = $10, 'a job has been deleted or changed') from changed
 `);
 
 /** New jobs with no key that are ready, or have started at once. */
@@ -83,31 +76,22 @@ export function writeArrived(tx: OpenTransaction, jobs: readonly Job[]): void {
   ]);
 }
 
-/** Jobs that went straight from ready to running. */
-export function writeStarted(tx: OpenTransaction, jobs: readonly Job[]): void {
-  const [first] = jobs;
-  if (!first?.lease) return;
-  sendAndLocate(tx, start, jobs, [
-    arrayOf(jobs, (job) => job.id),
-    arrayOf(jobs, addressOf),
-    arrayOf(jobs, (job) => job.lease?.workerId),
-    arrayOf(jobs, (job) => job.lease && leaseText(job.lease)),
-    first.startedAtMs,
-    first.lease.expiresAtMs,
-    jobs.length,
-  ]);
-}
-
-export function writeSucceeded(tx: OpenTransaction, jobs: readonly Job[]): void {
-  const [first] = jobs;
-  if (!first) return;
-  tx.send(succeed, [
+/** Jobs that went straight from ready to running, or from running to succeeded. */
+export function writeAdvanced(tx: OpenTransaction, started: readonly Job[], succeeded: readonly Job[]): void {
+  const jobs = [...started, ...succeeded];
+  if (jobs.length === 0) return;
+  const hasOutput = succeeded.some((job) => job.newOutput !== undefined);
+  // An array that is shorter than the others is filled up with nulls.
+  sendAndLocate(tx, advance, jobs, [
     arrayOf(jobs, (job) => job.id),
     arrayOf(jobs, addressOf),
     arrayOf(jobs, (job) => job.costMs),
     arrayOf(jobs, (job) => job.cpuMs),
-    arrayOf(jobs, (job) => job.newOutput),
-    first.finishedAtMs,
+    arrayOf(started, (job) => job.lease?.workerId),
+    arrayOf(started, (job) => job.lease && leaseText(job.lease)),
+    hasOutput ? arrayOf(jobs, (job) => job.newOutput) : "{}",
+    started[0]?.startedAtMs ?? succeeded[0]?.finishedAtMs ?? null,
+    started[0]?.lease?.expiresAtMs ?? null,
     jobs.length,
   ]);
 }
