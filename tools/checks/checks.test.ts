@@ -43,6 +43,16 @@ test("the import rules cover manifests and new packages", () => {
   expect(problemsOf("packages/extra", "")).toEqual([expect.stringContaining("has no rule")]);
 });
 
+test("an import circle is reported, even one of types", () => {
+  const root = repositoryWith({
+    "packages/core/package.json": JSON.stringify({ name: "core" }),
+    "packages/core/src/a.ts": 'import "./inner/b.js"; import "./c.js";',
+    "packages/core/src/inner/b.ts": 'import type { A } from "../a.js"; import "../c.js";',
+    "packages/core/src/c.ts": "",
+  });
+  expect(checkImports(root)).toEqual(["packages/core/src/a.ts: imports itself: a.ts → inner/b.ts → a.ts"]);
+});
+
 test("the import rules leave apps, tests and comments alone", () => {
   const code = 'import pg from "pg"; process.on("SIGINT", () => process.env.A);';
   expect(problemsOf("apps/server", code, { pg: "*" })).toEqual([]);

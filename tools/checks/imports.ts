@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import ts from "typescript";
+import { findCircles } from "./circles.js";
 import { listFiles, readWorkspace, runtimeDependencies, type WorkspacePackage } from "./workspace.js";
 
 /** The table of docs/architecture.md. An app may import any package. */
@@ -41,7 +42,11 @@ export function checkImports(root: string): string[] {
     const sources = listFiles(root, `${folder}/src`).filter(
       (f) => /\.[cm]?[jt]sx?$/.test(f) && !isTestCode(f),
     );
-    return [...declared, ...sources.flatMap((file) => checkSource(root, owner, file))];
+    return [
+      ...declared,
+      ...sources.flatMap((file) => checkSource(root, owner, file)),
+      ...findCircles(root, sources),
+    ];
   });
 }
 

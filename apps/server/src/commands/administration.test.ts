@@ -209,6 +209,26 @@ test("doctor fails on a missing schema until migrate has run", async () => {
   expect(await run("doctor")).toMatchObject({ code: 0, stdout: expect.stringMatching(/dispatchers +warn/) });
 });
 
+test("doctor finds counts that a delete by hand has left wrong, and --repair mends them", async () => {
+  const store = await openStore();
+  const run = (...args) => runHere(...args, "--database-url", postgresUrl(), "--schema", store.schema);
+  await run("jobs", "submit", "a", "--tenant", "acme");
+  await store.rounds.run({ leaseMs: 1_000 });
+  const client = new pg.Client(postgresUrl());
+  await client.connect();
+  await client.query(`delete from ${store.schema}.jobs`).finally(() => client.end());
+
+  expect(await run("doctor")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/counts +fail .*"acme"/),
+  });
+  expect(await run("doctor", "--repair")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/repair +ok +Mended: .*"acme".*counts +ok/s),
+  });
+  expect(await store.queues.list()).toMatchObject([{ ready: 0 }]);
+});
+
 test("doctor names a lane with no worker and a sink that is behind", async () => {
   const { store } = await openHttp();
   const run = (...args) => runHere(...args, "--database-url", postgresUrl(), "--schema", store.schema);

@@ -1,3 +1,4 @@
+import { EvenkeelError } from "@evenkeel/core";
 import { until } from "@evenkeel/test-support";
 import { expect, test } from "vitest";
 import { finished, heartbeat, openStream, startRig } from "../fixtures/rig.js";
@@ -88,6 +89,52 @@ test("rounds are bounded, a flood delays no other worker, and a frame is acknowl
   await flooder.acked(frame);
   expect(await rig.service.jobs.count({ state: "succeeded" })).toBe(2_500);
   expect(Math.max(...rig.rounds.map(({ reports }) => reports.length))).toBeLessThanOrEqual(2_000);
+});
+
+/** A worker has finished two jobs in two frames. The first one's round waits at `gate`, and the second's has started. */
+async function overlapTwo(second) {
+  const rig = await startRig({ lease: "10m" });
+  const worker = await rig.join();
+  await rig.submit(2);
+  const jobs = await worker.take(2);
+  const gate = {};
+  const seen = [];
+  rig.hooks.around = (run, { reports }) => {
+    if (reports.length === 0 || seen.length === 2) return run();
+    seen.push(reports.map(({ jobId }) => jobId));
+    if (seen.length === 2) return second(run).finally(() => Object.assign(gate, { hasSecondEnded: true }));
+    return new Promise((resolve, fail) => Object.assign(gate, { pass: () => resolve(run()), fail }));
+  };
+  const first = worker.send(finished(jobs[0]));
+  await until(() => seen.length === 1);
+  const last = worker.send(finished(jobs[1]));
+  await until(() => gate.hasSecondEnded);
+  expect(seen).toEqual(jobs.map(({ jobId }) => [jobId]));
+  expect(worker.of("ack").at(-1).frame).toBeLessThan(first);
+  return { worker, gate, last, succeeded: () => rig.service.jobs.count({ state: "succeeded" }) };
+}
+
+const down = () => new EvenkeelError("unavailable", "The database is down.");
+
+test("G3: a second round starts while the first commits, and is acknowledged only after it", async () => {
+  const { worker, gate, last, succeeded } = await overlapTwo((run) => run());
+  gate.pass();
+  await worker.acked(last);
+  expect(await succeeded()).toBe(2);
+});
+
+test("G1: when two overlapping rounds fail, the next has the reports of both", async () => {
+  const { worker, gate, last, succeeded } = await overlapTwo(() => Promise.reject(down()));
+  gate.fail(down());
+  await worker.acked(last);
+  expect([await succeeded(), worker.closed]).toEqual([2, undefined]);
+});
+
+test("G1: a round that commits behind one that failed acknowledges nothing, and no report is lost", async () => {
+  const { worker, gate, last, succeeded } = await overlapTwo((run) => run());
+  gate.fail(down());
+  await until(async () => worker.closed && (await succeeded()) === 2);
+  expect(worker.of("ack").at(-1).frame).toBeLessThan(last - 1);
 });
 
 test("a delayed job starts when it is due, with no poll", async () => {

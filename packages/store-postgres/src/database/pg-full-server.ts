@@ -1,6 +1,8 @@
 import type pg from "pg";
 import { lineOf, stateOf } from "./failures.js";
-import type { Purpose } from "./pg-pools.js";
+
+/** Each has a pool of its own. */
+export type Purpose = "statements" | "rounds" | "listening";
 
 type Done = (error: Error | undefined, client?: pg.PoolClient) => void;
 

@@ -3,10 +3,8 @@ import pg from "pg";
 import { connectHint } from "./connect-hints.js";
 import { closedError, lineOf } from "./failures.js";
 import { PgConnection } from "./pg-connection.js";
-import { shareWhenFull } from "./pg-full-server.js";
+import { type Purpose, shareWhenFull } from "./pg-full-server.js";
 import { watchRested } from "./pg-rested.js";
-
-export type Purpose = "statements" | "rounds" | "listening";
 
 /** Where connections come from: pools of our own, one for each purpose, or the application's one. */
 export interface PgPools {

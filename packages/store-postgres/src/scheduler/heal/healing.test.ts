@@ -40,10 +40,10 @@ describe.each([
   { tables: ["jobs"], isWarm: true },
   { tables: ["jobs"], isWarm: false },
   { tables: ["job_states"], isWarm: true },
-])("a job deleted from $tables (warm: $isWarm)", ({ tables, isWarm }) => {
+])("with rows deleted from $tables (warm: $isWarm)", ({ tables, isWarm }) => {
   const cool = (h) => (isWarm ? undefined : h.store.tenants.set("anyone", {}));
 
-  it.each([1, 5])("G8: while ready, among %i, costs only itself", async (count) => {
+  it.each([1, 5])("G8: the deletion of a ready job, among %i, costs only that job", async (count) => {
     const h = await open();
     const own = await h.addMany(count);
     const others = await h.addMany(20, { tenant: "other" });
@@ -55,7 +55,7 @@ describe.each([
     expect(await h.store.queues.list()).toMatchObject([{ ready: 0, running: 0 }]);
   });
 
-  it("G8: while running, gives back its tenant's cap and its lock", async () => {
+  it("G8: the deletion of a running job gives back its tenant's cap and its lock", async () => {
     const h = await open();
     await h.store.tenants.set("acme", { cap: 1 });
     const ids = await h.addMany(3, { lock: { key: "k", scope: "tenant", mode: "mutex" } });
@@ -68,7 +68,7 @@ describe.each([
   });
 
   it.each(["ordered", "mutex"])(
-    "G8: while it waits for a lock that is %s, holds up nobody behind it",
+    "G8: the deletion of a job that waits for a lock that is %s holds up nobody behind it",
     async (mode) => {
       const h = await open();
       const ids = await h.addMany(4, { lock: { key: "k", scope: "global", mode } });
@@ -127,7 +127,7 @@ it("a repair queues a job again whose arrival was deleted", async () => {
   expect(await h.drain()).toEqual([id]);
 });
 
-describe("a constraint that refuses", () => {
+describe("under a constraint of the database's owner", () => {
   async function reportAll(h, fieldsOf) {
     const ids = await h.addMany(9);
     const started = await h.start(6);
@@ -148,7 +148,7 @@ describe("a constraint that refuses", () => {
   const expectStates = (jobs, usual, poisoned) =>
     expect(statesOf(jobs)).toEqual([usual, poisoned, usual, usual, poisoned, usual]);
 
-  it("G8: an output fails its job once, with the reason, and no other", async () => {
+  it("G8: a refused output fails its job once, with the reason, and no other", async () => {
     const h = await open();
     await h.refuse("job_states", "output not like '%poison%'");
     const jobs = await reportAll(h, (text) => ({ outcome: { type: "succeeded", output: `"${text}"` } }));
@@ -158,7 +158,7 @@ describe("a constraint that refuses", () => {
     ]);
   });
 
-  it("G8: progress costs only the progress", async () => {
+  it("G8: refused progress costs only the progress", async () => {
     const h = await open();
     await h.refuse("job_states", "progress not like '%poison%'");
     const jobs = await reportAll(h, (text) => ({ progress: `"${text}"`, outcome: { type: "succeeded" } }));
@@ -166,7 +166,7 @@ describe("a constraint that refuses", () => {
     expect(jobs.slice(0, 2).map(({ progress }) => progress)).toEqual(["fine", null]);
   });
 
-  it("G8: an error costs only its text", async () => {
+  it("G8: a refused error costs only its text", async () => {
     const h = await open();
     await h.refuse("job_states", "errors::text not like '%poison%'");
     const jobs = await reportAll(h, (text) => ({ outcome: failure(text) }));
@@ -174,7 +174,7 @@ describe("a constraint that refuses", () => {
     expect(jobs.slice(0, 2).map(({ errors }) => errors[0].name)).toEqual(["TypeError", "RefusedByDatabase"]);
   });
 
-  it("G8: an event costs only its message", async () => {
+  it("G8: a refused event costs only its message", async () => {
     const h = await open();
     await h.refuse("outbox", "events not like '%poison%'");
     expectStates(
@@ -188,7 +188,7 @@ describe("a constraint that refuses", () => {
     ["its intake", "state <> 'ready'", "failed"],
     ["its start", "state <> 'running'", "failed"],
     ["every state", "false", "ready"],
-  ])("G8: one job in %s lets the others run", async (_, check, state) => {
+  ])("G8: a job that is refused in %s lets the others run", async (_, check, state) => {
     const h = await open();
     const ids = await h.addMany(5);
     await h.refuse("job_states", `id <> '${ids[2]}' or ${check}`);
@@ -198,7 +198,7 @@ describe("a constraint that refuses", () => {
     expect(h.logged).toEqual([expect.stringContaining("refuse")]);
   });
 
-  it("G8: the end of one expired lease lets the reaper end the others", async () => {
+  it("G8: an expired lease whose end is refused lets the reaper end the others", async () => {
     const h = await open();
     const ids = await h.addMany(3);
     await h.start();
@@ -208,7 +208,7 @@ describe("a constraint that refuses", () => {
     expect(await Promise.all(ids.map(h.stateOf))).toEqual(["scheduled", "failed", "scheduled"]);
   });
 
-  it("a cancel is the caller's error, not an outage, and fails no job", async () => {
+  it("a refused cancel is the caller's error, not an outage, and fails no job", async () => {
     const h = await open();
     const id = await h.add();
     await h.refuse("job_states", "state <> 'cancelled'");
