@@ -1,5 +1,6 @@
 import { conditions } from "./conditions.js";
 import { distance } from "./distance.js";
+import { inTransaction } from "./in-transaction.js";
 import { overGrpc } from "./over-grpc.js";
 import { parts } from "./parts.js";
 import { sideBySide } from "./side-by-side.js";
@@ -12,4 +13,5 @@ export const trials: Record<string, Trial> = {
   ...distance,
   ...conditions,
   ...parts,
+  ...inTransaction,
 };

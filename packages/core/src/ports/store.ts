@@ -48,7 +48,8 @@ export interface SubmitStore {
   readonly canRunAtMostOnce?: boolean;
   /**
    * All or nothing, with results in input order. A repeat with the same `requestId` (see `newRequestId`) adds
-   * no job. Refuses with `backlog_full`, or with `conflict` for a deleted tenant, and leaves `tx` usable.
+   * no job. Refuses with `backlog_full`, or with `conflict` for a deleted tenant, and leaves `tx` usable. A
+   * serialization failure or a deadlock in `tx` is passed on as `tx` threw it.
    */
   submit(
     jobs: readonly NewJob[],
