@@ -59,13 +59,11 @@ const others: Target[] = [
   ratio("200 workers of one slot ÷ graphile", "grpc/200 workers", "drain/graphile", 1),
   submits("Bulk submit", "drain"),
   submits("Single submits", "single submits"),
-  ratio(
-    "Commits with a submit ÷ the same without wake-ups",
-    "transactions/wake-ups",
-    "transactions/no wake-ups",
-    0.9,
-    "commits",
-  ),
+  {
+    label: "Commits with a submit ÷ the same without wake-ups",
+    value: (of) => of("transactions/busy", "waking") / of("transactions/busy", "silent"),
+    goal: { atLeast: 0.9 },
+  },
   { label: "Commit to start, ms", value: (of) => of("transactions/idle", "ms"), goal: { atMost: 50 } },
   {
     label: "Quiet tenant's wait: the best peer's ÷ ours",

@@ -9,22 +9,19 @@ import { countdown, median, perSecond, timeMs } from "../timing.js";
 import { scaled, type Trial } from "./trial.js";
 
 export const inTransaction: Record<string, Trial> = {
-  "transactions/wake-ups": (setting) => commitRate(setting),
-  "transactions/no wake-ups": (setting) => commitRate(setting, { publish() {}, subscribe: () => () => {} }),
+  "transactions/busy": commitRates,
   "transactions/idle": commitToStart,
 };
 
 const connections = 64;
 
+// The delay stands in for a slow disk or a synchronous standby, where commits must share their flushes.
+const openPool = ({ databaseUrl }: Setting) =>
+  new pg.Pool({ connectionString: databaseUrl, max: connections, options: "-c commit_delay=2000" });
+
 /** An application with a store of its own, so that its hints go through the database. */
-function openApplication({ databaseUrl }: Setting, wakeups?: Wakeups) {
+function openApplication({ databaseUrl }: Setting, pool: pg.Pool, wakeups?: Wakeups) {
   const client = createClient({ store: createPostgresStore({ connectionString: databaseUrl, wakeups }) });
-  // The delay stands in for a slow disk or a synchronous standby, where commits must share their flushes.
-  const pool = new pg.Pool({
-    connectionString: databaseUrl,
-    max: connections,
-    options: "-c commit_delay=2000",
-  });
   return async function commitOne(openMs = 0): Promise<void> {
     const tx = await pool.connect();
     await tx.query("begin");
@@ -35,24 +32,37 @@ function openApplication({ databaseUrl }: Setting, wakeups?: Wakeups) {
   };
 }
 
-async function commitRate(setting: Setting, wakeups?: Wakeups) {
-  await (await openEvenkeel(setting)).start();
-  const commitOne = openApplication(setting, wakeups);
-  const commitEach = (count: number) =>
-    Promise.all(
-      Array.from({ length: connections }, async () => {
-        for (let done = 0; done < count; done++) await commitOne();
-      }),
-    );
-  await commitEach(10);
-  const each = scaled(setting, 200);
-  return { commits: perSecond(each * connections, await timeMs(() => commitEach(each))) };
+/** The two take short turns, so that a slow moment on the machine falls on both alike. */
+async function commitRates(setting: Setting) {
+  const evenkeel = await openEvenkeel(setting);
+  await evenkeel.start();
+  const pool = openPool(setting);
+  const waking = openApplication(setting, pool);
+  const silent = openApplication(setting, pool, { publish() {}, subscribe: () => () => {} });
+  const each = 15;
+  async function turnMs(commitOne: () => Promise<void>): Promise<number> {
+    const commitEach = async () => {
+      for (let done = 0; done < each; done++) await commitOne();
+    };
+    const ms = await timeMs(() => Promise.all(Array.from({ length: connections }, commitEach)));
+    await evenkeel.takenIn();
+    return ms;
+  }
+  await turnMs(waking);
+  const turns = scaled(setting, 12);
+  let [wakingMs, silentMs] = [0, 0];
+  for (let turn = 0; turn < turns; turn++) {
+    wakingMs += await turnMs(waking);
+    silentMs += await turnMs(silent);
+  }
+  const commits = turns * each * connections;
+  return { waking: perSecond(commits, wakingMs), silent: perSecond(commits, silentMs) };
 }
 
 async function commitToStart(setting: Setting) {
   let started = countdown(1);
   await (await openEvenkeel(setting)).work(8, () => started.tick());
-  const commitOne = openApplication(setting);
+  const commitOne = openApplication(setting, openPool(setting));
   const waitsMs: number[] = [];
   for (let job = 0; job < scaled(setting, 100); job++) {
     started = countdown(1);

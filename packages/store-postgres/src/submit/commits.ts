@@ -2,9 +2,10 @@ import { listOf } from "../database/arrays.js";
 import { type Session, statement } from "../database/database.js";
 
 const lookEveryMs = 10;
-// A transaction that stays open is looked at less often, and in the end is left to the dispatchers' polling.
+// Looks are rarer while commits come in a stream, since each hint costs a round, and for a transaction that stays
+// open. In the end that one is left to the dispatchers' polling.
+const lookRarelyEveryMs = 30;
 const youngMs = 1_000;
-const lookAtOldEveryMs = 25;
 const forgetAfterMs = 60_000;
 
 /**
@@ -17,6 +18,7 @@ export function watchCommits(database: Session, onEnded: () => void) {
   const open = new Map<string, number>();
   let timer: NodeJS.Timeout | undefined;
   let looking: Promise<void> | undefined;
+  let isBusy = false;
   let isClosed = false;
 
   async function look(): Promise<void> {
@@ -24,6 +26,7 @@ export function watchCommits(database: Session, onEnded: () => void) {
     // After a failure the hint is dropped. Polling finds the jobs.
     const ended = await database.query(findEnded, [listOf(xids)]).catch(() => undefined);
     for (const xid of ended?.map((row) => row.xid) ?? xids) open.delete(xid);
+    isBusy = (ended?.length ?? 0) > 2;
     if (ended?.length) onEnded();
   }
 
@@ -43,11 +46,10 @@ export function watchCommits(database: Session, onEnded: () => void) {
       looking = undefined;
       schedule();
     };
+    const isYoung = leastAgeMs < youngMs;
+    timer = setTimeout(lookAgain, isYoung && !isBusy ? lookEveryMs : lookRarelyEveryMs);
     // A program that commits and has nothing more to do stays for its hint, but not for a prepared transaction.
-    timer =
-      leastAgeMs < youngMs
-        ? setTimeout(lookAgain, lookEveryMs)
-        : setTimeout(lookAgain, lookAtOldEveryMs).unref();
+    if (!isYoung) timer.unref();
   }
 
   return {
