@@ -39,7 +39,8 @@ test.each([
     const client = createClient({ url, logger: silentLogger });
     atTestEnd(() => worker.stop({ grace: 0 }).then(() => client.close()));
     await worker.start();
-    // A released client looks the name up only once in 30 s, but always takes the first address.
+    // Both must start on the first replica. A released client always takes the first address, but looks the name up
+    // only once in 30 s, so it must know of the second from the start.
     if (version === "the release") listed.push(healthy);
     const events = client.events();
     await events.ready;
