@@ -36,7 +36,7 @@ export function createClient(options: ClientOptions): Client {
   });
 
   // The casts add the output types, which exist only in the ids' brands.
-  const byId = activity.calls(service, "status", "cancel", "retry", "delete");
+  const byId = activity.calls(service, "status", "cancel", "retry", "delete", "logs");
   return {
     submit: submit as Client["submit"],
     submitMany: submitMany as Client["submitMany"],
@@ -44,6 +44,7 @@ export function createClient(options: ClientOptions): Client {
     cancel: byId.cancel as Client["cancel"],
     retry: byId.retry as Client["retry"],
     delete: byId.delete,
+    logs: byId.logs,
     result: ((id, wait) => resultOf(service, activity, id, wait)) as Client["result"],
     events: (eventOptions) => followEvents(service, activity, logger, eventOptions),
     jobs: activity.calls(service.jobs, "list", "count", "cancel", "retry", "delete"),

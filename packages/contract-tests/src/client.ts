@@ -6,6 +6,7 @@ import { filterCases } from "./client/filters.js";
 import { type OpenRoute, routeTest } from "./client/harness.js";
 import { keyCases } from "./client/keys.js";
 import { lifeCases } from "./client/life.js";
+import { logCases } from "./client/logs.js";
 import { scheduleCases } from "./client/schedules.js";
 import { submitCases } from "./client/submits.js";
 
@@ -20,6 +21,8 @@ export function clientContract(open: OpenRoute): void {
   describe("the client contract", () => {
     describe("submits", () => submitCases(test));
     describe("a job's life", () => lifeCases(test));
+    describe("logs", () =>
+      logCases(routeTest(open, ({ service, store }) => "logs" in service && "logs" in store)));
     describe("locks and limits", () => keyCases(test));
     describe("jobs by filter", () => filterCases(test));
     describe("administration", () => administrationCases(test));

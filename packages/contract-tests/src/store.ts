@@ -5,6 +5,7 @@ import { attemptCases } from "./store/attempts.js";
 import { type OpenStore, storeTest } from "./store/harness.js";
 import { leaseCases } from "./store/leases.js";
 import { lockCases } from "./store/locks.js";
+import { logCases } from "./store/logs.js";
 import { orderCases } from "./store/order.js";
 import { outboxCases } from "./store/outbox.js";
 import { prefetchCases } from "./store/prefetch.js";
@@ -26,6 +27,7 @@ export function storeContract(open: OpenStore): void {
     describe("prefetch", () => prefetchCases(storeTest(open, (store) => store.rounds.canPrefetch === true)));
     describe("at most once", () =>
       atMostOnceCases(storeTest(open, (store) => store.submits.canRunAtMostOnce === true)));
+    describe("logs", () => logCases(storeTest(open, (store) => store.logs !== undefined)));
     describe("order", () => orderCases(test));
     describe("tenant limits", () => tenantLimitCases(test));
     describe("locks and concurrency limits", () => lockCases(test));

@@ -5,6 +5,7 @@ export { type ErrorCode, EvenkeelError } from "./errors.js";
 export type { Assignment, AttemptRef, AttemptUsage, Outcome } from "./jobs/attempt.js";
 export type { AttemptEnd, JobEvent } from "./jobs/event.js";
 export type { BulkOptions, BulkResult, JobFilter, JobPage, JobQuery, Page } from "./jobs/filter.js";
+export type { JobLog, LogChunk, LogLevel, LogLine, NewLogLine } from "./jobs/log.js";
 export type { Backoff, JobRules, NewJob, SubmitResult, TraceContext } from "./jobs/new-job.js";
 export type {
   ConcurrencyOptions,
@@ -36,6 +37,7 @@ export type {
   ShareStatus,
 } from "./ports/insight.js";
 export type { Leader, LeaderStore } from "./ports/leaders.js";
+export type { LogStore } from "./ports/logs.js";
 export type {
   Credit,
   Meter,

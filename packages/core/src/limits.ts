@@ -16,6 +16,14 @@ export const limits = Object.freeze({
   errorsKept: 20,
   errorMessageBytes: 2 * KiB,
   errorStackBytes: 8 * KiB,
+  /** A job keeps its newest lines, within both of these. */
+  logLines: 1_000,
+  logBytes: MiB,
+  /** Of a line's message, and again of its fields. */
+  logTextBytes: 8 * KiB,
+  /** Lines that travel and are dropped together. */
+  logChunkLines: 100,
+  logChunkBytes: 64 * KiB,
   traceBytes: 8 * KiB,
   /** Either side of zero. */
   priority: 2_147_483_647,

@@ -29,7 +29,7 @@ export function failureLines(fields: object): string[] {
 const ignore = () => {};
 // JSON keeps a line break in a tenant's name or an error from forging a log line.
 const print = (fields: object, message: string) =>
-  console.error(`evenkeel: ${message} ${escapeInvisible(JSON.stringify(fields))}`);
+  console.error(escapeInvisible(`evenkeel: ${message} ${JSON.stringify(fields)}`));
 
 function printFailure(fields: object, message: string): void {
   const lines = process.stderr.isTTY ? failureLines(fields) : [];

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EvenkeelError } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
+import { LogWriter } from "./logs/log-writer.js";
 import { startRelay } from "./relay/relay.js";
 import type { Port } from "./replicas/election.js";
 import { RoundRouter } from "./replicas/round-router.js";
@@ -13,7 +14,16 @@ import { Reaper } from "./upkeep/reaper.js";
 import { Registry } from "./upkeep/registry.js";
 
 type Chores = Record<
-  "rounds" | "cancels" | "reaper" | "registry" | "election" | "schedules" | "retention" | "purge" | "sweep",
+  | "rounds"
+  | "logs"
+  | "cancels"
+  | "reaper"
+  | "registry"
+  | "election"
+  | "schedules"
+  | "retention"
+  | "purge"
+  | "sweep",
   Chore
 >;
 
@@ -22,6 +32,7 @@ export class Engine {
   readonly roster: Roster;
   readonly router: RoundRouter;
   readonly runner: RoundRunner;
+  readonly #logs: LogWriter;
   readonly #reaper: Reaper;
   readonly #registry: Registry;
   readonly #chores: Chores;
@@ -32,6 +43,7 @@ export class Engine {
     const wakeRounds = () => this.runner.wake();
     this.router = new RoundRouter(settings, { id, isUp: () => this.runner.health.isUp, wakeRounds });
     this.runner = new RoundRunner(settings, this.router, () => this.#chores.rounds.wake());
+    this.#logs = new LogWriter(settings, () => this.#chores.logs.wake());
     this.roster = new Roster(settings, {
       joined: ({ workerId, held }) => {
         this.#registry.joined(workerId);
@@ -39,6 +51,7 @@ export class Engine {
         if (held.length > 0) this.#chores.cancels.wake();
       },
       heard: (session, isUrgent) => this.runner.heard(session, isUrgent),
+      logged: (session, chunk) => this.#logs.add(session, chunk),
       closed: (session, isGoodbye) => {
         this.runner.closed(session);
         if (session.worker) this.#registry.closed(session.worker.workerId, isGoodbye);
@@ -56,6 +69,7 @@ export class Engine {
     const retentionMs = Math.min(10_000, Math.max(100, Math.min(...Object.values(retention)) / 2));
     return {
       rounds: new Chore("dispatch", pollMs, () => this.runner.pass()),
+      logs: new Chore("log writing", 1_000, () => this.#logs.pass()),
       cancels: new Chore("cancel delivery", pollMs, cancelPass(this.settings, this.roster.workers)),
       reaper: new Chore("reaper", this.#reaper.intervalMs, () => this.#reaper.pass()),
       registry: new Chore("process registration", timings.heartbeatMs, () => this.#registry.pass()),
@@ -137,6 +151,7 @@ export class Engine {
         return runner.hasReports ? "more" : "idle";
       }),
     );
+    await this.#bestEffort("store the last log lines", () => this.#chores.logs.drain());
     roster.endAll(new EvenkeelError("unavailable", "The dispatcher is stopping."));
     runner.clearTimer();
     await this.#bestEffort("unregister", async () => {

@@ -5,6 +5,7 @@ import { checkPool } from "./insight/check-pool.js";
 import { diagnose } from "./insight/diagnose.js";
 import { listLanes, listShares } from "./insight/lanes.js";
 import { createJobReads } from "./jobs/job-reads.js";
+import { createLogs } from "./jobs/logs.js";
 import { checkSchema, migrate } from "./migrations/migrate.js";
 import { connect, type PostgresStoreOptions } from "./options.js";
 import { createOutbox } from "./outbox/outbox.js";
@@ -62,6 +63,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     schedules: createSchedules(database, wakeups, logger),
     processes: createProcesses(database),
     leaders: createLeaders(database),
+    logs: createLogs(database),
     outbox: createOutbox(database),
     sinks: createSinks(database),
     upkeep: { retain: (retention) => retain(database, retention), purge: createPurge(database, scheduler) },

@@ -10,6 +10,16 @@ const double = defineJob("double", {
 });
 const run = (body, input = undefined, options = {}) => runJob(handle("any", body), input, options);
 
+test("onLog gets what the handler logs", async () => {
+  const lines = [];
+  await runJob(
+    handle("job", ({ log }) => log.info("hello", { n: 1 })),
+    null,
+    { onLog: (line) => lines.push(line) },
+  );
+  expect(lines).toMatchObject([{ level: "info", attempt: 1, message: "hello", fields: { n: 1 } }]);
+});
+
 test("middleware runs around the handler", async () => {
   const middleware = [async (job, next) => `${await next()} for ${job.tenant}`];
   const run = await runJob(

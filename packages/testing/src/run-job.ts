@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Assignment, limits, type Size } from "@evenkeel/core";
+import { type Assignment, type LogLine, limits, type Size } from "@evenkeel/core";
 import {
   checkChoice,
   checkInteger,
@@ -26,7 +26,7 @@ export async function runJob<Input, Parsed, Output>(
     throw invalid("handler", "what handle(job, function) returns", handler);
   }
   checkOptions(options, "runJob's options", optionNames);
-  const { signal, middleware } = options;
+  const { signal, middleware, onLog } = options;
   if (signal !== undefined && !(signal instanceof AbortSignal))
     throw invalid("signal", "an AbortSignal", signal);
   const progress: unknown[] = [];
@@ -34,6 +34,7 @@ export async function runJob<Input, Parsed, Output>(
   const outcome = await runHandler(handler, assignmentOf(handler, input, options), {
     signal,
     middleware,
+    onLog,
     onProgress: (value) => progress.push(value),
     onError(error) {
       thrown = { error };
@@ -70,6 +71,8 @@ export interface RunJobOptions {
   signal?: AbortSignal;
   /** Runs around the handler, as in a worker. */
   middleware?: readonly Middleware[];
+  /** Gets each line that the handler writes with `job.log`. */
+  onLog?: (line: LogLine) => void;
 }
 
 /** `progress` has every value that the handler reported, in order. */
@@ -85,7 +88,7 @@ export type JobRun<Output = unknown> = {
 
 const optionNames = [
   ...["id", "tenant", "queue", "size", "attempt", "failures", "maxAttempts", "scheduledFor", "signal"],
-  "middleware",
+  ...["middleware", "onLog"],
 ];
 
 function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOptions): Assignment {

@@ -21,6 +21,7 @@ import { UnreservedSlots } from "./credits/unreserved-slots.js";
 import { Link, type LinkListener } from "./link/link.js";
 import { isSmall } from "./link/result-size.js";
 import type { Assign, Timings } from "./link/stream.js";
+import { LogSender } from "./logs/log-sender.js";
 import type { Settings } from "./options.js";
 
 /** A worker from one start to its stop: it ties the link, the slots and the running attempts together. */
@@ -31,6 +32,7 @@ export class Shift implements LinkListener {
   readonly #id: string;
   readonly #settings: Settings;
   readonly #supply: JobSupply;
+  readonly #logs: LogSender;
   #beat: Beat | undefined;
   #heartbeatMs = 0;
   #hasWarnedOfPrefetch = false;
@@ -44,7 +46,9 @@ export class Shift implements LinkListener {
     runner.onIdle = wake;
     if (typeof budget === "number") this.slots = new FixedSlots(budget);
     else this.slots = new (budget.tryReserve ? ReservedSlots : UnreservedSlots)(budget, { id }, wake);
+    this.#logs = new LogSender(settings.logger, wake);
     this.attempts = new Attempts({
+      logs: this.#logs,
       runner,
       logger: settings.logger,
       onStuck: settings.onStuck,
@@ -106,10 +110,12 @@ export class Shift implements LinkListener {
       pid: process.pid,
       wantsPrefetch: this.#settings.prefetch > 0 || undefined,
       wantsPacing: true,
+      wantsLogs: true,
     };
   }
 
-  welcomed({ heartbeatMs, canPrefetch = false }: Timings): void {
+  welcomed({ heartbeatMs, canPrefetch = false, keepsLogs = false }: Timings): void {
+    this.#logs.welcomed(keepsLogs);
     this.#heartbeatMs = heartbeatMs;
     this.attempts.killAfterMs = this.#settings.killAfterMs ?? Math.min(heartbeatMs, 5_000);
     this.#beat = "resume";
@@ -130,6 +136,14 @@ export class Shift implements LinkListener {
     this.attempts.announce(messages);
     if (beat) this.attempts.heartbeats(messages, beat, this.link.progressInFlight);
     this.#supply.fill(messages);
+  }
+
+  logs(link: { room: number }) {
+    return this.#logs.take(link);
+  }
+
+  logged(count: number): void {
+    this.#logs.answered(count);
   }
 
   assigned({ job, leaseMs, prefetched }: Assign, sentAt: number): void {

@@ -277,3 +277,26 @@ test("help exits with 0, and a mistyped flag with 2 and a suggestion", async () 
     stderr: expect.stringContaining("--lease must be"),
   });
 });
+
+test("jobs logs follows a running job to its end, in harmless text", async () => {
+  const { run, json, work, dispatcher } = await openCommands();
+  let finish = () => {};
+  const talk = async ({ log }) => {
+    log.info("first \u001b[2J\nforged", { page: 1 });
+    await new Promise((resolve) => (finish = resolve));
+    log.error("last");
+  };
+  await work([handle("talk", talk)]);
+  const { id } = await json("jobs submit talk --tenant acme");
+  await until(async () => (await dispatcher.service.logs(id)).lines.length > 0);
+  const following = run("jobs logs --follow", id);
+  await until(() => process.stdout.write.mock.calls.length > 0);
+  finish();
+  expect((await following).stdout).toMatch(
+    /^\S+ {2}#1 {2}info +first \\u001b\[2J\\\w+forged {2}{"page":1}\n.* error +last\n$/,
+  );
+  expect(await json("jobs logs", id)).toMatchObject({
+    lines: [{ level: "info" }, { level: "error" }],
+    dropped: 0,
+  });
+});

@@ -6,6 +6,7 @@ import type { Command } from "commander";
 import { choice, flag, list, type Parser } from "../cli/flags.js";
 import { details, harmless, note, noteNextPage, plural, print, table } from "../cli/output.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
+import { addLogsCommand } from "./logs.js";
 import { addSubmitCommand } from "./submit.js";
 
 const states: Parser = (text, name) => list(text, name).map((state) => choice(jobStates)(state, name));
@@ -62,6 +63,7 @@ export function addJobCommands(program: Command): void {
       print(flags, job, () => describeJob(job));
     });
 
+  addLogsCommand(jobs);
   addChange(jobs, "cancel", "cancelled", "cancel one job, or all that match a filter", "--tenant acme");
   addChange(
     jobs,

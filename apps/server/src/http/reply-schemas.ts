@@ -1,4 +1,4 @@
-import { tenantLimitTable, tenantSettingTable, tierSettingTable } from "@evenkeel/core/internal";
+import { logLevels, tenantLimitTable, tenantSettingTable, tierSettingTable } from "@evenkeel/core/internal";
 import { errorCodes, errorKinds } from "@evenkeel/core/kit";
 import { z } from "zod";
 import { Instant, JobState, ScheduleRequest, Size } from "./request-schemas.js";
@@ -67,6 +67,20 @@ export const JobStatus = z.object({
   finishedAt: Instant.nullable(),
   costMs: ms,
   cpuMs: ms,
+});
+
+export const JobLog = z.object({
+  lines: z.array(
+    z.object({
+      at: Instant,
+      level: z.enum(logLevels),
+      attempt: z.int(),
+      message: text,
+      fields: z.record(text, z.unknown()),
+    }),
+  ),
+  dropped: z.int().describe("How many of the job's lines are not kept."),
+  cursor: text.describe("Pass it as `after` to get only later lines."),
 });
 
 export const JobEvent = z.object({

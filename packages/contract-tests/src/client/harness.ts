@@ -23,12 +23,14 @@ export type OpenRoute = () => Promise<RouteUnderTest>;
 
 export type RouteTest = (name: string, body: (harness: Harness) => Promise<void>) => void;
 
-export function routeTest(open: OpenRoute): RouteTest {
+/** `isSupported` tells whether the route has the optional feature that the tests are about. */
+export function routeTest(open: OpenRoute, isSupported = (_route: RouteUnderTest) => true): RouteTest {
   return (name, body) =>
-    it(name, async () => {
+    it(name, async ({ skip }) => {
       const route = await open();
       const ending = new AbortController();
       try {
+        if (!isSupported(route)) skip();
         await body(createHarness(route, ending.signal));
       } finally {
         ending.abort();

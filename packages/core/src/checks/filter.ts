@@ -60,6 +60,11 @@ export function checkScheduleListing(listing: unknown = {}): StorePage & { tenan
   return { ...checkPage(page), tenants: tenant === undefined ? undefined : checkNames(tenant, "tenant") };
 }
 
+export function checkLogOptions(options: unknown = {}): { after?: string } {
+  const { after } = checkOptions(options, "options", ["after"]);
+  return after === undefined ? {} : { after: checkName(after, "after") };
+}
+
 function checkPage({ after, limit = 100 }: { after?: unknown; limit?: unknown }): StorePage {
   const page: StorePage = { limit: checkInteger(limit, "limit", 1, limits.pageSize) };
   if (after === undefined) return page;

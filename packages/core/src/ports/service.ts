@@ -1,6 +1,7 @@
 import type { Duration } from "../checks/duration.js";
 import type { JobEvent } from "../jobs/event.js";
 import type { BulkOptions, BulkResult, JobFilter, JobPage, Page } from "../jobs/filter.js";
+import type { JobLog } from "../jobs/log.js";
 import type { SubmitResult, TraceContext } from "../jobs/new-job.js";
 import type { JobOptions } from "../jobs/options.js";
 import type { Schedule, ScheduleJobOptions, ScheduleTiming } from "../jobs/schedule.js";
@@ -21,6 +22,8 @@ export interface Service {
   cancel(id: string): Promise<JobStatus>;
   retry(id: string): Promise<JobStatus>;
   delete(id: string): Promise<void>;
+  /** What the job's handlers have logged. `after` is the `cursor` of an earlier answer. */
+  logs(id: string, options?: { after?: string }): Promise<JobLog>;
   /** The job's status once it is final. */
   settled(id: string, options?: { timeout?: Duration; signal?: AbortSignal }): Promise<JobStatus>;
   /** Resolves once the stream is placed: no later event is missed. */

@@ -6,6 +6,7 @@ import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { InsightStore, RepairStore } from "./insight.js";
 import type { LeaderStore } from "./leaders.js";
+import type { LogStore } from "./logs.js";
 import type { RoundStore } from "./rounds.js";
 import type { Wakeups } from "./wakeups.js";
 
@@ -30,6 +31,8 @@ export interface Store {
   readonly processes: ProcessStore;
   /** Without it no replica leads, and all take turns. */
   readonly leaders?: LeaderStore;
+  /** Without it, what a handler logs reaches only its worker's logger. */
+  readonly logs?: LogStore;
   readonly outbox: OutboxStore;
   readonly sinks: SinkStore;
   readonly upkeep: UpkeepStore;

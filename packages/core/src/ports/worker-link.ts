@@ -1,5 +1,6 @@
 import type { EvenkeelError } from "../errors.js";
 import type { Assignment, AttemptRef, AttemptUsage, Outcome } from "../jobs/attempt.js";
+import type { LogChunk } from "../jobs/log.js";
 import type { Size } from "../jobs/status.js";
 
 /** A dispatcher as a worker sees it, in the same process or over gRPC. */
@@ -39,6 +40,8 @@ export type UpMessage =
   | ({ type: "finished"; outcome: Outcome; hasParts?: boolean } & AttemptUsage)
   /** The next bytes of an output in UTF-8. A part at offset 0 takes the place of any unfinished output. */
   | ({ type: "part"; offset: number; data: Uint8Array } & AttemptRef)
+  /** It is stored beside the rounds, so "logged" answers it, and no Ack does. */
+  | ({ type: "log" } & LogChunk)
   /** Asks for a Received as soon as this frame has arrived. */
   | { type: "ping" };
 
@@ -59,6 +62,8 @@ export interface Hello {
   wantsPrefetch?: boolean;
   /** It would like bulky values to be paced, in both directions, and the Welcome tells whether they are. */
   wantsPacing?: boolean;
+  /** It would like to send log lines, and the Welcome tells whether it can. */
+  wantsLogs?: boolean;
 }
 
 export type DownMessage =
@@ -68,6 +73,7 @@ export type DownMessage =
       selfKillMs: number;
       leaseMs: number;
       canPrefetch?: boolean;
+      keepsLogs?: boolean;
       /** The dispatcher takes parts and pings. */
       isPaced?: boolean;
       /** So much of this output has come on the worker's earlier streams, and the next part may follow it. */
@@ -77,6 +83,8 @@ export type DownMessage =
   | { type: "renewed"; frame: number; leaseMs: number }
   /** The answer to a ping. It says nothing of a commit. */
   | { type: "received"; frame: number }
+  /** So many more of this stream's "log" messages, counted in order, need not be sent again. */
+  | { type: "logged"; count: number }
   /** The lease began after the worker sent `frame`. A `prefetched` job may wait at the worker for a slot. */
   | { type: "assign"; frame: number; leaseMs: number; job: Assignment; prefetched?: boolean }
   /** After "timeout" the lease is no longer renewed, whatever later Acks say. */

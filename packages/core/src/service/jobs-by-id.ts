@@ -1,3 +1,4 @@
+import { checkLogOptions } from "../checks/filter.js";
 import { checkName, show } from "../checks/values.js";
 import { EvenkeelError } from "../errors.js";
 import { isFinal, type JobStatus } from "../jobs/status.js";
@@ -5,7 +6,7 @@ import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import { noSuchJob } from "./not-found.js";
 
-export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "retry" | "delete"> {
+export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "retry" | "delete" | "logs"> {
   async function status(id: string): Promise<JobStatus> {
     const job = await store.jobs.get(checkName(id, "id"));
     if (!job) throw noSuchJob(id);
@@ -28,6 +29,12 @@ export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "ret
       const job = await status(id);
       if (isRetried) return job;
       throw conflict(job, "Only a failed or cancelled job can be retried.");
+    },
+    async logs(id, options) {
+      if (!store.logs) throw new EvenkeelError("invalid_config", "This store does not keep jobs' logs.");
+      const log = await store.logs.read(checkName(id, "id"), checkLogOptions(options).after);
+      if (!log) throw noSuchJob(id);
+      return log;
     },
     async delete(id) {
       const { state } = await status(id);

@@ -2,10 +2,12 @@ import {
   type AttemptRef,
   type AttemptUsage,
   type Hello,
+  type LogChunk,
   limits,
   type Outcome,
   type Report,
 } from "@evenkeel/core";
+import { bytesOfChunk, logLevels } from "@evenkeel/core/internal";
 import { checkChoice, checkInteger, checkName, checkNumber, invalid, sizes } from "@evenkeel/core/kit";
 
 // What fails these checks never reaches a round, which serves other workers too. A throw costs the sender its stream.
@@ -15,6 +17,8 @@ const maxInteger = 2 ** 31 - 1;
 const maxHeld = 5 * limits.creditsPerWorker;
 /** No machine burns CPU time faster than this many cores would, even with a minute's error between two readings. */
 const maxCores = 4_096;
+const maxLines = 1e12;
+const latestInstantMs = 8.64e15;
 const outcomeTypes: Outcome["type"][] = [
   "succeeded",
   "failed",
@@ -45,6 +49,7 @@ export function checkHello(hello: Hello): Hello {
     pid: checkInteger(hello.pid, "pid", 0, maxInteger),
     wantsPrefetch: hello.wantsPrefetch === true,
     wantsPacing: hello.wantsPacing === true,
+    wantsLogs: hello.wantsLogs === true,
   };
 }
 
@@ -73,4 +78,17 @@ export function checkReport(
     outcome,
     hasEnded: usage.hasEnded,
   };
+}
+
+export function checkLogChunk(message: LogChunk): LogChunk {
+  const { lines } = message;
+  checkInteger(lines.length, "A Log's lines", 0, limits.logChunkLines);
+  checkInteger(bytesOfChunk(message), "A Log's bytes", 0, limits.logChunkBytes);
+  for (const { level, atMs } of lines) {
+    checkChoice(level, "level", logLevels);
+    checkNumber(atMs, "atMs", 0, latestInstantMs);
+  }
+  const dropped = checkInteger(message.dropped, "dropped", 0, maxLines);
+  const through = checkInteger(message.through, "through", dropped + lines.length, maxLines);
+  return { ...checkAttempt(message), lines, dropped, through };
 }

@@ -1,4 +1,4 @@
-import { EvenkeelError, type Hello, limits } from "@evenkeel/core";
+import { EvenkeelError, type Hello, type LogChunk, limits } from "@evenkeel/core";
 import { formatDuration, hasCode, show } from "@evenkeel/core/kit";
 import type { Settings } from "../settings.js";
 import { BulkGate } from "./bulk-gate.js";
@@ -8,6 +8,7 @@ import { Session, type SessionHost } from "./session.js";
 export interface RosterEvents {
   joined(hello: Hello): void;
   heard(session: Session, isUrgent: boolean): void;
+  logged: SessionHost["logged"];
   closed(session: Session, isGoodbye: boolean): void;
 }
 
@@ -53,12 +54,17 @@ export class Roster implements SessionHost {
     this.workers.set(workerId, session);
     const canPrefetch = hello.wantsPrefetch ? this.canPrefetch : undefined;
     const pacing = hello.wantsPacing && session.canPace && { isPaced: true, keptOutput: session.parts.kept };
-    session.tell({ type: "welcome", ...this.settings.timings, canPrefetch, ...pacing });
+    const keepsLogs = hello.wantsLogs ? this.settings.store.logs !== undefined : undefined;
+    session.tell({ type: "welcome", ...this.settings.timings, canPrefetch, keepsLogs, ...pacing });
     this.events.joined(hello);
   }
 
   heard(session: Session, isUrgent: boolean): void {
     this.events.heard(session, isUrgent);
+  }
+
+  logged(session: Session, chunk: LogChunk): number {
+    return this.events.logged(session, chunk);
   }
 
   ended(session: Session, { isGoodbye, error }: { isGoodbye: boolean; error?: EvenkeelError }): void {

@@ -2,6 +2,7 @@ import {
   type DownMessage,
   EvenkeelError,
   type Hello,
+  type LogChunk,
   limits,
   type Outcome,
   type Report,
@@ -13,7 +14,7 @@ import {
 import { checkInteger, invalid } from "@evenkeel/core/kit";
 import { Downlink, type WorkerPeer } from "./downlink.js";
 import { Inbox, type InboxCommons } from "./inbox.js";
-import { checkHello, checkReport } from "./message-checks.js";
+import { checkHello, checkLogChunk, checkReport } from "./message-checks.js";
 import { OutputParts } from "./output-parts.js";
 import { Starts } from "./starts.js";
 
@@ -25,6 +26,8 @@ export interface SessionHost {
   greeted(session: Session, hello: Hello): void;
   /** A frame arrived. It is urgent when it brought work for a round, and not just the need for an Ack. */
   heard(session: Session, isUrgent: boolean): void;
+  /** Returns how many of its chunks wait to be stored. */
+  logged(session: Session, chunk: LogChunk): number;
   ended(session: Session, ending: { isGoodbye: boolean; error?: EvenkeelError }): void;
 }
 
@@ -35,6 +38,7 @@ const crowdedPauseBytes = 16 * 1024;
 const crowdedBytes = 128 * MiB;
 /** For a peer that cannot be paused. */
 const maxWaitingReports = 10 * limits.creditsPerWorker;
+const maxWaitingLogs = 10_000;
 
 /** One worker stream: what it has sent, and what rounds still owe it. */
 export class Session implements StreamEnd<UpFrame> {
@@ -205,6 +209,9 @@ export class Session implements StreamEnd<UpFrame> {
       case "ping":
         this.#isPinged = true;
         return false;
+      case "log":
+        if (this.host.logged(this, checkLogChunk(message)) <= maxWaitingLogs) return false;
+        throw broken(`A stream may have ${maxWaitingLogs} Log messages that wait for their Logged.`);
       default:
         throw broken("The frame holds a message of an unknown type.");
     }

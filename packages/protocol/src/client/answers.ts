@@ -4,6 +4,7 @@ import { decodeLimitChanges, encodeProcess, encodeSink, encodeTenant, encodeTier
 import type { RequestOf, ResponseOf, UnaryCall } from "./definition.js";
 import { present, required, unlessEmpty } from "./fields.js";
 import { decodeFilter, encodeEvent, encodeJob } from "./job-codec.js";
+import { encodeLog } from "./log-codec.js";
 import { decodeSpec, encodeSchedule } from "./spec-codec.js";
 
 type Answer<Call extends UnaryCall> = (
@@ -23,6 +24,7 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   cancelJob: async (service, { id }) => encodeJob(await service.cancel(id)),
   retryJob: async (service, { id }) => encodeJob(await service.retry(id)),
   deleteJob: (service, { id }) => service.delete(id).then(nothing),
+  getJobLog: async (service, { id, after }) => encodeLog(await service.logs(id, { after })),
   awaitJob: async (service, { id, timeoutMs }, signal) =>
     encodeJob(await service.settled(id, { timeout: timeoutMs, signal: signal() })),
 

@@ -1,4 +1,5 @@
 import { EvenkeelError, type Service, type SubmitResult } from "@evenkeel/core";
+import { checkLogOptions } from "@evenkeel/core/internal";
 import {
   checkBulk,
   checkFilter,
@@ -18,6 +19,7 @@ import { decodeProcess, decodeSink, decodeTenant, decodeTier, encodeLimitChanges
 import { Connection, type ConnectionOptions } from "./connection.js";
 import { dateAt } from "./fields.js";
 import { decodeJob, encodeFilter } from "./job-codec.js";
+import { decodeLog } from "./log-codec.js";
 import { remoteEvents, remoteSettled } from "./remote-waits.js";
 import { decodeSchedule, encodeRequest } from "./spec-codec.js";
 
@@ -45,6 +47,8 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
     cancel: async (id) => decodeJob(await call("cancelJob", byId(id), "repeatable")),
     retry: async (id) => decodeJob(await call("retryJob", byId(id), "change")),
     delete: async (id) => void (await call("deleteJob", byId(id), "change")),
+    logs: async (id, logOptions) =>
+      decodeLog(await call("getJobLog", { ...byId(id), ...checkLogOptions(logOptions) }, "read")),
     settled: (id, waitOptions) => remoteSettled(connection, id, waitOptions),
     events: (eventOptions) => remoteEvents(connection, eventOptions),
     jobs: remoteJobs(call),

@@ -60,13 +60,15 @@ function toWire(message: DownMessage): wire.DownMessage {
       return { cancel: { ...message, timedOut: message.reason === "timeout" } };
     case "reject":
       return { reject: { message: message.message, stale: message.stale } };
+    case "logged":
+      return { logged: message };
     case "welcome":
       return { welcome: { ...message, keptOutput: message.keptOutput } };
   }
 }
 
 function fromWire(message: wire.DownMessage): DownMessage | undefined {
-  const { assign, ack, renewed, received, cancel, reject, welcome } = message;
+  const { assign, ack, renewed, received, cancel, reject, welcome, logged } = message;
   if (assign) {
     const job = {
       jobId: assign.jobId,
@@ -98,5 +100,6 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
     return { type: "cancel", jobId, attempt, reason: timedOut ? "timeout" : "cancelled" };
   }
   if (reject) return { type: "reject", ...reject };
+  if (logged) return { type: "logged", count: logged.count };
   return welcome && { type: "welcome", ...welcome };
 }

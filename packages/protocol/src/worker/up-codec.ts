@@ -2,10 +2,12 @@ import {
   type AttemptUsage,
   type ErrorKind,
   EvenkeelError,
+  type NewLogLine,
   type Outcome,
   type UpFrame,
   type UpMessage,
 } from "@evenkeel/core";
+import { bytesOfChunk } from "@evenkeel/core/internal";
 import { errorKinds } from "@evenkeel/core/kit";
 import * as wire from "../generated/evenkeel/v1/worker.js";
 import { bytesOf, readFrame, sizeOf, split, wireSizes, writeFrame } from "./framing.js";
@@ -39,6 +41,7 @@ function textBytes(message: UpMessage): number {
   if (message.type === "hello") return 32 * 1024 + message.held.length * 64;
   if (message.type === "ready" || message.type === "ping") return 0;
   if (message.type === "part") return bytesOf(message.jobId) + message.data.length;
+  if (message.type === "log") return bytesOf(message.jobId) + bytesOfChunk(message);
   if (message.type === "started") return bytesOf(message.jobId);
   const usageBytes = bytesOf(message.jobId) + bytesOf(message.progress);
   if (message.type === "heartbeat") return usageBytes;
@@ -58,6 +61,8 @@ function toWire(message: UpMessage): wire.UpMessage {
       return { ready: message };
     case "started":
       return { started: message };
+    case "log":
+      return { log: message };
     case "heartbeat":
       return { heartbeat: usageToWire(message, message.hasEnded) };
     case "part":
@@ -104,7 +109,7 @@ function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome, hasParts?: b
 }
 
 function fromWire(message: wire.UpMessage): UpMessage | undefined {
-  const { hello, ready, started, heartbeat, finished, part, ping } = message;
+  const { hello, ready, started, heartbeat, finished, part, ping, log } = message;
   if (finished) {
     if (!finished.usage) throw missing("usage");
     const { jobId, attempt, slotMs, cpuMs, progressJson: progress } = finished.usage;
@@ -119,6 +124,8 @@ function fromWire(message: wire.UpMessage): UpMessage | undefined {
   if (ping) return { type: "ping" };
   if (started) return { type: "started", jobId: started.jobId, attempt: started.attempt };
   if (ready) return { type: "ready", credits: ready.credits, prefetch: ready.prefetch };
+  // The dispatcher checks the levels.
+  if (log) return { type: "log", ...log, lines: log.lines as NewLogLine[] };
   return hello && { type: "hello", ...hello, size: sizeOf(hello.size) };
 }
 

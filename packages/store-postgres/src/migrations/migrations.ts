@@ -5,6 +5,7 @@ import { fence } from "./004-fence.js";
 import { leaders } from "./005-leaders.js";
 import { continuity } from "./006-continuity.js";
 import { rounds } from "./007-rounds.js";
+import { logs } from "./008-logs.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -15,6 +16,7 @@ export const migrations: readonly Migration[] = [
   { name: "005-leaders", sql: leaders, allowsOlderCode: true },
   { name: "006-continuity", sql: continuity },
   { name: "007-rounds", sql: rounds },
+  { name: "008-logs", sql: logs, allowsOlderCode: true },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -3,6 +3,7 @@ import { formatDuration, leaseTimings } from "@evenkeel/core/kit";
 import { failure } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
 import type { Finished } from "../link/result-size.js";
+import type { LoggedLines } from "../logs/log-tail.js";
 import type { Run, Runner, RunObserver } from "./runner.js";
 
 /** A running attempt and its deadlines. Instants are `performance.now()`. */
@@ -10,6 +11,7 @@ export class Attempt implements RunObserver {
   readonly job: Assignment;
   stopCode: StopCode | undefined;
   progress: string | undefined;
+  hasLogged = false;
   hasEnded = false;
   /** Another worker may have the job, so nothing more is reported. */
   isStale = false;
@@ -18,6 +20,7 @@ export class Attempt implements RunObserver {
   readonly #owner: AttemptOwner;
   readonly #run: Run;
   readonly #startedAt: number;
+  #endedAt: number | undefined;
   #lease: Lease;
   #isRenewable = true;
   #stoppedAt = Number.POSITIVE_INFINITY;
@@ -33,7 +36,7 @@ export class Attempt implements RunObserver {
 
   /** When `enforce` next has something to do. */
   get dueAt(): number {
-    if (this.#isForced) return Number.POSITIVE_INFINITY;
+    if (this.#isForced || this.hasEnded) return Number.POSITIVE_INFINITY;
     if (!this.stopCode) return Math.min(this.#lease.selfKillAt, this.#startedAt + this.job.timeoutMs);
     // A process that wakes from a freeze finds every deadline passed, and its handlers get a moment to obey.
     return Math.max(Math.min(this.#forceAt, this.#lease.killAt), this.#stoppedAt + leastNoticeMs);
@@ -60,6 +63,8 @@ export class Attempt implements RunObserver {
   }
 
   stop(code: StopCode, killAfterMs: number): void {
+    // An attempt that has ended may still wait for its log lines, while its child process runs another job.
+    if (this.hasEnded) return;
     const now = performance.now();
     if (code === "timeout") this.#isRenewable = false;
     // Where the only force is to give up on the whole process, it waits for as long as the lease is safe.
@@ -76,12 +81,16 @@ export class Attempt implements RunObserver {
     if (performance.now() >= this.#startedAt + this.job.timeoutMs) this.#isRenewable = false;
     if (!this.#isRenewable || this.isStale || lease.selfKillAt <= this.#lease.selfKillAt) return;
     this.#lease = lease;
-    this.#run.renew?.(lease.killAt);
+    if (!this.hasEnded) this.#run.renew?.(lease.killAt);
   }
 
   usage(withProgress: boolean): AttemptUsage {
     const { jobId, attempt } = this.job;
-    const usage: AttemptUsage = { jobId, attempt, slotMs: performance.now() - this.#startedAt };
+    const usage: AttemptUsage = {
+      jobId,
+      attempt,
+      slotMs: (this.#endedAt ?? performance.now()) - this.#startedAt,
+    };
     if (this.#run.cpuMs !== undefined) usage.cpuMs = this.#run.cpuMs;
     if (withProgress && this.progress !== undefined) usage.progress = this.progress;
     return usage;
@@ -99,14 +108,21 @@ export class Attempt implements RunObserver {
     this.#owner.progressed(this);
   }
 
+  logged(lines: LoggedLines): void {
+    this.hasLogged = true;
+    this.#owner.logged(this, lines);
+  }
+
   ended(outcome: Outcome): void {
     this.hasEnded = true;
+    if (this.hasLogged) this.#endedAt = performance.now();
     this.#owner.ended(this, this.stopCode ? afterStop(outcome, this.stopCode, this.job) : outcome);
   }
 }
 
 export interface AttemptOwner {
   progressed(attempt: Attempt): void;
+  logged(attempt: Attempt, lines: LoggedLines): void;
   stuck(attempt: Attempt, code: StopCode): void;
   ended(attempt: Attempt, outcome: Outcome): void;
 }

@@ -1,6 +1,8 @@
 import type { Assignment, AttemptRef, Logger, Outcome, UpMessage } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import type { StopCode } from "../handlers/stop-reason.js";
+import type { LogSender } from "../logs/log-sender.js";
+import type { LoggedLines } from "../logs/log-tail.js";
 import { Alarm } from "./alarm.js";
 import { Attempt, type AttemptOwner, type Lease } from "./attempt.js";
 import type { Runner } from "./runner.js";
@@ -88,7 +90,16 @@ export class Attempts implements AttemptOwner {
     onChange();
   }
 
+  logged({ job }: Attempt, lines: LoggedLines): void {
+    this.#options.logs.add(job, lines);
+  }
+
   ended(attempt: Attempt, outcome: Outcome): void {
+    if (attempt.hasLogged) this.#options.logs.whenStored(attempt.job, () => this.#remove(attempt, outcome));
+    else this.#remove(attempt, outcome);
+  }
+
+  #remove(attempt: Attempt, outcome: Outcome): void {
     this.#running.delete(keyOf(attempt.job));
     if (attempt.progress) this.#withNewProgress.delete(attempt);
     this.#options.onEnd(attempt, outcome);
@@ -97,6 +108,7 @@ export class Attempts implements AttemptOwner {
   close(): void {
     this.#deadlines.clear();
     this.#progress.clear();
+    this.#options.logs.close();
   }
 
   #enforce(): void {
@@ -120,6 +132,7 @@ export type Beat = "progress" | "all" | "resume";
 interface AttemptsOptions {
   runner: Runner;
   logger: Logger;
+  logs: LogSender;
   onStuck: ((job: StuckJob) => void) | undefined;
   onEnd(attempt: Attempt, outcome: Outcome): void;
   onProgress(): void;

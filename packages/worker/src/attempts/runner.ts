@@ -1,5 +1,6 @@
 import type { Assignment, Outcome } from "@evenkeel/core";
 import type { StopCode } from "../handlers/stop-reason.js";
+import type { LoggedLines } from "../logs/log-tail.js";
 
 /** Where handlers run: in this process, or in child processes. Instants are `performance.now()`. */
 export interface Runner {
@@ -28,6 +29,7 @@ export interface Run {
 
 export interface RunObserver {
   progressed(json: string): void;
+  logged(lines: LoggedLines): void;
   /** The handler is no longer running. */
   ended(outcome: Outcome): void;
 }

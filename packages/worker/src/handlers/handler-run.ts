@@ -2,12 +2,14 @@ import {
   type Assignment,
   type Duration,
   EvenkeelError,
+  type LogLevel,
   limits,
   type Outcome,
   type Tracing,
 } from "@evenkeel/core";
 import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
 import type { RunObserver } from "../attempts/runner.js";
+import { logLine } from "../logs/log-line.js";
 import { clean } from "./clean-text.js";
 import { failureOf } from "./failure.js";
 import type { Handler } from "./handle.js";
@@ -60,6 +62,10 @@ export class HandlerRun {
 
   progress(value: unknown): void {
     if (!this.#hasEnded) this.#observer.progressed(toJson(value, "progress", limits.progressBytes) ?? "null");
+  }
+
+  log(level: LogLevel, message: unknown, fields: unknown): void {
+    if (!this.#hasEnded) this.#observer.logged({ lines: [logLine(level, message, fields)], dropped: 0 });
   }
 
   decide(outcome: Outcome): JobVerdict {
@@ -198,6 +204,7 @@ class RunningJob implements Job {
   readonly maxAttempts;
   readonly scheduledFor;
   readonly #run: HandlerRun;
+  #log: Job["log"] | undefined;
 
   constructor(job: Assignment, input: unknown, run: HandlerRun) {
     this.id = job.jobId;
@@ -219,6 +226,13 @@ class RunningJob implements Job {
 
   get progress() {
     return (value: unknown) => this.#run.progress(value);
+  }
+
+  get log() {
+    const at = (level: LogLevel) => (message: string, fields?: object) =>
+      this.#run.log(level, message, fields);
+    this.#log ??= { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+    return this.#log;
   }
 
   get snooze() {

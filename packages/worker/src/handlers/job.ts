@@ -1,4 +1,4 @@
-import type { Duration, Size } from "@evenkeel/core";
+import type { Duration, LogLevel, Size } from "@evenkeel/core";
 
 /** One attempt at a job, as its handler sees it. */
 export interface Job<Input = unknown> {
@@ -20,6 +20,8 @@ export interface Job<Input = unknown> {
   readonly signal: AbortSignal;
   /** Shows a small JSON value in the job's status. */
   readonly progress: (value: unknown) => void;
+  /** Writes a line that is kept with the job, and passed to the worker's logger. It never throws. */
+  readonly log: Record<LogLevel, (message: string, fields?: object) => void>;
   /** Return this to run again after `delay`, with no failure. */
   readonly snooze: (delay: Duration) => JobVerdict;
   /** Return this to fail with no retry. */

@@ -1,4 +1,5 @@
-import type { Assignment, Outcome, Tracing } from "@evenkeel/core";
+import type { Assignment, LogLine, Outcome, Tracing } from "@evenkeel/core";
+import { readLine } from "@evenkeel/core/internal";
 import type { Handler } from "./handle.js";
 import { HandlerRun } from "./handler-run.js";
 import { checkMiddleware, type Middleware } from "./middleware.js";
@@ -10,7 +11,7 @@ import { checkMiddleware, type Middleware } from "./middleware.js";
 export function runHandler(
   handler: Handler,
   job: Assignment,
-  { signal, onProgress, onError, tracing, middleware }: RunHandlerOptions = {},
+  { signal, onProgress, onLog, onError, tracing, middleware }: RunHandlerOptions = {},
 ): Promise<Outcome> {
   return new Promise<{ outcome: Outcome; run: HandlerRun }>((resolve) => {
     const run: HandlerRun = new HandlerRun(
@@ -18,6 +19,9 @@ export function runHandler(
       job,
       {
         progressed: (json) => onProgress?.(JSON.parse(json)),
+        logged({ lines }) {
+          for (const line of lines) onLog?.(readLine(line, job.attempt));
+        },
         ended: (outcome) => resolve({ outcome, run }),
       },
       { tracing, signal, middleware: checkMiddleware(middleware) },
@@ -32,6 +36,7 @@ export interface RunHandlerOptions {
   /** Becomes `job.signal`. */
   signal?: AbortSignal;
   onProgress?: (value: unknown) => void;
+  onLog?: (line: LogLine) => void;
   /** Gets the very value that was thrown, of which the outcome has only the text. */
   onError?: (thrown: unknown) => void;
   tracing?: Tracing;

@@ -3,6 +3,7 @@ import type { Run, Runner } from "../attempts/runner.js";
 import { failureOf } from "../handlers/failure.js";
 import { loadHandlers } from "../handlers/handler-set.js";
 import { createLocalRunner } from "../handlers/local-runner.js";
+import { ChildLog } from "./child-log.js";
 import type { FromChild, ToChild } from "./child-messages.js";
 import { startWatchdog, type Watchdog } from "./watchdog.js";
 
@@ -12,6 +13,7 @@ const progressGapMs = 50;
 const channel = process.send?.bind(process);
 // With a callback, a channel that has closed is no uncaught error.
 const send = (message: FromChild, then = () => {}) => channel?.(message, then);
+const log = new ChildLog((lines, sent) => send({ evenkeel: "logged", ...lines }, sent));
 
 function serve(runner: Runner, watchdog: Watchdog): void {
   let current: { serial: number; run: Run } | undefined;
@@ -24,9 +26,11 @@ function serve(runner: Runner, watchdog: Watchdog): void {
       job,
       {
         progressed: progress.set,
+        logged: log.add,
         ended(outcome) {
           watchdog.rest();
           progress.flush();
+          log.flush();
           current = undefined;
           const after = usage();
           send({
@@ -47,6 +51,7 @@ function serve(runner: Runner, watchdog: Watchdog): void {
     else if (message.serial === current?.serial) current.run.stop(message.code);
   });
   process.on("uncaughtException", (error) => {
+    log.flush();
     send({ evenkeel: "crashed", outcome: failureOf(error) }, () => process.exit(1));
   });
   send({ evenkeel: "loaded", rssBytes: process.memoryUsage.rss() });

@@ -1,6 +1,7 @@
 import type { Assignment, Outcome } from "@evenkeel/core";
 import type { Failure } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
+import type { LoggedLines } from "../logs/log-tail.js";
 
 /** From the worker to a child, over Node's IPC channel. Instants are `machineNow()`. */
 export type ToChild =
@@ -12,6 +13,7 @@ export type FromChild =
   | { evenkeel: "loaded"; rssBytes: number }
   | { evenkeel: "load_failed"; message: string }
   | { evenkeel: "progress"; json: string }
+  | ({ evenkeel: "logged" } & LoggedLines)
   | { evenkeel: "crashed"; outcome: Failure }
   /** `peakBytes` is set when this job raised the process's peak of memory. */
   | { evenkeel: "ended"; outcome: Outcome; cpuMs: number; rssBytes: number; peakBytes?: number };

@@ -117,6 +117,7 @@ export class Link {
       rejected: (attempt) => this.#rejected(attempt),
       renewed: (frames, sent, leaseMs) => this.#renewed(frames, sent, leaseMs),
       received: (frame) => this.#received(frame),
+      logged: listener.logged.bind(listener),
       welcomed: (timings) => this.#welcomed(timings),
       beat: () => this.#flush(true),
       acknowledged: (frames, sent, leaseMs) => this.#acknowledged(frames, sent, leaseMs),
@@ -171,6 +172,16 @@ export class Link {
     this.#listener.fill(messages, isBeat);
     if (isBeat || messages.length > 0) stream.send(messages);
     if (queue.hasWaiting && window.room > 0) this.flushSoon();
+    else if (stream === this.#stream) this.#sendLogs(stream);
+  }
+
+  /** Log lines go last, in a frame of their own, and only into room that no result wants. */
+  #sendLogs(stream: Stream): void {
+    const batch = this.#listener.logs(this.#window);
+    if (!batch) return;
+    if (this.#window.isPaced) batch.messages.push({ type: "ping" });
+    this.#window.sent(stream.frames.last + 1, batch.bytes, 0);
+    stream.send(batch.messages);
   }
 
   #received(frame: number): void {
@@ -256,7 +267,7 @@ export interface LinkOptions {
 }
 
 export interface LinkListener
-  extends Pick<StreamListener, "welcomed" | "assigned" | "cancelled" | "rejected"> {
+  extends Pick<StreamListener, "welcomed" | "assigned" | "cancelled" | "rejected" | "logged"> {
   /** `held` lists the running attempts. */
   hello(session: number): Hello;
   /** Adds credits and heartbeats to a frame that is about to go. */
@@ -264,6 +275,8 @@ export interface LinkListener
   renewed(attempt: AttemptRef, sentAt: number, leaseMs: number): void;
   /** Credits were acknowledged this long after they were sent. */
   answered(ms: number): void;
+  /** Log lines for the room that the link has left, if any are waiting. */
+  logs(link: { room: number }): { messages: UpMessage[]; bytes: number } | undefined;
   withdrawn(): void;
   disconnected(): void;
   /** `isSettled` or `isHealthy` may have changed. */

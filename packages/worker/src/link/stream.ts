@@ -94,6 +94,9 @@ export class Stream {
               new EvenkeelError("invalid_config", `The dispatcher refused the worker: ${message.message}`),
             );
           break;
+        case "logged":
+          this.#listener.logged(message.count);
+          break;
         case "welcome":
           this.#welcome(message);
           break;
@@ -136,6 +139,7 @@ export interface StreamListener {
   acknowledged(frames: UpFrame[], sent: SentFrames, leaseMs: number): void;
   cancelled(attempt: AttemptRef, reason: "cancelled" | "timeout"): void;
   rejected(attempt: AttemptRef): void;
+  logged(count: number): void;
   broke(error: EvenkeelError): void;
 }
 

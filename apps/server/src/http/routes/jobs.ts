@@ -3,7 +3,7 @@ import { atIndex, checkBatch } from "@evenkeel/core/kit";
 import { z } from "zod";
 import { toJobRequest } from "../../json/job-request.js";
 import { bodyLimits } from "../body.js";
-import { BulkResult, JobStatus, next, SubmitResult } from "../reply-schemas.js";
+import { BulkResult, JobLog, JobStatus, next, SubmitResult } from "../reply-schemas.js";
 import { BulkRequest, Duration, JobFilter, JobRequest, page } from "../request-schemas.js";
 import { route } from "../route.js";
 import { withTraceHeaders } from "../trace-headers.js";
@@ -101,6 +101,16 @@ export const jobRoutes = [
     replies: [[200, JobStatus]],
     handle: ({ service, params, query: { timeout = "30s" }, signal }) =>
       service.settled(params.id, { timeout, signal: signal() }),
+  }),
+  route({
+    id: "getJobLog",
+    summary: "Get what a job's handlers have logged",
+    method: "GET",
+    path: "/v1/jobs/{id}/logs",
+    access: "client",
+    query: z.strictObject({ after: z.string().describe("The `cursor` of an earlier answer.").optional() }),
+    replies: [[200, JobLog]],
+    handle: ({ service, params, query }) => service.logs(params.id, query),
   }),
   route({
     id: "cancelJob",

@@ -158,6 +158,30 @@ export interface AttemptError {
   workerId: string;
 }
 
+export interface GetJobLogRequest {
+  id: string;
+  /** The cursor of an earlier answer, to get only later lines. */
+  after?: string | undefined;
+}
+
+export interface JobLog {
+  lines: JobLog_Line[];
+  /** How many of the job's lines are not kept. */
+  dropped: number;
+  cursor: string;
+}
+
+export interface JobLog_Line {
+  at:
+    | Date
+    | undefined;
+  /** "debug", "info", "warn" or "error". */
+  level: string;
+  attempt: number;
+  message: string;
+  fieldsJson: string;
+}
+
 export interface StreamEventsRequest {
   /** Any of these. Empty is every tenant. */
   tenants: string[];
@@ -1819,6 +1843,221 @@ export const AttemptError: MessageFns<AttemptError> = {
             }
 
             message.workerId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetJobLogRequest(): GetJobLogRequest {
+  return { id: "", after: undefined };
+}
+
+export const GetJobLogRequest: MessageFns<GetJobLogRequest> = {
+  encode(message: GetJobLogRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.after !== undefined) {
+      writer.uint32(18).string(message.after);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetJobLogRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetJobLogRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.after = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseJobLog(): JobLog {
+  return { lines: [], dropped: 0, cursor: "" };
+}
+
+export const JobLog: MessageFns<JobLog> = {
+  encode(message: JobLog, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.lines) {
+      JobLog_Line.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.dropped !== 0) {
+      writer.uint32(16).uint64(message.dropped);
+    }
+    if (message.cursor !== "") {
+      writer.uint32(26).string(message.cursor);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): JobLog {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseJobLog();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.lines.push(JobLog_Line.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.dropped = longToNumber(reader.uint64());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.cursor = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseJobLog_Line(): JobLog_Line {
+  return { at: undefined, level: "", attempt: 0, message: "", fieldsJson: "" };
+}
+
+export const JobLog_Line: MessageFns<JobLog_Line> = {
+  encode(message: JobLog_Line, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.at !== undefined) {
+      Timestamp.encode(toTimestamp(message.at), writer.uint32(10).fork()).join();
+    }
+    if (message.level !== "") {
+      writer.uint32(18).string(message.level);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(24).uint32(message.attempt);
+    }
+    if (message.message !== "") {
+      writer.uint32(34).string(message.message);
+    }
+    if (message.fieldsJson !== "") {
+      writer.uint32(42).string(message.fieldsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): JobLog_Line {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseJobLog_Line();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.at = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.level = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.message = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.fieldsJson = reader.string();
             continue;
           }
         }
@@ -4711,6 +4950,16 @@ export const ClientServiceService = {
     responseSerialize: (value: Nothing): Buffer => Buffer.from(Nothing.encode(value).finish()),
     responseDeserialize: (value: Buffer): Nothing => Nothing.decode(value),
   },
+  /** What the job's handlers have logged. */
+  getJobLog: {
+    path: "/evenkeel.v1.ClientService/GetJobLog" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetJobLogRequest): Buffer => Buffer.from(GetJobLogRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetJobLogRequest => GetJobLogRequest.decode(value),
+    responseSerialize: (value: JobLog): Buffer => Buffer.from(JobLog.encode(value).finish()),
+    responseDeserialize: (value: Buffer): JobLog => JobLog.decode(value),
+  },
   /** Answers once the job has succeeded, failed or been cancelled. */
   awaitJob: {
     path: "/evenkeel.v1.ClientService/AwaitJob" as const,
@@ -4926,6 +5175,8 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   retryJob: handleUnaryCall<JobRef, Job>;
   /** Removes a finished job. */
   deleteJob: handleUnaryCall<JobRef, Nothing>;
+  /** What the job's handlers have logged. */
+  getJobLog: handleUnaryCall<GetJobLogRequest, JobLog>;
   /** Answers once the job has succeeded, failed or been cancelled. */
   awaitJob: handleUnaryCall<AwaitJobRequest, Job>;
   /** The first batch is empty, and has the cursor that the stream starts after. */

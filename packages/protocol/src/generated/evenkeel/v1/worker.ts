@@ -68,6 +68,7 @@ export interface UpMessage {
   finished?: Finished | undefined;
   part?: OutputPart | undefined;
   ping?: Ping | undefined;
+  log?: Log | undefined;
 }
 
 export interface DownMessage {
@@ -81,6 +82,7 @@ export interface DownMessage {
     | undefined;
   /** On a paced stream: an Ack for the Heartbeats alone, while bulky results in those frames wait for their commit. */
   renewed?: Ack | undefined;
+  logged?: Logged | undefined;
 }
 
 /** One run of one job. The attempt is the fencing token. */
@@ -108,7 +110,11 @@ export interface Hello {
     | boolean
     | undefined;
   /** The worker would like bulky values to be paced, in both directions. The Welcome tells whether they are. */
-  wantsPacing?: boolean | undefined;
+  wantsPacing?:
+    | boolean
+    | undefined;
+  /** The worker would like to send Log messages. The Welcome tells whether it can. */
+  wantsLogs?: boolean | undefined;
 }
 
 export interface Ready {
@@ -212,6 +218,32 @@ export interface Finished_Snoozed {
 export interface Finished_Plain {
 }
 
+/** Up to 100 lines and 64 KiB that one attempt logged. It is stored beside the rounds, so Logged answers it, and no Ack does. */
+export interface Log {
+  jobId: string;
+  attempt: number;
+  lines: Log_Line[];
+  /** Lines since the attempt's last Log that were left out. */
+  dropped: number;
+  /** How many lines the attempt has written up to here, kept or not. It tells a repeat from a new Log. */
+  through: number;
+}
+
+export interface Log_Line {
+  /** Since the Unix epoch. It decides nothing. */
+  atMs: number;
+  /** "debug", "info", "warn" or "error". */
+  level: string;
+  message: string;
+  /** An object. */
+  fieldsJson?: string | undefined;
+}
+
+/** So many more of this stream's Log messages, counted in order, need not be sent again. */
+export interface Logged {
+  count: number;
+}
+
 export interface Welcome {
   heartbeatMs: number;
   selfKillMs: number;
@@ -225,7 +257,11 @@ export interface Welcome {
     | boolean
     | undefined;
   /** So much of an unfinished output has come on the worker's earlier streams, and the next part may follow it. */
-  keptOutput: Welcome_KeptOutput | undefined;
+  keptOutput:
+    | Welcome_KeptOutput
+    | undefined;
+  /** The answer to wants_logs. */
+  keepsLogs?: boolean | undefined;
 }
 
 export interface Welcome_KeptOutput {
@@ -432,6 +468,7 @@ function createBaseUpMessage(): UpMessage {
     finished: undefined,
     part: undefined,
     ping: undefined,
+    log: undefined,
   };
 }
 
@@ -457,6 +494,9 @@ export const UpMessage: MessageFns<UpMessage> = {
     }
     if (message.ping !== undefined) {
       Ping.encode(message.ping, writer.uint32(58).fork()).join();
+    }
+    if (message.log !== undefined) {
+      Log.encode(message.log, writer.uint32(66).fork()).join();
     }
     return writer;
   },
@@ -530,6 +570,14 @@ export const UpMessage: MessageFns<UpMessage> = {
             message.ping = Ping.decode(reader, reader.uint32());
             continue;
           }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.log = Log.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -552,6 +600,7 @@ function createBaseDownMessage(): DownMessage {
     ack: undefined,
     received: undefined,
     renewed: undefined,
+    logged: undefined,
   };
 }
 
@@ -577,6 +626,9 @@ export const DownMessage: MessageFns<DownMessage> = {
     }
     if (message.renewed !== undefined) {
       Ack.encode(message.renewed, writer.uint32(58).fork()).join();
+    }
+    if (message.logged !== undefined) {
+      Logged.encode(message.logged, writer.uint32(66).fork()).join();
     }
     return writer;
   },
@@ -648,6 +700,14 @@ export const DownMessage: MessageFns<DownMessage> = {
             }
 
             message.renewed = Ack.decode(reader, reader.uint32());
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.logged = Logged.decode(reader, reader.uint32());
             continue;
           }
         }
@@ -732,6 +792,7 @@ function createBaseHello(): Hello {
     pid: 0,
     wantsPrefetch: undefined,
     wantsPacing: undefined,
+    wantsLogs: undefined,
   };
 }
 
@@ -766,6 +827,9 @@ export const Hello: MessageFns<Hello> = {
     }
     if (message.wantsPacing !== undefined) {
       writer.uint32(80).bool(message.wantsPacing);
+    }
+    if (message.wantsLogs !== undefined) {
+      writer.uint32(88).bool(message.wantsLogs);
     }
     return writer;
   },
@@ -861,6 +925,14 @@ export const Hello: MessageFns<Hello> = {
             }
 
             message.wantsPacing = reader.bool();
+            continue;
+          }
+          case 11: {
+            if (tag !== 88) {
+              break;
+            }
+
+            message.wantsLogs = reader.bool();
             continue;
           }
         }
@@ -1565,6 +1637,221 @@ export const Finished_Plain: MessageFns<Finished_Plain> = {
   },
 };
 
+function createBaseLog(): Log {
+  return { jobId: "", attempt: 0, lines: [], dropped: 0, through: 0 };
+}
+
+export const Log: MessageFns<Log> = {
+  encode(message: Log, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.jobId !== "") {
+      writer.uint32(10).string(message.jobId);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(16).uint32(message.attempt);
+    }
+    for (const v of message.lines) {
+      Log_Line.encode(v!, writer.uint32(26).fork()).join();
+    }
+    if (message.dropped !== 0) {
+      writer.uint32(32).uint64(message.dropped);
+    }
+    if (message.through !== 0) {
+      writer.uint32(40).uint64(message.through);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Log {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLog();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.lines.push(Log_Line.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.dropped = longToNumber(reader.uint64());
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.through = longToNumber(reader.uint64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLog_Line(): Log_Line {
+  return { atMs: 0, level: "", message: "", fieldsJson: undefined };
+}
+
+export const Log_Line: MessageFns<Log_Line> = {
+  encode(message: Log_Line, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.atMs !== 0) {
+      writer.uint32(9).double(message.atMs);
+    }
+    if (message.level !== "") {
+      writer.uint32(18).string(message.level);
+    }
+    if (message.message !== "") {
+      writer.uint32(26).string(message.message);
+    }
+    if (message.fieldsJson !== undefined) {
+      writer.uint32(34).string(message.fieldsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Log_Line {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLog_Line();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.atMs = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.level = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.message = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.fieldsJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLogged(): Logged {
+  return { count: 0 };
+}
+
+export const Logged: MessageFns<Logged> = {
+  encode(message: Logged, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.count !== 0) {
+      writer.uint32(8).uint32(message.count);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Logged {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLogged();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.count = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseWelcome(): Welcome {
   return {
     heartbeatMs: 0,
@@ -1573,6 +1860,7 @@ function createBaseWelcome(): Welcome {
     canPrefetch: undefined,
     isPaced: undefined,
     keptOutput: undefined,
+    keepsLogs: undefined,
   };
 }
 
@@ -1595,6 +1883,9 @@ export const Welcome: MessageFns<Welcome> = {
     }
     if (message.keptOutput !== undefined) {
       Welcome_KeptOutput.encode(message.keptOutput, writer.uint32(50).fork()).join();
+    }
+    if (message.keepsLogs !== undefined) {
+      writer.uint32(56).bool(message.keepsLogs);
     }
     return writer;
   },
@@ -1658,6 +1949,14 @@ export const Welcome: MessageFns<Welcome> = {
             }
 
             message.keptOutput = Welcome_KeptOutput.decode(reader, reader.uint32());
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.keepsLogs = reader.bool();
             continue;
           }
         }
