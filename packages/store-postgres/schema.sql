@@ -125,6 +125,17 @@ create table evenkeel.lines (
   PRIMARY KEY (key, line)
 ) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
 
+create table evenkeel.logs (
+  job_id uuid not null,
+  attempt integer not null,
+  through bigint not null,
+  dropped bigint not null,
+  line_count integer not null,
+  bytes integer not null,
+  lines text not null,
+  PRIMARY KEY (job_id, attempt, through)
+) with (autovacuum_vacuum_scale_factor=0.05);
+
 create table evenkeel.outbox (
   last_id bigint not null,
   first_id bigint not null,
@@ -335,6 +346,7 @@ CREATE INDEX receipts_by_age ON evenkeel.receipts USING btree (created_at);
 CREATE INDEX schedules_deleted ON evenkeel.schedules USING btree (deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE INDEX schedules_due ON evenkeel.schedules USING btree (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX shares_in_turn ON evenkeel.shares USING btree (lane_id, tag, (- tier_weight), head_seq) WHERE runnable;
+CREATE INDEX shares_with_jobs ON evenkeel.shares USING btree (tenant) WHERE backlog > 0 OR running > 0;
 CREATE INDEX tenants_paused ON evenkeel.tenants USING btree (id) WHERE paused;
 CREATE INDEX tenants_to_purge ON evenkeel.tenants USING btree (id) WHERE purge_through IS NOT NULL;
 CREATE INDEX tenants_to_wake ON evenkeel.tenants USING btree (wake_at) WHERE wake_at IS NOT NULL;
@@ -494,6 +506,16 @@ begin
   );
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.expect(holds boolean, otherwise text)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+begin
+  if holds is not true then
+    raise 'Evenkeel will plan this round again: %', otherwise using errcode = 'KE010';
+  end if;
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.is_continuous()
  RETURNS boolean
  LANGUAGE plpgsql
@@ -577,6 +599,19 @@ CREATE OR REPLACE FUNCTION evenkeel.refuse_older_write()
 AS $function$
 begin
   perform evenkeel.refuse_older_code();
+  return null;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.remove_logs()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+begin
+  delete from evenkeel.logs where job_id = any (array(select id from removed));
   return null;
 end $function$;
 

@@ -25,7 +25,7 @@ test.each([
   [
     "a huge list",
     { list: [[[Array(5_000_000).fill("\u0001".repeat(40))]]], after: 1 },
-    '"[cut]"]]],"…":"[cut]"}',
+    '"[cut]"]]]],"…":"[cut]"}',
   ],
   ["deep nesting", deep, '{"inner":"[cut]"}'],
 ])("fields with %s are valid JSON within the limit, and show what is missing", (_, fields, shown) => {
