@@ -59,6 +59,7 @@ test("while lines cannot be stored, jobs finish, and a new stream brings their l
   const ids = [await submit("log", { lines: 3 }), await submit("log", { lines: 3 })];
   for (const id of ids) await client.result(id);
   link.cut();
+  link.heal();
   await client.result(await submit("echo"));
   await blocker.query("commit");
   await client.result(await submit("log", { lines: 1 }));
