@@ -66,6 +66,8 @@ async function serve(options: ServerOptions & LogFlags & { config?: string }): P
   const { readConfig } = await import("../config/read-config.js");
   const config = readConfig(options.config, process.env);
   const logger = await createLogger(options);
+  const { keepHeapSmall } = await import("../serve/heap.js");
+  keepHeapSmall([...process.execArgv, process.env.NODE_OPTIONS ?? ""]);
   const { startServer } = await import("../serve/start-server.js");
   const { grpcUrl, httpUrl, stop } = await startServer(options, config, logger);
   const database = options.databaseUrl === undefined ? `embedded in ${options.dataDir}` : "PostgreSQL";
