@@ -208,6 +208,18 @@ describe("under a constraint of the database's owner", () => {
     expect(await Promise.all(ids.map(h.stateOf))).toEqual(["scheduled", "failed", "scheduled"]);
   });
 
+  it("G1: a refusal of every job fails none of them", async () => {
+    const h = await open();
+    const ids = await h.addMany(3);
+    const started = await h.start(2);
+    await h.refuse("job_states", "state <> 'succeeded'");
+    await expect(h.finish(started)).rejects.toMatchObject({ message: expect.stringContaining('"picky"') });
+    await h.sql("alter table job_states drop constraint picky");
+    await h.finish(started);
+    await h.drain();
+    expect(await Promise.all(ids.map(h.stateOf))).toEqual(Array(3).fill("succeeded"));
+  });
+
   it("a refused cancel is the caller's error, not an outage, and fails no job", async () => {
     const h = await open();
     const id = await h.add();

@@ -8,6 +8,22 @@ import { writeJobs } from "../write/flush.js";
 
 const checkAtOnce = statement("set constraints all immediate");
 
+// A made-up job with nothing odd about it, taken from intake to its end.
+const nobody = "'00000000-0000-0000-0000-000000000000'";
+const plainSteps = [
+  `insert into evenkeel.job_states (
+    id, tenant, size, share_id, priority, intake_seq, enqueue_seq, run_at, state, event_seq, attempt, failures,
+    cost_ms, cpu_ms, cancel_requested, holds_key
+  ) values (${nobody}, 'tenant', 'sm', 0, 0, 0, 0, 0, 'ready', 1, 0, 0, 0, 0, false, false)`,
+  `update evenkeel.job_states set state = 'running', attempt = 1, worker_id = 'worker', lease_expires_at = 0 where id = ${nobody}`,
+  `update evenkeel.job_states set state = 'succeeded', worker_id = null, finished_at = 0 where id = ${nobody}`,
+  "insert into evenkeel.outbox select last_event_id + 1, last_event_id + 1, 0, '[]' from evenkeel.scheduler_state where id = 1",
+].map((step) =>
+  statement(
+    `with done as (${step} returning 1) select evenkeel.expect(count(*) = 1, 'a write was skipped') from done`,
+  ),
+);
+
 const dropState = statement(`
   with state as (delete from evenkeel.job_states where id = $1::uuid),
   alone as (delete from evenkeel.arrivals where tenant = $2::text and job_ids = array[$1::uuid])
@@ -27,7 +43,10 @@ export function wasRefused(error: unknown): boolean {
   return isRefusal(sqlState(error)) || wasOutOfDate(error);
 }
 
-/** The jobs whose own writes are refused. It repeats a failed transaction's writes by halves, and commits none. */
+/**
+ * The jobs whose own writes are refused. It repeats a failed transaction's writes by halves, and commits none.
+ * It rejects when the database would refuse any job at all, since failing them one by one would then lose the lot.
+ */
 export async function findRefused(
   transact: (work: (tx: OpenTransaction) => Promise<void>) => Promise<void>,
   { flushes, changes }: Journal,
@@ -58,6 +77,11 @@ export async function findRefused(
     }
   }
 
+  await transact(async (tx) => {
+    await takeLock(tx);
+    tx.discard();
+    for (const step of [checkAtOnce, ...plainSteps]) tx.send(step);
+  });
   const written = new Map(flushes.flat().map(({ id, share }) => [id, { id, tenant: share.account.id }]));
   return search([...written.values()]);
 }
