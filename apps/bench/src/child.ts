@@ -10,5 +10,5 @@ const tasks: Record<string, (argument: never) => Promise<object>> = prepares
 const task = tasks[name];
 if (!task) throw new Error(`There is no trial "${name}".`);
 
-process.on("disconnect", () => process.exit());
+for (const event of ["disconnect", "SIGTERM"]) process.on(event, () => process.exit());
 process.send?.(await task(argument as never));

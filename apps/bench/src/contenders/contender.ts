@@ -6,6 +6,8 @@ export interface Setting {
   databaseUrl: string;
   redisUrl: string;
   peersFolder: string;
+  /** The file of the `evenkeel` command. */
+  serverCommand: string;
   /** Multiplies the numbers of jobs. */
   scale: number;
   memorySeconds: number;

@@ -1,3 +1,5 @@
+import { neighbourTargets } from "../neighbours/neighbours.js";
+
 /** A trial's median figure, or NaN when the trial did not run. */
 export type Figure = (trial: string, figure?: string) => number;
 
@@ -108,6 +110,7 @@ export const targetSets: Record<string, Target[]> = {
   others,
   conditions,
   millions,
+  neighbours: neighbourTargets,
   memory: [
     { label: "Dispatcher's peak memory, MB", value: (of) => of(memory, "peakMb"), goal: { atMost: 300 } },
     {

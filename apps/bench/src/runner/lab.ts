@@ -7,11 +7,11 @@ import type { Setting } from "../contenders/contender.js";
 import { nextMessage, startChild } from "../processes.js";
 import { preparations } from "../trials/conditions.js";
 import type { Command } from "./command.js";
-import { benchFolder, build, findNode, installPeers } from "./programs.js";
+import { benchFolder, build, findNode, installPeers, serverCommand } from "./programs.js";
 
 /** Starts the servers that all trials share. Each `run` is a new process, on an empty database. */
-export async function openLab({ builds, scale, memorySeconds }: Command) {
-  if (builds) build();
+export async function openLab({ builds, chosen, scale, memorySeconds }: Command) {
+  if (builds) build(chosen.some((name) => name.startsWith("neighbours/")));
   const peersFolder = installPeers();
   const { node, version } = await findNode();
   const [postgres, redis] = await Promise.all([
@@ -42,18 +42,26 @@ export async function openLab({ builds, scale, memorySeconds }: Command) {
     prepares: boolean,
   ): Promise<Record<string, number>> {
     const databaseUrl = new URL(database, postgres.url).href;
-    const argument: Setting = { databaseUrl, redisUrl: redis.url, peersFolder, scale, memorySeconds };
+    const argument: Setting = {
+      databaseUrl,
+      redisUrl: redis.url,
+      peersFolder,
+      serverCommand,
+      scale,
+      memorySeconds,
+    };
     const child = startChild(join(benchFolder, "dist/child.js"), { name, argument, prepares }, node);
     const exited = once(child, "exit");
     const limitSeconds =
       prepares || name.startsWith("memory/") ? 1_200 + memorySeconds : 180 * Math.max(1, scale);
-    const limit = setTimeout(() => child.kill("SIGKILL"), limitSeconds * 1_000);
+    const limit = setTimeout(() => child.kill("SIGTERM"), limitSeconds * 1_000);
     try {
       return await nextMessage(child);
     } finally {
-      clearTimeout(limit);
-      child.kill("SIGKILL");
+      // Asked to end, so that it ends the server that it may have started.
+      if (child.connected) child.disconnect();
       await exited;
+      clearTimeout(limit);
     }
   }
 

@@ -5,8 +5,12 @@ import { findOrFetch, repositoryRoot } from "@evenkeel/test-support/servers";
 
 export const benchFolder = join(repositoryRoot, "apps/bench");
 
-export function build(): void {
+export const serverCommand = join(repositoryRoot, "apps/server/bin/evenkeel.js");
+
+/** The server takes longest to build, with its dashboard, and few trials need it. */
+export function build(withServer: boolean): void {
   const args = ["tools/turbo.js", "run", "build", "--no-types", "--filter=@evenkeel/bench..."];
+  if (withServer) args.push("--filter=@evenkeel/server...");
   execFileSync(process.execPath, args, { cwd: repositoryRoot, stdio: ["ignore", process.stderr, "inherit"] });
 }
 

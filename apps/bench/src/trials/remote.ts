@@ -3,6 +3,7 @@ import { createPostgresStore } from "@evenkeel/store-postgres";
 import { createWorker, handle } from "@evenkeel/worker";
 import { noop } from "../contenders/evenkeel.js";
 import { startDelayingProxy } from "../delaying-proxy.js";
+import { bystander } from "../neighbours/bystander.js";
 import { nextMessage, startChild } from "../processes.js";
 import { countdown } from "../timing.js";
 
@@ -32,6 +33,7 @@ export const remotes = {
     reportMemory();
     return dispatcher.listen({ port: 0 });
   },
+  bystander,
   proxy: startDelayingProxy,
 };
 
@@ -52,7 +54,7 @@ function reportMemory(): void {
   process.on("message", () => process.send?.(sample()));
 }
 
-async function startRemote<Name extends keyof typeof remotes>(
+export async function startRemote<Name extends keyof typeof remotes>(
   name: Name,
   argument: Parameters<(typeof remotes)[Name]>[0],
 ) {

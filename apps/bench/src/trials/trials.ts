@@ -1,3 +1,4 @@
+import { neighbours } from "../neighbours/neighbours.js";
 import { conditions } from "./conditions.js";
 import { distance } from "./distance.js";
 import { inTransaction } from "./in-transaction.js";
@@ -13,5 +14,6 @@ export const trials: Record<string, Trial> = {
   ...distance,
   ...conditions,
   ...parts,
+  ...neighbours,
   ...inTransaction,
 };
