@@ -7,7 +7,7 @@ import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import { administration } from "./administration.js";
 import { waitUntilSettled } from "./events/settled.js";
-import { openEventStream } from "./events/stream.js";
+import { eventStreams } from "./events/stream.js";
 import { OutboxTail } from "./events/tail.js";
 import { jobsByFilter } from "./jobs-by-filter.js";
 import { jobsById } from "./jobs-by-id.js";
@@ -24,6 +24,7 @@ export function createService(
     if (typeof store?.submits?.submit !== "function") throw invalid("store", "an Evenkeel store", store);
   });
   const tail = new OutboxTail(store, options.logger ?? defaultLogger);
+  const openEventStream = eventStreams(store, tail);
 
   return {
     async submit(requests, submitOptions) {
@@ -34,7 +35,7 @@ export function createService(
     },
     ...jobsById(store),
     settled: async (id, wait) => waitUntilSettled(store, tail, checkName(id, "id"), checkWaitOptions(wait)),
-    events: async (eventOptions) => openEventStream(store, tail, checkEventOptions(eventOptions)),
+    events: async (eventOptions) => openEventStream(checkEventOptions(eventOptions)),
     jobs: jobsByFilter(store),
     schedules: schedules(store),
     ...administration(store),

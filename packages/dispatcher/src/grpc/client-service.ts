@@ -1,7 +1,7 @@
 import type { EvenkeelError, Service } from "@evenkeel/core";
 import { withDeadline } from "@evenkeel/core/kit";
 import { toStatus } from "@evenkeel/protocol";
-import { answerEvents, answers, clientService } from "@evenkeel/protocol/client";
+import { answerEvents, answerReadJobs, answers, clientService } from "@evenkeel/protocol/client";
 import type { handleUnaryCall, Metadata, Server, ServerWritableStream } from "@grpc/grpc-js";
 
 type ServiceFor = (metadata: Metadata) => Service;
@@ -17,7 +17,9 @@ export function addClientService(server: Server, serviceFor: ServiceFor) {
   ]);
   server.addService(clientService, {
     ...Object.fromEntries(unary),
-    streamEvents: (call: ServerWritableStream<never, unknown>) => streamEvents(serviceFor, call, waits),
+    streamEvents: (call: ServerWritableStream<never, unknown>) =>
+      stream(serviceFor, answerEvents, call, waits),
+    readJobs: (call: ServerWritableStream<never, unknown>) => stream(serviceFor, answerReadJobs, call, waits),
   });
   return {
     /** Fails the event streams and the waits for a job, which would otherwise sit out an outage here. */
@@ -37,14 +39,15 @@ function unaryHandler(serviceFor: ServiceFor, answer: Answer, waits: Waits): han
   };
 }
 
-async function streamEvents(
+async function stream(
   serviceFor: ServiceFor,
+  answer: (service: Service, request: never, signal: AbortSignal) => AsyncIterable<unknown>,
   call: ServerWritableStream<never, unknown>,
   waits: Waits,
 ): Promise<void> {
   const signal = whenEnded(call, waits);
   try {
-    for await (const batch of answerEvents(serviceFor(call.metadata), call.request, signal)) {
+    for await (const batch of answer(serviceFor(call.metadata), call.request, signal)) {
       // gRPC counts messages, not bytes. One at a time leaves the backlog in the service, which bounds it.
       await written(call, batch, signal);
     }

@@ -1,4 +1,5 @@
 import type { ScheduleRequest, Service } from "@evenkeel/core";
+import { onceEach } from "@evenkeel/core/internal";
 import { checkBatch } from "@evenkeel/core/kit";
 import { decodeLimitChanges, encodeProcess, encodeSink, encodeTenant, encodeTier } from "./admin-codec.js";
 import type { RequestOf, ResponseOf, UnaryCall } from "./definition.js";
@@ -70,6 +71,8 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   listSinks: async (service) => ({ sinks: (await service.sinks.list()).map(encodeSink) }),
 };
 
+const encodeOnce = onceEach(encodeEvent);
+
 /** The messages that answer `StreamEvents`. */
 export async function* answerEvents(
   service: Service,
@@ -78,7 +81,7 @@ export async function* answerEvents(
 ): AsyncGenerator<ResponseOf<"streamEvents">> {
   const stream = await service.events({ tenant: unlessEmpty(tenants), jobId, after, signal });
   yield { events: [], cursor: stream.start };
-  for await (const { events, cursor } of stream) yield { events: events.map(encodeEvent), cursor };
+  for await (const { events, cursor } of stream) yield { events: events.map(encodeOnce), cursor };
 }
 
 function nothing() {

@@ -13,7 +13,13 @@ import { fromStatus, isAnswer } from "../channel/status.js";
 import { parseTarget, type Target } from "../channel/target.js";
 import { tokenMetadata } from "../channel/token.js";
 import { type CallInFlight, Channel, probeMethod } from "./channel.js";
-import { clientService, type RequestOf, type ResponseOf, type UnaryCall } from "./definition.js";
+import {
+  clientService,
+  type RequestOf,
+  type ResponseOf,
+  type StreamCall,
+  type UnaryCall,
+} from "./definition.js";
 
 /** One channel to a dispatcher: deadlines, retries, and errors that say whether a change may have been made. */
 export class Connection {
@@ -62,18 +68,25 @@ export class Connection {
     );
   }
 
-  streamEvents(request: RequestOf<"streamEvents">): ClientReadableStream<ResponseOf<"streamEvents">> {
-    const { path, requestSerialize, responseDeserialize } = clientService.streamEvents;
-    const metadata = this.#metadata.clone();
+  /** With `extraMs` the stream has a deadline, as a call does, and with 0 it is expected to end as soon. */
+  stream<Call extends StreamCall>(
+    name: Call,
+    request: RequestOf<Call>,
+    { extraMs, signal }: { extraMs?: number; signal?: AbortSignal } = {},
+  ): ClientReadableStream<ResponseOf<Call>> {
+    const method = clientService[name] as unknown as Method<RequestOf<Call>, ResponseOf<Call>>;
     const channel = this.#open();
     const call = channel.client.makeServerStreamRequest(
-      path,
-      requestSerialize,
-      responseDeserialize,
+      method.path,
+      method.requestSerialize,
+      method.responseDeserialize,
       request,
-      metadata,
+      this.#metadata.clone(),
+      extraMs === undefined ? {} : { deadline: Date.now() + this.requestTimeoutMs + extraMs },
     );
-    this.#track(channel, call, { isLong: true });
+    // Whoever reads the stream is told of a failure when it next asks, which may be much later.
+    call.on("error", (failure: StatusObject) => this.#abandonIfDeaf(channel, failure));
+    this.#track(channel, call, extraMs === 0 ? { isLong: false, isMovable: true } : { isLong: true }, signal);
     return call;
   }
 
@@ -148,12 +161,16 @@ export class Connection {
         { deadline },
         (failure, response) => {
           if (!failure) return resolve(response as Response);
-          if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(channel);
+          this.#abandonIfDeaf(channel, failure);
           reject(this.errorOf(state.isMoved ? { details: "its connection went silent" } : failure, kind));
         },
       );
       this.#track(channel, call, state, signal);
     });
+  }
+
+  #abandonIfDeaf(channel: Channel, failure: StatusObject): void {
+    if (failure.code === status.DEADLINE_EXCEEDED && !isAnswer(failure)) this.abandon(channel);
   }
 
   #leaveDeaf(channel: Channel): void {

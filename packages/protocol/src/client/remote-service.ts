@@ -19,6 +19,7 @@ import { decodeProcess, decodeSink, decodeTenant, decodeTier, encodeLimitChanges
 import { Connection, type ConnectionOptions } from "./connection.js";
 import { dateAt } from "./fields.js";
 import { decodeJob, encodeFilter } from "./job-codec.js";
+import { JobReader } from "./job-reader.js";
 import { decodeLog } from "./log-codec.js";
 import { remoteEvents, remoteSettled } from "./remote-waits.js";
 import { decodeSchedule, encodeRequest } from "./spec-codec.js";
@@ -30,6 +31,8 @@ import { decodeSchedule, encodeRequest } from "./spec-codec.js";
 export function createGrpcService(options: ConnectionOptions): Service & { close(): void } {
   const connection = new Connection(options);
   const call = connection.call.bind(connection);
+  const current = new JobReader(connection, "now");
+  const finished = new JobReader(connection, "finished");
 
   return {
     async submit(requests, submitOptions) {
@@ -43,13 +46,13 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
       const { results } = await call("submit", { jobs, requestId }, "repeatable", { extraMs });
       return results as SubmitResult[];
     },
-    status: async (id) => decodeJob(await call("getJob", byId(id), "read")),
+    status: async (id) => current.read(checkName(id, "id")),
     cancel: async (id) => decodeJob(await call("cancelJob", byId(id), "repeatable")),
     retry: async (id) => decodeJob(await call("retryJob", byId(id), "change")),
     delete: async (id) => void (await call("deleteJob", byId(id), "change")),
     logs: async (id, logOptions) =>
       decodeLog(await call("getJobLog", { ...byId(id), ...checkLogOptions(logOptions) }, "read")),
-    settled: (id, waitOptions) => remoteSettled(connection, id, waitOptions),
+    settled: (id, waitOptions) => remoteSettled(finished, id, waitOptions),
     events: (eventOptions) => remoteEvents(connection, eventOptions),
     jobs: remoteJobs(call),
     tenants: remoteTenants(call),

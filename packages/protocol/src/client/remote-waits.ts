@@ -9,7 +9,6 @@ import {
   checkEventOptions,
   checkName,
   checkWaitOptions,
-  hasCode,
   isOutage,
   notSettled,
   withDeadline,
@@ -17,27 +16,18 @@ import {
 import type { StatusObject } from "@grpc/grpc-js";
 import type { Connection } from "./connection.js";
 import type { ResponseOf } from "./definition.js";
-import { decodeEvent, decodeJob } from "./job-codec.js";
-
-// A long wait is a row of calls, so that each has a deadline and no proxy finds one too old.
-const waitMs = 50_000;
+import { decodeEvent } from "./job-codec.js";
+import type { JobReader } from "./job-reader.js";
 
 export async function remoteSettled(
-  connection: Connection,
+  finished: JobReader,
   id: string,
   options: Parameters<Service["settled"]>[1],
 ): Promise<JobStatus> {
-  const request = { id: checkName(id, "id"), timeoutMs: waitMs };
+  checkName(id, "id");
   const wait = checkWaitOptions(options);
-  return withDeadline({ ...wait, onTimeout: () => notSettled(id, wait.timeoutMs ?? 0) }, async (signal) => {
-    for (;;) {
-      try {
-        return decodeJob(await connection.call("awaitJob", request, "read", { extraMs: waitMs, signal }));
-      } catch (error) {
-        if (signal.aborted || !hasCode(error, "timeout")) throw error;
-      }
-    }
-  });
+  const onTimeout = () => notSettled(id, wait.timeoutMs ?? 0);
+  return withDeadline({ ...wait, onTimeout }, (signal) => finished.read(id, signal));
 }
 
 export async function remoteEvents(connection: Connection, options?: EventOptions): Promise<EventStream> {
@@ -50,9 +40,7 @@ async function open(
   query: ReturnType<typeof checkEventOptions>,
 ): Promise<EventStream> {
   const { tenants = [], jobId, after, signal } = query;
-  const call = connection.streamEvents({ tenants: [...tenants], jobId, after });
-  // The iterator reports a failure when it is next asked, which may be much later.
-  call.on("error", () => {});
+  const call = connection.stream("streamEvents", { tenants: [...tenants], jobId, after });
   const messages: AsyncIterator<ResponseOf<"streamEvents">> = call[Symbol.asyncIterator]();
 
   async function read() {

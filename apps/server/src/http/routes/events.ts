@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import type { EventStream } from "@evenkeel/core";
+import type { EventStream, JobEvent } from "@evenkeel/core";
+import { onceEach } from "@evenkeel/core/internal";
 import { z } from "zod";
 import { toProblem } from "../problem.js";
 import { Name } from "../request-schemas.js";
@@ -43,6 +44,8 @@ export function eventRoute(timings: EventTimings = { keepAliveMs: 15_000, stallM
   });
 }
 
+const messageOf = onceEach((event: JobEvent) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
+
 async function writeEvents(
   stream: EventStream,
   response: ServerResponse,
@@ -56,7 +59,7 @@ async function writeEvents(
   keepAlive();
   try {
     for await (const { events, cursor } of stream) {
-      const text = events.map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+      const text = events.map(messageOf).join("");
       position = cursor;
       // The next batch is not taken until this one has left, which bounds the buffer.
       if (text === "" || response.write(text)) continue;

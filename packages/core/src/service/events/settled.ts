@@ -43,7 +43,7 @@ async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSi
   // Listening comes before reading, so a finish is either in the read or among the events that follow.
   async function look(): Promise<JobStatus> {
     if (!isJoined) {
-      tail.join(listener, tail.isRunning ? tail.cursor : (await store.outbox.bounds()).latest);
+      tail.join(listener, tail.isRunning ? tail.cursor : await tail.latest());
       isJoined = true;
     }
     const job = await store.jobs.get(id);

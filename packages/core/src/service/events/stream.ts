@@ -1,3 +1,4 @@
+import { Pace } from "../../background/pace.js";
 import { isOutage, retryDelayMs } from "../../background/retry.js";
 import { show } from "../../checks/values.js";
 import type { EventQuery } from "../../checks/waits.js";
@@ -7,21 +8,27 @@ import { limits } from "../../limits.js";
 import type { EventStream } from "../../ports/service.js";
 import type { Store } from "../../ports/store.js";
 import { Bell } from "./bell.js";
+import { batchEvents, SharedPages } from "./pages.js";
 import type { OutboxTail, TailListener } from "./tail.js";
 
-/** Places a stream. It holds nothing until it is read. */
-export async function openEventStream(
-  store: Store,
-  tail: OutboxTail,
-  query: EventQuery,
-): Promise<EventStream> {
-  tail.throwIfClosed();
-  const start = query.after ?? (await store.outbox.bounds()).latest;
-  // A bad cursor fails here, while a route can still answer with a status.
-  if (query.after !== undefined) await store.outbox.read(start, 1);
-  const batches = new Reader(store, tail, query, start).batches();
-  return { start, [Symbol.asyncIterator]: () => batches };
+/** Returns the function that places a stream. A stream holds nothing until it is read. */
+export function eventStreams(store: Store, tail: OutboxTail): (query: EventQuery) => Promise<EventStream> {
+  const shared = { tail, pages: new SharedPages(store.outbox), pace: new Pace(savedMs) };
+  return async (query) => {
+    tail.throwIfClosed();
+    const start = query.after ?? (await store.outbox.bounds()).latest;
+    // A bad cursor fails here, while a route can still answer with a status.
+    if (query.after !== undefined) await store.outbox.read(start, 1);
+    const batches = new Reader(shared, query, start).batches();
+    return { start, [Symbol.asyncIterator]: () => batches };
+  };
 }
+
+// The streams that follow the same tenants take turns, so that opening more of them takes no more of the thread
+// that also dispatches jobs. A turn lasts several times as long as its work. That leaves one tenant 2,000 batches
+// or 500,000 events a second, which a few streams never reach, and a crowd gets fewer and larger batches.
+const turnMs = { batch: 0.5, event: 0.002, eventRead: 0.008 };
+const savedMs = 50;
 
 // How often a stream that has nothing to say tells its reader that the cursor has moved.
 const idleMs = 2_000;
@@ -30,10 +37,15 @@ const idleMs = 2_000;
 class Reader implements TailListener {
   readonly jobId: string | undefined;
   readonly tenants: readonly string[] | undefined;
-  readonly #store: Store;
+  /** Whose turns it takes. */
+  readonly #party: string;
+  readonly #pages: SharedPages;
+  readonly #pace: Pace;
   readonly #tail: OutboxTail;
   readonly #signal: AbortSignal | undefined;
   readonly #bell = new Bell();
+  /** Ends the wait for a turn, which new events must not do. */
+  readonly #leaving = new Bell();
   #cursor: string;
   /** While on the tail: the cursor that the buffer starts after. */
   #joinedAt: bigint | undefined;
@@ -42,10 +54,16 @@ class Reader implements TailListener {
   #isDropped = false;
   #failures = 0;
 
-  constructor(store: Store, tail: OutboxTail, query: EventQuery, start: string) {
+  constructor(
+    { tail, pages, pace }: { tail: OutboxTail; pages: SharedPages; pace: Pace },
+    query: EventQuery,
+    start: string,
+  ) {
     this.jobId = query.jobId;
     this.tenants = query.tenants;
-    this.#store = store;
+    this.#party = JSON.stringify(query.tenants?.toSorted() ?? query.jobId ?? null);
+    this.#pages = pages;
+    this.#pace = pace;
     this.#tail = tail;
     this.#signal = query.signal;
     this.#cursor = start;
@@ -62,6 +80,7 @@ class Reader implements TailListener {
         const before = this.#cursor;
         const isLive = this.#joinedAt !== undefined && BigInt(before) >= this.#joinedAt;
         const events = isLive ? this.#takeBuffered() : await this.#readPage();
+        if (events.length > 0) await this.#takeTurn(turnMs.batch + events.length * turnMs.event);
         if (this.#signal?.aborted) return;
         if (this.#cursor !== before) yield { events, cursor: this.#cursor };
         else if (isLive) await this.#bell.wait(idleMs);
@@ -88,7 +107,7 @@ class Reader implements TailListener {
 
   async #readPage(): Promise<JobEvent[]> {
     try {
-      const { events, cursor, more } = await this.#store.outbox.read(this.#cursor, limits.pageSize);
+      const { events, cursor, more, isShared } = await this.#pages.read(this.#cursor);
       this.#failures = 0;
       if (!more && this.#joinedAt === undefined && !this.#isDropped && !this.#signal?.aborted) {
         // The tail may be a little ahead. The next page then fills the space up to where it was.
@@ -96,6 +115,7 @@ class Reader implements TailListener {
         this.#joinedAt = BigInt(this.#tail.cursor);
       }
       this.#cursor = cursor;
+      if (!isShared && events.length > 0) await this.#takeTurn(events.length * turnMs.eventRead);
       return events.filter((event) => this.#wants(event));
     } catch (error) {
       if (!isOutage(error)) throw error;
@@ -104,9 +124,14 @@ class Reader implements TailListener {
     }
   }
 
+  async #takeTurn(costMs: number): Promise<void> {
+    const waitMs = this.#pace.book(this.#party, costMs);
+    if (waitMs > 0) await this.#leaving.wait(waitMs);
+  }
+
   #takeBuffered(): JobEvent[] {
     const seen = BigInt(this.#cursor);
-    const taken = this.#buffer.splice(0, limits.pageSize);
+    const taken = this.#buffer.splice(0, batchEvents);
     for (const event of taken) this.#bufferBytes -= bytesOf(event);
     const reached = (this.#buffer.length > 0 && taken.at(-1)?.id) || this.#tail.cursor;
     if (BigInt(reached) > seen) this.#cursor = reached;
@@ -124,6 +149,7 @@ class Reader implements TailListener {
     this.#buffer = [];
     this.#bufferBytes = 0;
     this.#bell.ring();
+    this.#leaving.ring();
   }
 }
 

@@ -19,6 +19,7 @@ export class OutboxTail {
   #loop: Loop | undefined;
   #unsubscribe: (() => void) | undefined;
   #lingering: NodeJS.Timeout | undefined;
+  #latest: Promise<string> | undefined;
   #checkTenantsAt = 0;
   #stopped: Promise<unknown> = Promise.resolve();
 
@@ -29,6 +30,17 @@ export class OutboxTail {
 
   get isRunning(): boolean {
     return this.#loop !== undefined;
+  }
+
+  /** A recent cursor to start from. Waits that begin together share the read. */
+  latest(): Promise<string> {
+    this.#latest ??= this.#store.outbox
+      .bounds()
+      .then(({ latest }) => latest)
+      .finally(() => {
+        this.#latest = undefined;
+      });
+    return this.#latest;
   }
 
   throwIfClosed(): void {

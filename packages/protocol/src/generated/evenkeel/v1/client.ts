@@ -101,6 +101,18 @@ export interface JobRef {
   id: string;
 }
 
+export interface ReadJobsRequest {
+  ids: string[];
+  /** With it, a job is sent once it has finished, and the stream ends after this long without those that have not. */
+  waitMs?: number | undefined;
+}
+
+export interface JobBatch {
+  jobs: Job[];
+  /** These will not be sent. GetJob says why, which is usually that there is no such job. */
+  refusedIds: string[];
+}
+
 export interface AwaitJobRequest {
   id: string;
   /** Without it, the wait lasts as long as the call. */
@@ -1296,6 +1308,120 @@ export const JobRef: MessageFns<JobRef> = {
             }
 
             message.id = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseReadJobsRequest(): ReadJobsRequest {
+  return { ids: [], waitMs: undefined };
+}
+
+export const ReadJobsRequest: MessageFns<ReadJobsRequest> = {
+  encode(message: ReadJobsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.ids) {
+      writer.uint32(10).string(v!);
+    }
+    if (message.waitMs !== undefined) {
+      writer.uint32(17).double(message.waitMs);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ReadJobsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseReadJobsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.ids.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.waitMs = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseJobBatch(): JobBatch {
+  return { jobs: [], refusedIds: [] };
+}
+
+export const JobBatch: MessageFns<JobBatch> = {
+  encode(message: JobBatch, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.jobs) {
+      Job.encode(v!, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.refusedIds) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): JobBatch {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseJobBatch();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobs.push(Job.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.refusedIds.push(reader.string());
             continue;
           }
         }
@@ -4970,6 +5096,16 @@ export const ClientServiceService = {
     responseSerialize: (value: Job): Buffer => Buffer.from(Job.encode(value).finish()),
     responseDeserialize: (value: Buffer): Job => Job.decode(value),
   },
+  /** GetJob or AwaitJob for up to 1,000 jobs, each of which is sent as soon as it can be. */
+  readJobs: {
+    path: "/evenkeel.v1.ClientService/ReadJobs" as const,
+    requestStream: false as const,
+    responseStream: true as const,
+    requestSerialize: (value: ReadJobsRequest): Buffer => Buffer.from(ReadJobsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ReadJobsRequest => ReadJobsRequest.decode(value),
+    responseSerialize: (value: JobBatch): Buffer => Buffer.from(JobBatch.encode(value).finish()),
+    responseDeserialize: (value: Buffer): JobBatch => JobBatch.decode(value),
+  },
   /** The first batch is empty, and has the cursor that the stream starts after. */
   streamEvents: {
     path: "/evenkeel.v1.ClientService/StreamEvents" as const,
@@ -5179,6 +5315,8 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   getJobLog: handleUnaryCall<GetJobLogRequest, JobLog>;
   /** Answers once the job has succeeded, failed or been cancelled. */
   awaitJob: handleUnaryCall<AwaitJobRequest, Job>;
+  /** GetJob or AwaitJob for up to 1,000 jobs, each of which is sent as soon as it can be. */
+  readJobs: handleServerStreamingCall<ReadJobsRequest, JobBatch>;
   /** The first batch is empty, and has the cursor that the stream starts after. */
   streamEvents: handleServerStreamingCall<StreamEventsRequest, EventBatch>;
   listJobs: handleUnaryCall<ListJobsRequest, ListJobsResponse>;

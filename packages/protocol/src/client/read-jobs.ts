@@ -1,0 +1,81 @@
+import { setMaxListeners } from "node:events";
+import { EvenkeelError, type JobStatus, limits, type Service } from "@evenkeel/core";
+import { Bell } from "@evenkeel/core/internal";
+import { checkWaitOptions, isOutage } from "@evenkeel/core/kit";
+import type { RequestOf, ResponseOf } from "./definition.js";
+import { encodeJob } from "./job-codec.js";
+
+type Batch = ResponseOf<"readJobs">;
+
+// One more job of the largest kind still leaves a message under gRPC's usual 4 MiB.
+const batchChars = 256 * 1024;
+
+/** The messages that answer `ReadJobs`. Each job is asked of the service by itself, so a token's limits hold for each. */
+export async function* answerReadJobs(
+  service: Service,
+  { ids, waitMs }: RequestOf<"readJobs">,
+  signal: AbortSignal,
+): AsyncGenerator<Batch> {
+  if (ids.length > limits.pageSize) {
+    const message = `ids may list up to ${limits.pageSize} jobs, but lists ${ids.length}.`;
+    throw new EvenkeelError("invalid_input", message, { field: "ids" });
+  }
+  const { timeoutMs = Number.POSITIVE_INFINITY } = checkWaitOptions({ timeout: waitMs });
+  const endAt = performance.now() + timeoutMs;
+  const ending = new AbortController();
+  setMaxListeners(0, ending.signal);
+  const bell = new Bell();
+  const found: JobStatus[] = [];
+  const refused: string[] = [];
+  let outage: unknown;
+  const distinct = new Set(ids);
+  for (const id of distinct) {
+    (waitMs === undefined ? service.status(id) : service.settled(id, { signal: ending.signal }))
+      .then(
+        (job) => found.push(job),
+        (error: unknown) => {
+          if (isOutage(error)) outage = error;
+          else refused.push(id);
+        },
+      )
+      .then(bell.ring);
+  }
+
+  signal.addEventListener("abort", bell.ring);
+  try {
+    for (let left = distinct.size; left > 0 && !signal.aborted; ) {
+      if (found.length + refused.length > 0) {
+        const batch = { jobs: takeBatch(found), refusedIds: refused.splice(0) };
+        left -= batch.jobs.length + batch.refusedIds.length;
+        yield batch;
+        continue;
+      }
+      if (outage) throw outage;
+      if (performance.now() >= endAt) return;
+      await bell.wait(Math.min(endAt - performance.now(), 60_000));
+      // One read of the database answers many of the jobs, and they should all go in one message.
+      await new Promise(setImmediate);
+    }
+  } finally {
+    ending.abort();
+  }
+}
+
+function takeBatch(found: JobStatus[]): Batch["jobs"] {
+  const jobs: Batch["jobs"] = [];
+  let chars = 0;
+  for (const status of found) {
+    const job = encodeJob(status);
+    jobs.push(job);
+    const texts = [
+      job.inputJson,
+      job.outputJson,
+      job.progressJson,
+      ...job.errors.flatMap((error) => [error.message, error.stack]),
+    ];
+    for (const text of texts) chars += text?.length ?? 0;
+    if (chars >= batchChars) break;
+  }
+  found.splice(0, jobs.length);
+  return jobs;
+}
