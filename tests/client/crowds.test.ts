@@ -14,9 +14,12 @@ const submit = async (service, count) => (await service.submit(Array(count).fill
 async function reach(route, service, store) {
   if (route !== "HTTP")
     return openClient(route === "direct" ? { service } : { url: (await serve(service)).url });
-  const { url, call } = await serveHttp({ service, insight: store.insight });
+  const { url, call } = await serveHttp({ service, insight: store.insight, isReady: () => true });
   return {
-    result: async (id) => (await call(`GET /v1/jobs/${id}/result?timeout=2m`)).json.output,
+    async result(id) {
+      const { json } = await call(`GET /v1/jobs/${id}/result?timeout=2m`);
+      return json.output ?? json;
+    },
     async *events({ after }) {
       for await (const { data } of readBlocks(await fetch(`${url}/v1/events?after=${after}`))) {
         if (data) yield JSON.parse(data);
@@ -83,6 +86,44 @@ describe("a crowd of event streams", () => {
     expect(served.length).toBeLessThan(200);
     await announce();
     await Promise.all(reads);
+  });
+});
+
+describe("a crowd of other calls", () => {
+  it("shares turns at the scheduler lock, and each change has its own answer", async () => {
+    const store = await openStore();
+    const service = openService(store);
+    const turns = vi.spyOn(store.changes, "cancel").mock.calls;
+    const ids = await submit(service, 100);
+
+    const cancelled = await Promise.all(ids.map((id) => service.cancel(id)));
+    const retries = await Promise.allSettled([...ids, ...ids].map((id) => service.retry(id)));
+
+    expect(cancelled).toMatchObject(ids.map((id) => ({ id, state: "cancelled" })));
+    expect(turns.length).toBeLessThan(20);
+    expect(retries.flatMap(({ value }) => value?.id ?? []).sort()).toEqual(ids.toSorted());
+    expect(retries.flatMap(({ reason }) => reason?.code ?? [])).toEqual(Array(100).fill("conflict"));
+  });
+
+  it.each(["list", "count"])("runs one %s of a tenant at a time, and others' meanwhile", async (method) => {
+    const store = await openStore();
+    const service = openService(store);
+    let fail = (_error) => {};
+    const searches = vi.spyOn(store.jobs, method).mockImplementationOnce(
+      () =>
+        new Promise((_, reject) => {
+          fail = reject;
+        }),
+    );
+    const first = errorOf(service.jobs[method]({ tenant: "acme" }));
+    const behind = Promise.all(times(5, () => service.jobs[method]({ tenant: "acme" })));
+
+    const empty = await service.jobs[method]({ tenant: "other" });
+    expect(searches).toHaveBeenCalledTimes(2);
+
+    fail(new Error("The search broke."));
+    expect((await first).message).toBe("The search broke.");
+    expect(await behind).toEqual(Array(5).fill(empty));
   });
 });
 

@@ -1,13 +1,12 @@
 // Code that Evenkeel's own packages share. It is not for use: any release may change or remove what is here.
 
-export { checkLogOptions } from "./checks/filter.js";
-export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
-export * from "./display.js";
-export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { gather, later } from "./background/gather.js";
-export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
+export { checkLogOptions } from "./checks/filter.js";
+export { defaultsBeside, defaultsBeside, isDefinition, isDefinition } from "./definitions/define-job.js";
+export * from "./display.js";
 export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
+export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { failureLines, withFailure } from "./logger.js";
 export { type Arrival, chooseArrivals, jobsPerRound } from "./scheduling/intake/arrivals.js";
 export { admitDue, chooseDue, type DueTenant, type DueTurn } from "./scheduling/intake/due.js";

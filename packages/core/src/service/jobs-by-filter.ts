@@ -2,14 +2,20 @@ import { checkBulk, checkFilter, checkJobListing } from "../checks/filter.js";
 import { isFinal, type JobState, jobStates } from "../jobs/status.js";
 import type { Service } from "../ports/service.js";
 import type { JobChangeStore, Store } from "../ports/store.js";
+import { searchesInTurn } from "./searches.js";
 
 export function jobsByFilter(store: Store): Service["jobs"] {
+  // A count has no bound on its time, so lists do not wait behind counts.
+  const [lists, counts] = [searchesInTurn(), searchesInTurn()];
   return {
     async list(listing) {
       const { query, page } = checkJobListing(listing);
-      return store.jobs.list(query, page);
+      return lists(query.tenants, () => store.jobs.list(query, page));
     },
-    count: async (filter = {}) => store.jobs.count(checkFilter(filter)),
+    async count(filter = {}) {
+      const query = checkFilter(filter);
+      return counts(query.tenants, () => store.jobs.count(query));
+    },
     cancel: bulkChange(store, "cancel"),
     retry: bulkChange(store, "retry"),
     delete: bulkChange(store, "delete"),

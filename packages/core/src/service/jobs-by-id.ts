@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { gather } from "../background/gather.js";
+import { Pace } from "../background/pace.js";
+import { isOutage } from "../background/retry.js";
 import { checkLogOptions } from "../checks/filter.js";
 import { checkName, show } from "../checks/values.js";
 import { EvenkeelError } from "../errors.js";
 import { isFinal, type JobStatus } from "../jobs/status.js";
 import type { Service } from "../ports/service.js";
-import type { Store } from "../ports/store.js";
+import type { JobChangeStore, Store } from "../ports/store.js";
 import { noSuchJob } from "./not-found.js";
 
 export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "retry" | "delete" | "logs"> {
@@ -13,19 +17,22 @@ export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "ret
     return job;
   }
 
+  const cancel = sharedChange(store, "cancel");
+  const retry = sharedChange(store, "retry");
+  const remove = sharedChange(store, "delete");
+
   // Each change reads first, so that a call that can change nothing never takes the scheduler lock.
   return {
     status,
     async cancel(id) {
       const job = await status(id);
       if (isFinal(job.state)) return job;
-      await store.changes.cancel([id]);
+      await cancel(id);
       return status(id);
     },
     async retry(id) {
       const { state } = await status(id);
-      const isRetried =
-        (state === "failed" || state === "cancelled") && (await store.changes.retry([id])).length > 0;
+      const isRetried = (state === "failed" || state === "cancelled") && (await retry(id));
       const job = await status(id);
       if (isRetried) return job;
       throw conflict(job, "Only a failed or cancelled job can be retried.");
@@ -38,10 +45,27 @@ export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "ret
     },
     async delete(id) {
       const { state } = await status(id);
-      if (isFinal(state) && (await store.changes.delete([id])).length > 0) return;
+      if (isFinal(state) && (await remove(id))) return;
       throw conflict(await status(id), "Only a finished job can be deleted: cancel it first.");
     },
   };
+}
+
+const batchGapMs = 40;
+
+/**
+ * Every change takes the scheduler lock, and dispatch stands still meanwhile. So changes that come together share a
+ * turn, and such turns are spaced out. The result says whether the job was changed.
+ */
+function sharedChange(store: Store, change: keyof JobChangeStore): (id: string) => Promise<boolean> {
+  const pace = new Pace(batchGapMs);
+  async function send(ids: string[]): Promise<boolean[]> {
+    if (ids.length > 1) await sleep(pace.book(change, batchGapMs));
+    const changed = new Set(await store.changes[change]([...new Set(ids)]));
+    // Of two callers who name the same job, only one has changed it.
+    return ids.map((id) => changed.delete(id));
+  }
+  return gather({ send, most: 250, isEveryones: isOutage });
 }
 
 function conflict(job: JobStatus, rule: string): EvenkeelError {

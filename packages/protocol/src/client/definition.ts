@@ -1,8 +1,8 @@
 import { onceEach } from "@evenkeel/core/internal";
-import { ClientServiceService, type Event, EventBatch } from "../generated/evenkeel/v1/client.js";
+import { ClientServiceService, type Event } from "../generated/evenkeel/v1/client.js";
 
 const serialize = ClientServiceService.streamEvents.responseSerialize;
-const bytesOf = onceEach((event: Event) => EventBatch.encode({ events: [event], cursor: "" }).finish());
+const bytesOf = onceEach((event: Event) => serialize({ events: [event], cursor: "" }));
 
 /** What `Server.addService` takes. */
 export const clientService: Calls = {

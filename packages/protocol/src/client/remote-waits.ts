@@ -1,3 +1,4 @@
+import { getDefaultHighWaterMark, setDefaultHighWaterMark } from "node:stream";
 import {
   EvenkeelError,
   type EventOptions,
@@ -40,7 +41,9 @@ async function open(
   query: ReturnType<typeof checkEventOptions>,
 ): Promise<EventStream> {
   const { tenants = [], jobId, after, signal } = query;
-  const call = connection.stream("streamEvents", { tenants: [...tenants], jobId, after });
+  const call = withoutReadAhead(() =>
+    connection.stream("streamEvents", { tenants: [...tenants], jobId, after }),
+  );
   const messages: AsyncIterator<ResponseOf<"streamEvents">> = call[Symbol.asyncIterator]();
 
   async function read() {
@@ -75,6 +78,20 @@ async function open(
       }
     },
   };
+}
+
+/**
+ * gRPC takes in 16 messages that nobody has asked for, and has no option for it. Those would be thousands of events
+ * for each stream that is not being read, which the dispatcher would send and this process decode for nothing.
+ */
+function withoutReadAhead<Stream>(create: () => Stream): Stream {
+  const usual = getDefaultHighWaterMark(true);
+  setDefaultHighWaterMark(true, 1);
+  try {
+    return create();
+  } finally {
+    setDefaultHighWaterMark(true, usual);
+  }
 }
 
 function decodeBatch({ events, cursor }: ResponseOf<"streamEvents">) {

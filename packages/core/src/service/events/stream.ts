@@ -26,8 +26,8 @@ export function eventStreams(store: Store, tail: OutboxTail): (query: EventQuery
 
 // The streams that follow the same tenants take turns, so that opening more of them takes no more of the thread
 // that also dispatches jobs. A turn lasts several times as long as its work. That leaves one tenant 2,000 batches
-// or 500,000 events a second, which a few streams never reach, and a crowd gets fewer and larger batches.
-const turnMs = { batch: 0.5, event: 0.002, eventRead: 0.008 };
+// or 250,000 events a second, which a few streams never reach, and a crowd gets fewer and larger batches.
+const turnMs = { batch: 0.5, event: 0.004, eventRead: 0.006 };
 const savedMs = 50;
 
 // How often a stream that has nothing to say tells its reader that the cursor has moved.
