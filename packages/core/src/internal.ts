@@ -2,7 +2,7 @@
 
 export { gather, later } from "./background/gather.js";
 export { checkLogOptions } from "./checks/filter.js";
-export { defaultsBeside, defaultsBeside, isDefinition, isDefinition } from "./definitions/define-job.js";
+export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";
 export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
