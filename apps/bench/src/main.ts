@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { quietChart } from "./report/chart.js";
 import { format, tables } from "./report/tables.js";
-import type { Figure } from "./report/targets.js";
+import type { Figure } from "./report/target.js";
 import { readCommand } from "./runner/command.js";
 import { openLab } from "./runner/lab.js";
 import { median } from "./timing.js";

@@ -4,7 +4,6 @@ export { gather, later } from "./background/gather.js";
 export { checkLogOptions } from "./checks/filter.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";
-export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
 export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { failureLines, withFailure } from "./logger.js";

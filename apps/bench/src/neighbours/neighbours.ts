@@ -1,4 +1,4 @@
-import type { Target } from "../report/targets.js";
+import type { Target } from "../report/target.js";
 import type { Trial } from "../trials/trial.js";
 import { bulkyErrors, bulkyInputs, bulkyProgress } from "./bulky-values.js";
 import { manyResults, unreadStreams } from "./listeners.js";

@@ -1,6 +1,6 @@
 import { contenders } from "../contenders/contenders.js";
 import { format } from "./tables.js";
-import type { Figure } from "./targets.js";
+import type { Figure } from "./target.js";
 
 /** The quiet tenant's wait, as an SVG bar chart on a linear scale. */
 export function quietChart(of: Figure): string {

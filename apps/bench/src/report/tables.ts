@@ -1,5 +1,6 @@
 import { contenders } from "../contenders/contenders.js";
-import { type Figure, targetSets } from "./targets.js";
+import type { Figure } from "./target.js";
+import { targetSets } from "./targets.js";
 
 const rows = [
   ["Drain, 10 slots, jobs/s", "drain 10", "drain"],

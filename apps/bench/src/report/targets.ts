@@ -1,13 +1,5 @@
 import { neighbourTargets } from "../neighbours/neighbours.js";
-
-/** A trial's median figure, or NaN when the trial did not run. */
-export type Figure = (trial: string, figure?: string) => number;
-
-export interface Target {
-  label: string;
-  value(of: Figure): number;
-  goal: { atLeast: number } | { atMost: number };
-}
+import type { Figure, Target } from "./target.js";
 
 const postgresPeers = ["graphile", "graphile batched", "pg-boss", "BullMQ Postgres"];
 const peers = [...postgresPeers, "BullMQ Redis"];
