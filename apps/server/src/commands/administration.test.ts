@@ -49,6 +49,7 @@ test("a file with a bad line stores nothing, and a good one is submitted with a 
   const bad = await run("jobs submit --tenant acme --file", tempFile("jobs.jsonl", `${good}{"name":7}`));
   expect(bad).toMatchObject({ code: 2, stderr: expect.stringContaining("line 4: name must be") });
   expect((await run("jobs count")).stdout).toBe("0\n");
+  expect((await run("jobs submit --file", tempFile("jobs.jsonl", "\n"))).stderr).toContain("no jobs in");
   expect(await run("jobs submit --tenant acme --file", tempFile("jobs.jsonl", good))).toEqual({
     code: 0,
     stdout: "Submitted 3 jobs: 2 created, 1 duplicate, 0 replaced.\n",

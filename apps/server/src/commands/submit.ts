@@ -68,6 +68,7 @@ async function submitFile(file: string, defaults: object, flags: Flags): Promise
   const [bytes, source] =
     file === "-" ? [await buffer(process.stdin), "standard input"] : [fileContent(file, "--file"), file];
   const lines = readJobLines(bytes, source, defaults);
+  if (lines.length === 0) note(`There are no jobs in ${source}.`);
   const results = await withClient(flags, async (client) => {
     await checkNames(client, lines, source);
     return submitLines(client, lines);

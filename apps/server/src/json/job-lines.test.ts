@@ -33,6 +33,7 @@ test.each([
   ['{"name":"a"},', "a comma with nothing after it"],
   ['{"name":"a"}{"name":"b"}', "One object follows another"],
   ['{"name":\u00a0"a"}', "no-break space"],
+  ["```json", "Markdown code fence"],
   ["{", "goes on over several lines"],
   ["[", "Put one job on each line"],
 ])("the bad line %s is reported by its number", (line, cause) => {

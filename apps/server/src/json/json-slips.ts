@@ -1,6 +1,7 @@
 /** What other languages, editors and shells put in JSON by mistake, outside its strings. */
 const slips: [RegExp, string][] = [
   [/\/\/|\/\*|#/, "JSON has no comments. Remove the comment."],
+  [/```/, "It has a Markdown code fence. Remove that line."],
   [/[“”„]/, 'It has curly quotes. Write straight ones: ".'],
   [/'/, "It has single quotes. Write double ones."],
   [

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { EvenkeelError, type JobDefinition, type Logger } from "@evenkeel/core";
 import { indexDefinitions, isDefinition } from "@evenkeel/core/internal";
 import { messageOf } from "@evenkeel/core/kit";
-import { prepareLoader } from "./typescript.js";
+import { prepareLoader, registerLoader } from "./typescript.js";
 
 /** The job definitions that a module exports, alone, in arrays and objects, or as the definitions of handlers. */
 export async function loadDefinitions(module: string, logger: Logger): Promise<JobDefinition[]> {
@@ -12,8 +12,7 @@ export async function loadDefinitions(module: string, logger: Logger): Promise<J
   if (!existsSync(module)) throw refusal("does not exist. Check the path.");
   let jobs: JobDefinition[];
   try {
-    const loader = prepareLoader(module, logger);
-    if (loader) await import(loader);
+    if (prepareLoader(module, logger)) await registerLoader();
     jobs = [...indexDefinitions(definitionsIn(await import(pathToFileURL(module).href))).values()];
   } catch (error) {
     throw refusal(`cannot be used: ${messageOf(error)}`);

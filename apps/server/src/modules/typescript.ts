@@ -20,6 +20,14 @@ export function prepareLoader(module: string, logger: Logger): string | undefine
   return pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 }
 
+/** Lets this process import TypeScript, with the tsconfig that `prepareLoader` chose. */
+export async function registerLoader(): Promise<void> {
+  const [esm, commonJs] = await Promise.all([import("tsx/esm/api"), import("tsx/cjs/api")]);
+  commonJs.register();
+  // Import hooks run on a thread that may have started before the variable was set, and would not see it.
+  esm.register({ tsconfig: process.env.TSX_TSCONFIG_PATH || undefined });
+}
+
 export const isTypeScript = (module: string) => /\.[cm]?tsx?$/.test(module);
 
 /** The tsconfig that a TypeScript module is loaded with. TSX_TSCONFIG_PATH overrides the search. */

@@ -4,7 +4,7 @@ import { hasInvisibleEdge } from "@evenkeel/core/internal";
 import { hasCode, parseDuration } from "@evenkeel/core/kit";
 import { createWorker, type Worker, type WorkerOptions } from "@evenkeel/worker";
 import { type ConnectionOptions, connectionOf } from "../cli/connection.js";
-import { prepareLoader } from "../modules/typescript.js";
+import { prepareLoader, registerLoader } from "../modules/typescript.js";
 import { withTeardown } from "../serve/teardown.js";
 import { serveProbes } from "./probes.js";
 import { recorderFlag } from "./watch.js";
@@ -113,6 +113,6 @@ async function loadingOf(module: string, flags: WorkerFlags, logger: Logger): Pr
   if (!loader) return { module, isolation, memory };
   const execArgv = ["--import", loader, ...(recorderFlag ? [recorderFlag] : [])];
   if (isolation === "process") return { module, isolation, memory, execArgv };
-  await import(loader);
+  await registerLoader();
   return { module, isolation, memory };
 }
