@@ -165,7 +165,7 @@ describe.each([
       });
     const entries = libraries
       .flatMap(({ name, exports }) => Object.keys(exports).map((subpath) => posix.join(name, subpath)))
-      .filter((entry) => !/\/(package\.json|internal)$/.test(entry))
+      .filter((entry) => !/\/(package\.json|internal|proto\/\*)$/.test(entry))
       .map((entry) => entry.replace("@evenkeel", scope));
     const found = JSON.parse(await run(withVitest, process.execPath, "every-entry.js", ...entries));
     expect(found).toEqual(entries.map((entry) => ({ entry, hasExports: true, hasTypes: true })));

@@ -39,9 +39,9 @@ function addLibrary(name) {
     for (const file of ["package.json", ...files])
       cpSync(`packages/${name}/${file}`, `${home}/${file}`, { recursive: true });
   }
-  for (const subpath of Object.keys(exports).filter(
-    (each) => !["./package.json", "./internal"].includes(each),
-  )) {
+  for (const [subpath, { types }] of Object.entries(exports)) {
+    // An entry with no types is a file, such as package.json or a .proto, and cannot be exported again.
+    if (!types || subpath === "./internal") continue;
     const entry = posix.join(name, subpath);
     mkdirSync(posix.dirname(`dist/${entry}`), { recursive: true });
     for (const end of ["js", "d.ts"])
