@@ -153,4 +153,5 @@ const progressDelayMs = 250;
 /** Heartbeats wait behind progress, on the link and in rounds. */
 const maxProgressInFlight = 128 * 1024;
 
-const keyOf = ({ jobId, attempt }: AttemptRef) => `${attempt}:${jobId}`;
+/** Building and hashing a new string is much of what a quick job costs, so a first attempt goes by its job's id alone. */
+const keyOf = ({ jobId, attempt }: AttemptRef) => (attempt === 1 ? jobId : `${attempt}\0${jobId}`);

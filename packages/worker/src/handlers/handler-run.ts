@@ -151,7 +151,8 @@ export class HandlerRun {
     return handlersVerdict && result === handlersVerdict ? handlersVerdict : this.#outcomeOf(handler, result);
   }
 
-  async #outcomeOf({ definition: schemas }: Handler, output: unknown): Promise<Outcome> {
+  /** It makes a promise only for a schema, since promises are much of what a quick job costs. */
+  #outcomeOf({ definition: schemas }: Handler, output: unknown): Outcome | Promise<Outcome> {
     if (this.#interruption) return this.#interruption;
     if (this.#verdicts) {
       const verdict = this.#verdicts.find((made) => made === output);
@@ -159,9 +160,15 @@ export class HandlerRun {
       return verdict;
     }
 
-    if (!schemas.output) return successWith(output);
+    return schemas.output ? this.#checkedSuccess(schemas.output, output) : successWith(output);
+  }
+
+  async #checkedSuccess(
+    schema: NonNullable<Handler["definition"]["output"]>,
+    output: unknown,
+  ): Promise<Outcome> {
     try {
-      const json = toJson(await validate(schemas.output, output, "output"), "output", limits.outputBytes);
+      const json = toJson(await validate(schema, output, "output"), "output", limits.outputBytes);
       return json === undefined ? { type: "succeeded" } : { type: "succeeded", output: json };
     } catch (error) {
       // It is thrown on, so that tracing sees the failure too.
