@@ -42,6 +42,7 @@ export type {
   Credit,
   Meter,
   OnDemandLane,
+  QueueTurn,
   Report,
   Resume,
   RoundRequest,

@@ -16,6 +16,7 @@ import {
   checkChoice,
   checkInteger,
   checkName,
+  checkNumber,
   checkOptions,
   defaultLogger,
   invalid,
@@ -52,6 +53,8 @@ export interface WorkerOptions {
   size?: Size;
   /** In order of preference. Default: `["default"]`. */
   queues?: readonly string[];
+  /** In place of `queues`: those that have work share the worker's time in these proportions. */
+  queueWeights?: Readonly<Record<string, number>>;
   /** How many jobs run at once. "auto" follows the machine's load. Default: 1. */
   slots?: number | "auto";
   /** A running governor that decides, in place of `slots`. Workers and pools can share one. */
@@ -75,6 +78,7 @@ const optionNames = [
     "middleware",
     "size",
     "queues",
+    "queueWeights",
     "slots",
     "governor",
     "prefetch",
@@ -88,21 +92,14 @@ const optionNames = [
 export function checkWorkerOptions(options: WorkerOptions) {
   return asConfig(() => {
     checkOptions(options, "the worker's options", optionNames);
-    const {
-      size = "sm",
-      queues = ["default"],
-      prefetch = 0,
-      killAfter,
-      onStuck,
-      logger = defaultLogger,
-    } = options;
+    const { size = "sm", prefetch = 0, killAfter, onStuck, logger = defaultLogger } = options;
     if (onStuck !== undefined && typeof onStuck !== "function")
       throw invalid("onStuck", "a function", onStuck);
     checkMethods(logger, "logger", ["debug", "info", "warn", "error"]);
     return {
       code: checkCode(options),
       size: checkChoice(size, "size", sizes),
-      queues: checkQueues(queues),
+      ...checkQueues(options),
       slots: checkSlots(options),
       prefetch: checkInteger(prefetch, "prefetch", 0, limits.creditsPerWorker),
       killAfterMs: killAfter === undefined ? undefined : parseDuration(killAfter, "killAfter"),
@@ -181,7 +178,26 @@ function moduleUrl(module: unknown): string {
   throw invalid("module", "a path or a file: URL", text);
 }
 
-function checkQueues(queues: readonly string[]): string[] {
+function checkQueues(options: WorkerOptions): { queues: string[]; queueWeights?: number[] } {
+  const { queues = ["default"], queueWeights } = options;
+  if (queueWeights === undefined) return { queues: checkListedQueues(queues) };
+  refuse(options, ["queues"], "cannot be used with queueWeights. Remove one of the two.");
+  const isRecord = typeof queueWeights === "object" && queueWeights !== null && !Array.isArray(queueWeights);
+  const entries = isRecord ? Object.entries(queueWeights) : [];
+  if (entries.length === 0 || entries.length > limits.queuesPerWorker) {
+    const wanted = `an object with the weights of 1 to ${limits.queuesPerWorker} queues, such as { mail: 3, reports: 1 }`;
+    throw invalid("queueWeights", wanted, queueWeights);
+  }
+  for (const [queue, weight] of entries) {
+    checkName(queue, "queueWeights");
+    checkNumber(weight, `queueWeights.${queue}`, limits.minWeight, limits.maxWeight);
+  }
+  // A dispatcher that knows no weights takes the queues in this order.
+  entries.sort(([, a], [, b]) => b - a);
+  return { queues: entries.map(([queue]) => queue), queueWeights: entries.map(([, weight]) => weight) };
+}
+
+function checkListedQueues(queues: readonly string[]): string[] {
   if (!Array.isArray(queues) || queues.length === 0 || queues.length > limits.queuesPerWorker) {
     throw invalid("queues", `an array of 1 to ${limits.queuesPerWorker} names`, queues);
   }

@@ -36,6 +36,7 @@ export class Shift implements LinkListener {
   #beat: Beat | undefined;
   #heartbeatMs = 0;
   #hasWarnedOfPrefetch = false;
+  #hasWarnedOfWeights = false;
   readonly #waiters = new Set<() => void>();
 
   constructor(id: string, settings: Settings, { endpoint, runner, budget }: Equipment) {
@@ -108,18 +109,26 @@ export class Shift implements LinkListener {
       slots,
       host: hostname(),
       pid: process.pid,
+      queueWeights: this.#settings.queueWeights,
       wantsPrefetch: this.#settings.prefetch > 0 || undefined,
       wantsPacing: true,
       wantsLogs: true,
     };
   }
 
-  welcomed({ heartbeatMs, canPrefetch = false, keepsLogs = false }: Timings): void {
+  welcomed({ heartbeatMs, canPrefetch = false, keepsLogs = false, weighsQueues }: Timings): void {
     this.#logs.welcomed(keepsLogs);
     this.#heartbeatMs = heartbeatMs;
     this.attempts.killAfterMs = this.#settings.killAfterMs ?? Math.min(heartbeatMs, 5_000);
     this.#beat = "resume";
-    const { prefetch, logger } = this.#settings;
+    const { prefetch, queues, queueWeights, logger } = this.#settings;
+    if (queueWeights && !weighsQueues && !this.#hasWarnedOfWeights) {
+      this.#hasWarnedOfWeights = true;
+      logger.warn(
+        { queues },
+        "The dispatcher knows no queueWeights, so the heaviest queue always goes first. Upgrade it",
+      );
+    }
     this.#supply.welcomed(heartbeatMs, canPrefetch && prefetch > 0);
     if (prefetch > 0 && !canPrefetch && !this.#hasWarnedOfPrefetch) {
       this.#hasWarnedOfPrefetch = true;

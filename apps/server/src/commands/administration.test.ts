@@ -269,6 +269,10 @@ test("help exits with 0, and a mistyped flag with 2 and a suggestion", async () 
     code: 2,
     stderr: expect.stringContaining("--http-port"),
   });
+  const weighted = async (...flags) => (await runHere("worker", "a.js", "--queue-weights", ...flags)).stderr;
+  expect(await weighted("mail=0")).toContain("--queue-weights mail");
+  expect(await weighted("mail")).toContain("mail=3,reports=1");
+  expect(await weighted("mail=1", "--queues", "mail")).toContain("cannot be used with --queue-weights");
   expect((await runHere("worker", "a.js", "--slots", "many")).stderr).toContain('number or "auto"');
   expect((await runHere("serve", "--on-demand", "md,mail:xl")).stderr).toContain(
     "A size in --on-demand must",

@@ -1,7 +1,19 @@
-import { invalid, sizes } from "@evenkeel/core/kit";
+import { limits } from "@evenkeel/core";
+import { checkNumber, invalid, sizes } from "@evenkeel/core/kit";
 import type { Command } from "commander";
 import { connectionFlags } from "../cli/connection.js";
-import { bytes, choice, duration, flag, integer, list, type Parser, port, withFlags } from "../cli/flags.js";
+import {
+  bytes,
+  choice,
+  duration,
+  flag,
+  integer,
+  list,
+  number,
+  type Parser,
+  port,
+  withFlags,
+} from "../cli/flags.js";
 import { createLogger, type LogFlags, logFlags } from "../cli/logger.js";
 import { stopSignal } from "../cli/stop-signal.js";
 import type { WorkerFlags } from "../worker/run-worker.js";
@@ -10,6 +22,18 @@ const slots: Parser = (text, name) => {
   if (text === "auto") return text;
   if (/^\d+$/.test(text)) return integer(1)(text, name);
   throw invalid(name, 'a whole number or "auto"', text);
+};
+
+const queueWeights: Parser = (text, name) => {
+  const weights = new Map<string, number>();
+  for (const item of list(text, name)) {
+    const [, queue, weight] = /^(.+?) *= *([^=]+)$/.exec(item) ?? [];
+    if (!queue || !weight || weights.has(queue))
+      throw invalid(name, 'a weight for each queue, named once, such as "mail=3,reports=1"', text);
+    const field = `${name} ${queue}`;
+    weights.set(queue, checkNumber(number(weight, field), field, limits.minWeight, limits.maxWeight));
+  }
+  return Object.fromEntries(weights);
 };
 
 export function addWorkerCommand(program: Command): void {
@@ -21,7 +45,12 @@ export function addWorkerCommand(program: Command): void {
     [
       ...connectionFlags(),
       flag("--size <size>", "the largest jobs to take: sm, md or lg", choice(sizes)).default("sm"),
-      flag("--queues <names>", "in order of preference", list).default(["default"], "default"),
+      flag("--queues <names>", "in order of preference (default: default)", list),
+      flag(
+        "--queue-weights <name=weight,...>",
+        "in place of --queues: shares of the worker's time",
+        queueWeights,
+      ),
       flag("--slots <count>", 'jobs at once, or "auto" to follow the load', slots).default(1),
       flag("--prefetch <count>", "the most quick jobs to hold ready for the slots", integer(0)).default(0),
       flag(

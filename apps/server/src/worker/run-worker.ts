@@ -11,7 +11,8 @@ import { recorderFlag } from "./watch.js";
 
 export interface WorkerFlags extends ConnectionOptions {
   size: Size;
-  queues: string[];
+  queues?: string[];
+  queueWeights?: Record<string, number>;
   slots: number | "auto";
   prefetch: number;
   isolation: "process" | "none";
@@ -32,7 +33,14 @@ export async function runWorker(
   logger: Logger,
   stopRequested: Promise<void>,
 ): Promise<void> {
-  const { size, queues, slots, prefetch, killAfter, grace, probePort, probeHost } = flags;
+  const { size, queueWeights, slots, prefetch, killAfter, grace, probePort, probeHost } = flags;
+  if (flags.queues && queueWeights) {
+    throw new EvenkeelError(
+      "invalid_config",
+      "--queues cannot be used with --queue-weights. Remove one of the two.",
+    );
+  }
+  const queues = queueWeights ? Object.keys(queueWeights) : (flags.queues ?? ["default"]);
   let onStuck: WorkerOptions["onStuck"];
   const stuck = new Promise<never>((_resolve, reject) => {
     onStuck = ({ id }) => {
@@ -57,7 +65,7 @@ export async function runWorker(
     ...connectionOf(flags),
     ...code,
     size,
-    queues,
+    ...(queueWeights ? { queueWeights } : { queues }),
     slots,
     prefetch,
     killAfter,

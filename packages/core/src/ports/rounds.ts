@@ -69,6 +69,19 @@ export interface Credit {
   prefetch?: boolean;
   /** Once this round has given the worker so many bytes of inputs, it gets no more jobs. The same in all its credits. */
   inputRoom?: number;
+  /**
+   * For a worker that shares its time between its queues. Each job comes from the queue with the lowest position
+   * that has one. All of a worker's credits in a round count as one run, and carry the same turns.
+   */
+  queueTurns?: readonly QueueTurn[];
+}
+
+export interface QueueTurn {
+  queue: string;
+  /** The worker's time that the queue has had, for each unit of its weight. */
+  position: number;
+  /** What each of its jobs is likely to add to that. */
+  step: number;
 }
 
 /**

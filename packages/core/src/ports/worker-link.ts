@@ -64,6 +64,8 @@ export interface Hello {
   wantsPacing?: boolean;
   /** It would like to send log lines, and the Welcome tells whether it can. */
   wantsLogs?: boolean;
+  /** One for each of `queues`, which then share the worker's time and have no order. */
+  queueWeights?: number[];
 }
 
 export type DownMessage =
@@ -74,6 +76,7 @@ export type DownMessage =
       leaseMs: number;
       canPrefetch?: boolean;
       keepsLogs?: boolean;
+      weighsQueues?: boolean;
       /** The dispatcher takes parts and pings. */
       isPaced?: boolean;
       /** So much of this output has come on the worker's earlier streams, and the next part may follow it. */

@@ -1,6 +1,7 @@
-import type { Credit } from "@evenkeel/core";
+import type { Assignment, Credit } from "@evenkeel/core";
 import { sizes } from "@evenkeel/core/kit";
 import type { Session } from "../sessions/session.js";
+import { WeightedOffer } from "./weighted-offer.js";
 
 /** Workers of one size with the same queues: a job that none of some can run, none of the rest can. */
 interface Kind {
@@ -23,6 +24,8 @@ export interface Offer {
   kinds: Map<Kind, { offered: number; spent: number }>;
   /** Counts down to zero when the round spends all the prefetch credits that it had room for. */
   unspentPrefetch: number;
+  /** For the sessions whose queues have weights. */
+  weighted: Map<Session, WeightedOffer>;
 }
 
 const minWindow = 32;
@@ -81,7 +84,13 @@ export class CreditPool {
    * are set aside until `release`, so several offers can be out at once.
    */
   offer(budget: number): Offer {
-    const offer: Offer = { credits: [], sessions: new Map(), kinds: new Map(), unspentPrefetch: Infinity };
+    const offer: Offer = {
+      credits: [],
+      sessions: new Map(),
+      kinds: new Map(),
+      weighted: new Map(),
+      unspentPrefetch: Infinity,
+    };
     if (budget === 0) return offer;
     const now = performance.now();
     // Small workers first, which leaves large ones free for large jobs.
@@ -116,13 +125,14 @@ export class CreditPool {
   }
 
   /** Takes one credit of an offer. False when the session has closed, or withdrawn it, since. */
-  spend(offer: Offer, session: Session, isPrefetched = false): boolean {
+  spend(offer: Offer, session: Session, job: Assignment, isPrefetched = false): boolean {
     const kind = this.#kindOf.get(session);
     if (!kind || session.credits === 0) return false;
     const count = offer.kinds.get(kind);
     if (isPrefetched) offer.unspentPrefetch -= 1;
     else if (count) count.spent += 1;
     session.credits -= 1;
+    if (session.queueTime) offer.weighted.get(session)?.spend(job, isPrefetched);
     if (this.#prefetching.delete(session)) this.#prefetching.add(session);
     kind.ready.delete(session);
     if (session.credits > 0) kind.ready.add(session);
@@ -132,6 +142,7 @@ export class CreditPool {
   /** Learns from a committed round. True when credits that it was not offered may find jobs. */
   settle(offer: Offer, wasCutShort: boolean): boolean {
     let more = offer.unspentPrefetch === 0;
+    if (!wasCutShort) for (const weighted of offer.weighted.values()) weighted.settle();
     for (const [kind, { offered, spent }] of offer.kinds) {
       if (spent < offered) {
         if (!wasCutShort)
@@ -203,8 +214,14 @@ function deal(offer: Offer, sessions: Session[], total: number, prefetch: boolea
       const { workerId, session: number, size, queues } = session.worker;
       const count = Math.min(step, left, leftOf(session));
       if (count === 0) continue;
-      const credit = { workerId, session: number, size, queues, count, inputRoom: session.inputRoom };
-      offer.credits.push(prefetch ? { ...credit, prefetch } : credit);
+      const credit: Credit = { workerId, session: number, size, queues, count, inputRoom: session.inputRoom };
+      if (prefetch) credit.prefetch = true;
+      if (session.queueTime) {
+        const weighted = offer.weighted.get(session) ?? new WeightedOffer(session.queueTime);
+        offer.weighted.set(session, weighted);
+        weighted.weigh(credit);
+      }
+      offer.credits.push(credit);
       offer.sessions.set(workerId, session);
       session.creditsOnOffer += count;
       left -= count;

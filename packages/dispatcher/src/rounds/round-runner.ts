@@ -216,7 +216,7 @@ export class RoundRunner {
     const now = performance.now();
     for (const { workerId, job, prefetched } of assignments) {
       const session = offer.sessions.get(workerId);
-      if (session && this.#pool.spend(offer, session, prefetched)) {
+      if (session && this.#pool.spend(offer, session, job, prefetched)) {
         session.tell({
           type: "assign",
           frame: frames.get(session) ?? 0,

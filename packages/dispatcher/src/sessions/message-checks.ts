@@ -50,7 +50,22 @@ export function checkHello(hello: Hello): Hello {
     wantsPrefetch: hello.wantsPrefetch === true,
     wantsPacing: hello.wantsPacing === true,
     wantsLogs: hello.wantsLogs === true,
+    queueWeights: checkQueueWeights(hello),
   };
+}
+
+function checkQueueWeights({ queues, queueWeights = [] }: Hello): number[] | undefined {
+  if (queueWeights.length === 0) return undefined;
+  if (queueWeights.length !== queues.length || new Set(queues).size < queues.length) {
+    throw invalid(
+      "queueWeights",
+      "one weight for each queue, with no queue named twice",
+      queueWeights.length,
+    );
+  }
+  return queueWeights.map((weight) =>
+    checkNumber(weight, "queueWeights", limits.minWeight, limits.maxWeight),
+  );
 }
 
 export function checkAttempt({ jobId, attempt }: AttemptRef): AttemptRef {

@@ -3,6 +3,7 @@ import { formatDuration, hasCode, show } from "@evenkeel/core/kit";
 import type { Settings } from "../settings.js";
 import { BulkGate } from "./bulk-gate.js";
 import type { WorkerPeer } from "./downlink.js";
+import { QueueTime } from "./queue-time.js";
 import { Session, type SessionHost } from "./session.js";
 
 export interface RosterEvents {
@@ -55,7 +56,10 @@ export class Roster implements SessionHost {
     const canPrefetch = hello.wantsPrefetch ? this.canPrefetch : undefined;
     const pacing = hello.wantsPacing && session.canPace && { isPaced: true, keptOutput: session.parts.kept };
     const keepsLogs = hello.wantsLogs ? this.settings.store.logs !== undefined : undefined;
-    session.tell({ type: "welcome", ...this.settings.timings, canPrefetch, keepsLogs, ...pacing });
+    const { timings } = this.settings;
+    if (hello.queueWeights)
+      session.queueTime = new QueueTime(hello.queues, hello.queueWeights, timings.leaseMs);
+    session.tell({ type: "welcome", ...timings, canPrefetch, keepsLogs, weighsQueues: hello.queueWeights && true, ...pacing });
     this.events.joined(hello);
   }
 

@@ -16,6 +16,7 @@ import { Downlink, type WorkerPeer } from "./downlink.js";
 import { Inbox, type InboxCommons } from "./inbox.js";
 import { checkHello, checkLogChunk, checkReport } from "./message-checks.js";
 import { OutputParts } from "./output-parts.js";
+import type { QueueTime } from "./queue-time.js";
 import { Starts } from "./starts.js";
 
 /** What a session tells the dispatcher. */
@@ -46,6 +47,8 @@ export class Session implements StreamEnd<UpFrame> {
   worker: Omit<Hello, "held"> | undefined;
   /** Until a round commits it. */
   resume: Resume | undefined;
+  /** For a worker whose queues have weights. */
+  queueTime: QueueTime | undefined;
   readonly inbox: Inbox;
   credits = 0;
   /** The last so many of its credits have no free slot behind them. */
@@ -219,6 +222,7 @@ export class Session implements StreamEnd<UpFrame> {
 
   #report(report: Report): void {
     this.#starts?.overtake(report);
+    this.queueTime?.reported(report, performance.now());
     // The results of attempts from an earlier stream take their turns as one, under the worker's id.
     const tenant = report.outcome && (this.#tenants.get(report.jobId) ?? report.workerId);
     if (tenant) this.#tenants.delete(report.jobId);

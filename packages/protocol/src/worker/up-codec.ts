@@ -56,7 +56,13 @@ function textBytes(message: UpMessage): number {
 function toWire(message: UpMessage): wire.UpMessage {
   switch (message.type) {
     case "hello":
-      return { hello: { ...message, size: wireSizes[message.size] } };
+      return {
+        hello: {
+          ...message,
+          size: wireSizes[message.size],
+          queueWeights: message.queueWeights && { weights: message.queueWeights },
+        },
+      };
     case "ready":
       return { ready: message };
     case "started":
@@ -126,7 +132,9 @@ function fromWire(message: wire.UpMessage): UpMessage | undefined {
   if (ready) return { type: "ready", credits: ready.credits, prefetch: ready.prefetch };
   // The dispatcher checks the levels.
   if (log) return { type: "log", ...log, lines: log.lines as NewLogLine[] };
-  return hello && { type: "hello", ...hello, size: sizeOf(hello.size) };
+  return (
+    hello && { type: "hello", ...hello, size: sizeOf(hello.size), queueWeights: hello.queueWeights?.weights }
+  );
 }
 
 function outcomeOf(finished: wire.Finished): Outcome {

@@ -16,7 +16,7 @@ export type Usage = Pick<AttemptUsage, "slotMs" | "cpuMs">;
 const maxCores = 1_024;
 
 /** A longer gap than this is an outage, and is no tenant's doing. */
-const maxTurnaroundMs = 500;
+export const maxTurnaroundMs = 500;
 
 /** Charges what a running attempt has used so far. */
 export function chargeSoFar(ledger: Ledger, job: Job, lease: Lease, usage: Usage): void {

@@ -13,6 +13,7 @@ import { forecast, isLoadedRank } from "./forecast.js";
 import { Heap } from "./heap.js";
 import { lanesFor } from "./lanes.js";
 import { inSpendingOrder, mayPrefetch } from "./prefetch.js";
+import { withQueuesInTurn } from "./queue-order.js";
 
 /** What the planner must have in the ledger before it can go on. */
 export type Need =
@@ -55,7 +56,7 @@ export function* planRound(
   let inputBytes = 0;
   const inputBytesOf = new Map<string, number>();
   let more = false;
-  for (const credit of inSpendingOrder(credits)) {
+  for (const credit of withQueuesInTurn(inSpendingOrder(credits), started)) {
     let left = credit.count;
     lanes: for (const lane of lanesFor(ledger, credit)) {
       while (left > 0 && lane.ready > 0) {

@@ -305,7 +305,11 @@ export interface Limits {
   cap?: number | undefined;
   rate: Rate | undefined;
   maxBacklog?: number | undefined;
-  usageAllowanceMs?: number | undefined;
+  usageAllowanceMs?:
+    | number
+    | undefined;
+  /** Only on a tier: the running jobs of all its tenants together. */
+  totalCap?: number | undefined;
 }
 
 export interface Rate {
@@ -320,6 +324,7 @@ export interface LimitChanges {
   clearRate: boolean;
   clearMaxBacklog: boolean;
   clearUsageAllowance: boolean;
+  clearTotalCap?: boolean | undefined;
 }
 
 export interface TenantRef {
@@ -3139,7 +3144,7 @@ export const BulkResponse: MessageFns<BulkResponse> = {
 };
 
 function createBaseLimits(): Limits {
-  return { cap: undefined, rate: undefined, maxBacklog: undefined, usageAllowanceMs: undefined };
+  return { cap: undefined, rate: undefined, maxBacklog: undefined, usageAllowanceMs: undefined, totalCap: undefined };
 }
 
 export const Limits: MessageFns<Limits> = {
@@ -3155,6 +3160,9 @@ export const Limits: MessageFns<Limits> = {
     }
     if (message.usageAllowanceMs !== undefined) {
       writer.uint32(33).double(message.usageAllowanceMs);
+    }
+    if (message.totalCap !== undefined) {
+      writer.uint32(40).uint32(message.totalCap);
     }
     return writer;
   },
@@ -3202,6 +3210,14 @@ export const Limits: MessageFns<Limits> = {
             }
 
             message.usageAllowanceMs = reader.double();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.totalCap = reader.uint32();
             continue;
           }
         }
@@ -3275,7 +3291,14 @@ export const Rate: MessageFns<Rate> = {
 };
 
 function createBaseLimitChanges(): LimitChanges {
-  return { set: undefined, clearCap: false, clearRate: false, clearMaxBacklog: false, clearUsageAllowance: false };
+  return {
+    set: undefined,
+    clearCap: false,
+    clearRate: false,
+    clearMaxBacklog: false,
+    clearUsageAllowance: false,
+    clearTotalCap: undefined,
+  };
 }
 
 export const LimitChanges: MessageFns<LimitChanges> = {
@@ -3294,6 +3317,9 @@ export const LimitChanges: MessageFns<LimitChanges> = {
     }
     if (message.clearUsageAllowance !== false) {
       writer.uint32(40).bool(message.clearUsageAllowance);
+    }
+    if (message.clearTotalCap !== undefined) {
+      writer.uint32(48).bool(message.clearTotalCap);
     }
     return writer;
   },
@@ -3349,6 +3375,14 @@ export const LimitChanges: MessageFns<LimitChanges> = {
             }
 
             message.clearUsageAllowance = reader.bool();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.clearTotalCap = reader.bool();
             continue;
           }
         }

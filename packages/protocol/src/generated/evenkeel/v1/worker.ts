@@ -114,7 +114,16 @@ export interface Hello {
     | boolean
     | undefined;
   /** The worker would like to send Log messages. The Welcome tells whether it can. */
-  wantsLogs?: boolean | undefined;
+  wantsLogs?:
+    | boolean
+    | undefined;
+  /** For all of queues or for none. They then share the worker's time in these proportions. */
+  queueWeights?: QueueWeights | undefined;
+}
+
+export interface QueueWeights {
+  /** In the order of Hello.queues. */
+  weights: number[];
 }
 
 export interface Ready {
@@ -261,7 +270,11 @@ export interface Welcome {
     | Welcome_KeptOutput
     | undefined;
   /** The answer to wants_logs. */
-  keepsLogs?: boolean | undefined;
+  keepsLogs?:
+    | boolean
+    | undefined;
+  /** The answer to queue_weights. A dispatcher that leaves it out takes the queues in their order. */
+  weighsQueues?: boolean | undefined;
 }
 
 export interface Welcome_KeptOutput {
@@ -793,6 +806,7 @@ function createBaseHello(): Hello {
     wantsPrefetch: undefined,
     wantsPacing: undefined,
     wantsLogs: undefined,
+    queueWeights: undefined,
   };
 }
 
@@ -830,6 +844,9 @@ export const Hello: MessageFns<Hello> = {
     }
     if (message.wantsLogs !== undefined) {
       writer.uint32(88).bool(message.wantsLogs);
+    }
+    if (message.queueWeights !== undefined) {
+      QueueWeights.encode(message.queueWeights, writer.uint32(98).fork()).join();
     }
     return writer;
   },
@@ -934,6 +951,74 @@ export const Hello: MessageFns<Hello> = {
 
             message.wantsLogs = reader.bool();
             continue;
+          }
+          case 12: {
+            if (tag !== 98) {
+              break;
+            }
+
+            message.queueWeights = QueueWeights.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseQueueWeights(): QueueWeights {
+  return { weights: [] };
+}
+
+export const QueueWeights: MessageFns<QueueWeights> = {
+  encode(message: QueueWeights, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.weights.length !== 0) {
+      writer.uint32(10).fork();
+      for (const v of message.weights) {
+        writer.double(v);
+      }
+      writer.join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): QueueWeights {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseQueueWeights();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag === 9) {
+              message.weights.push(reader.double());
+
+              continue;
+            }
+
+            if (tag === 10) {
+              const end2 = reader.uint32() + reader.pos;
+              while (reader.pos < end2) {
+                message.weights.push(reader.double());
+              }
+
+              continue;
+            }
+
+            break;
           }
         }
         if ((tag & 7) === 4 || tag === 0) {
@@ -1861,6 +1946,7 @@ function createBaseWelcome(): Welcome {
     isPaced: undefined,
     keptOutput: undefined,
     keepsLogs: undefined,
+    weighsQueues: undefined,
   };
 }
 
@@ -1886,6 +1972,9 @@ export const Welcome: MessageFns<Welcome> = {
     }
     if (message.keepsLogs !== undefined) {
       writer.uint32(56).bool(message.keepsLogs);
+    }
+    if (message.weighsQueues !== undefined) {
+      writer.uint32(64).bool(message.weighsQueues);
     }
     return writer;
   },
@@ -1957,6 +2046,14 @@ export const Welcome: MessageFns<Welcome> = {
             }
 
             message.keepsLogs = reader.bool();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.weighsQueues = reader.bool();
             continue;
           }
         }
