@@ -101,6 +101,8 @@ create table evenkeel.lanes (
   blocked bigint not null,
   running integer not null,
   served_ms double precision not null,
+  average_turnaround_ms double precision,
+  changed_at double precision not null default (date_part('epoch'::text, now()) * (1000)::double precision),
   CHECK (LEAST(active_shares::bigint, scheduled, ready, blocked, running::bigint) >= 0),
   PRIMARY KEY (queue, size)
 ) with (fillfactor=10);
@@ -264,6 +266,9 @@ create table evenkeel.shares (
   average_cost_ms double precision,
   average_wait_ms double precision not null,
   served_ms double precision not null,
+  average_estimate_ms double precision,
+  average_estimated_cost_ms double precision,
+  changed_at double precision not null default (date_part('epoch'::text, now()) * (1000)::double precision),
   CHECK (LEAST(ready, running::bigint, backlog - ready) >= 0 AND provisional >= 0::numeric AND (ready > 0 OR NOT runnable)),
   PRIMARY KEY (tenant, queue, size)
 ) with (fillfactor=50, autovacuum_vacuum_scale_factor=0.02);
@@ -299,9 +304,22 @@ create table evenkeel.tenants (
   deleted boolean not null default false,
   deleted_at double precision,
   purge_through bigint,
+  tier_tag double precision not null default 0,
+  waits_for_seat boolean not null default false,
   CHECK (running >= 0 AND backlog >= 0 AND multiplier > 0::double precision),
   PRIMARY KEY (id)
 ) with (fillfactor=50, autovacuum_vacuum_scale_factor=0.02);
+
+create table evenkeel.tier_totals (
+  name text collate "C" not null,
+  cap integer,
+  running integer not null,
+  waiting integer not null,
+  clock double precision not null default 0,
+  kept_since double precision,
+  CHECK (cap > 0),
+  PRIMARY KEY (name)
+) with (fillfactor=10);
 
 create table evenkeel.tiers (
   name text collate "C" not null,
@@ -345,8 +363,10 @@ CREATE INDEX queueing_keys_by_job ON evenkeel.queueing_keys USING btree (job_id)
 CREATE INDEX receipts_by_age ON evenkeel.receipts USING btree (created_at);
 CREATE INDEX schedules_deleted ON evenkeel.schedules USING btree (deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE INDEX schedules_due ON evenkeel.schedules USING btree (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX shares_idle ON evenkeel.shares USING btree (lane_id, changed_at) WHERE backlog = 0 AND running = 0;
 CREATE INDEX shares_in_turn ON evenkeel.shares USING btree (lane_id, tag, (- tier_weight), head_seq) WHERE runnable;
 CREATE INDEX shares_with_jobs ON evenkeel.shares USING btree (tenant) WHERE backlog > 0 OR running > 0;
+CREATE INDEX tenants_in_line ON evenkeel.tenants USING btree (tier, tier_tag) WHERE waits_for_seat;
 CREATE INDEX tenants_paused ON evenkeel.tenants USING btree (id) WHERE paused;
 CREATE INDEX tenants_to_purge ON evenkeel.tenants USING btree (id) WHERE purge_through IS NOT NULL;
 CREATE INDEX tenants_to_wake ON evenkeel.tenants USING btree (wake_at) WHERE wake_at IS NOT NULL;
@@ -418,6 +438,17 @@ begin
   end loop;
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.capped_tiers()
+ RETURNS SETOF evenkeel.tier_totals
+ LANGUAGE plpgsql
+ STABLE SECURITY DEFINER ROWS 1
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET jit TO 'off'
+AS $function$
+begin
+  return query select * from evenkeel.tier_totals where cap is not null;
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.check_continuity()
  RETURNS trigger
  LANGUAGE plpgsql
@@ -473,7 +504,18 @@ begin
     where tenant = of_tenant and name = of_name and key = wanted for key share;
     -- A round has just started the twin.
     continue when not found;
-    if coalesce((select holds_key from evenkeel.job_states where id = holder), true) and evenkeel.is_retained(holder) then
+    if coalesce(
+      (select holds_key and (cause::json ->> 'overdue') is distinct from 'true' from evenkeel.job_states where id = holder), true
+    ) and evenkeel.is_retained(holder) then
+      -- An old snapshot may name a twin that has since given up the key and started. A pin does not notice that. This
+      -- lock does, with a serialization failure, and is then dropped again so that it holds up no other submit.
+      if current_setting('transaction_isolation') <> 'read committed' then
+        begin
+          perform from evenkeel.queueing_keys where tenant = of_tenant and name = of_name and key = wanted for share;
+          raise sqlstate 'KE020';
+        exception when sqlstate 'KE020' then null;
+        end;
+      end if;
       return holder;
     end if;
     update evenkeel.queueing_keys set job_id = job

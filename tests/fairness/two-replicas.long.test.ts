@@ -16,16 +16,21 @@ async function startCluster() {
   const client = createClient({ url: urls[0] });
   const runs = [];
   const running = new Map();
-  const work = handle("sleep", async ({ tenant, input }) => {
-    const run = { tenant, beside: running.get(tenant) ?? 0, slotMs: 0 };
-    const startMs = performance.now();
-    runs.push(run);
-    running.set(tenant, run.beside + 1);
-    await sleep(input);
-    running.set(tenant, running.get(tenant) - 1);
-    run.slotMs = performance.now() - startMs;
+  const workers = urls.map((url) => {
+    // A job keeps its slot from others until the next job starts in it, which is later than its handler returns.
+    const returned = [];
+    const work = handle("sleep", async ({ tenant, input }) => {
+      const run = { tenant, beside: running.get(tenant) ?? 0, startMs: performance.now(), slotMs: 0 };
+      const before = returned.shift();
+      if (before) before.slotMs = run.startMs - before.startMs;
+      runs.push(run);
+      running.set(tenant, run.beside + 1);
+      await sleep(input);
+      running.set(tenant, running.get(tenant) - 1);
+      returned.push(run);
+    });
+    return createWorker({ url, slots: 4, handlers: [work] });
   });
-  const workers = urls.map((url) => createWorker({ url, slots: 4, handlers: [work] }));
   onTestFinished(async () => {
     await Promise.all(workers.map((worker) => worker.stop()));
     await Promise.all([client.close(), ...dispatchers.map((dispatcher) => dispatcher.stop())]);
@@ -70,7 +75,7 @@ test("G5: backlogged tiers get within 10% of their weights' share of real slot t
 
 test("G5: long jobs, short jobs and wrong estimates get equal slot time", async () => {
   const { flood, work, expectShares } = await startCluster();
-  await flood("long", 100, 170);
+  await flood("long", 400, 170);
   await flood("under", 1_000, 15, { estCost: 1.5 });
   await flood("over", 1_000, 15, { estCost: 150 });
   await work();

@@ -124,7 +124,8 @@ test("every setting reaches the database over gRPC and reads back, and every lim
     expect(await set(expected)).toMatchObject(expected);
     for (const { name } of table.rows.filter((row) => row.nullable)) {
       expected[name] = null;
-      expect(await set({ [name]: null })).toMatchObject(expected);
+      // A tier that has no totalCap is read without one.
+      expect({ totalCap: null, ...(await set({ [name]: null })) }).toMatchObject(expected);
     }
   }
   const { name, ...rest } = schedule;

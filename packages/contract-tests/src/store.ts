@@ -13,6 +13,7 @@ import { readCases } from "./store/reads.js";
 import { scheduleCases } from "./store/schedules.js";
 import { submitCases } from "./store/submits.js";
 import { tenantLimitCases } from "./store/tenant-limits.js";
+import { totalCapCases } from "./store/total-cap.js";
 import { twinCases } from "./store/twins.js";
 import { upkeepCases } from "./store/upkeep.js";
 
@@ -25,6 +26,7 @@ export function storeContract(open: OpenStore): void {
     describe("attempts", () => attemptCases(test));
     describe("leases", () => leaseCases(test));
     describe("prefetch", () => prefetchCases(storeTest(open, (store) => store.rounds.canPrefetch === true)));
+    describe("totalCap", () => totalCapCases(storeTest(open, (store) => store.tiers.hasTotalCap === true)));
     describe("at most once", () =>
       atMostOnceCases(storeTest(open, (store) => store.submits.canRunAtMostOnce === true)));
     describe("logs", () => logCases(storeTest(open, (store) => store.logs !== undefined)));

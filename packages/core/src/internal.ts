@@ -9,6 +9,7 @@ export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { failureLines, withFailure } from "./logger.js";
 export { maxTurnaroundMs } from "./scheduling/fairness/charges.js";
 export { movingAverage } from "./scheduling/fairness/estimates.js";
+export { changeTier } from "./scheduling/fairness/tier-totals.js";
 export { type Arrival, chooseArrivals, jobsPerRound } from "./scheduling/intake/arrivals.js";
 export { admitDue, chooseDue, type DueTenant, type DueTurn } from "./scheduling/intake/due.js";
 export { placeIn } from "./scheduling/keys/job-keys.js";
@@ -21,6 +22,7 @@ export {
   type OpenLine,
 } from "./scheduling/keys/waking.js";
 export { emptyShare } from "./scheduling/ledger/empty-records.js";
+export type { TierTotal } from "./scheduling/ledger/records.js";
 export { type Census, countsAgree, recount } from "./scheduling/ledger/recount.js";
 export { readyAllowance, trimIdleShares, trimLedger } from "./scheduling/ledger/trim.js";
 export { knownReady } from "./scheduling/ledger/window.js";
@@ -29,6 +31,7 @@ export { applyResume } from "./scheduling/lifecycle/resume.js";
 export { lanesFor } from "./scheduling/planner/lanes.js";
 export { QueueOrder } from "./scheduling/planner/queue-order.js";
 export { jobsToReadAhead } from "./scheduling/planner/read-ahead.js";
+export { type LineNeed, Seats } from "./scheduling/planner/seats.js";
 export { Bell } from "./service/events/bell.js";
 export { onceEach } from "./service/events/once-each.js";
 export { indexDefinitions, withDefinitions } from "./service/with-definitions.js";
@@ -40,6 +43,7 @@ export {
   limitsFromStored,
   tenantLimitTable,
   tenantSettingTable,
+  tierFromStored,
   tierLimitTable,
   tierSettingTable,
 } from "./settings/tenant-settings.js";

@@ -66,7 +66,10 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     logs: createLogs(database),
     outbox: createOutbox(database),
     sinks: createSinks(database),
-    upkeep: { retain: (retention) => retain(database, retention), purge: createPurge(database, scheduler) },
+    upkeep: {
+      retain: (retention) => retain(database, scheduler, retention),
+      purge: createPurge(database, scheduler),
+    },
     insight: {
       lanes: () => listLanes(database),
       shares: (lane, limit) => listShares(database, lane, limit),

@@ -18,6 +18,11 @@ const minShortfallMs = 1_500;
 
 const verdicts = {
   tenant_paused: { tone: "warn", text: "Paused", why: "It starts nothing until it is resumed." },
+  tier_cap: {
+    tone: "busy",
+    text: "Its tier is full",
+    why: "Its tier's totalCap on running jobs holds it back.",
+  },
   tenant_cap: { tone: "busy", text: "At its cap", why: "Its cap on running jobs holds it back." },
   tenant_rate: { tone: "busy", text: "At its rate limit", why: "Its rate limit holds it back." },
   idle: { tone: "plain", text: "No backlog", why: "It has nothing ready, so it needs no more." },
@@ -65,7 +70,7 @@ export function judgeLane(lane: LaneStatus, { tenants, spanMs }: Measurement): V
       why: "Running jobs are never interrupted, so long ones delay turns. A cap on their tenant keeps slots free.",
     };
   }
-  const limited = count(verdicts.tenant_paused, verdicts.tenant_cap, verdicts.tenant_rate);
+  const limited = count(verdicts.tenant_paused, verdicts.tenant_cap, verdicts.tier_cap, verdicts.tenant_rate);
   const note = limited > 0 ? ` A cap, a rate or a pause holds back ${counted(limited, "tenant")}.` : "";
   if (count(verdicts.fair, verdicts.above, verdicts.waiting) > 0) {
     const why = `Tenants with a backlog get slot time in line with their weights.${note}`;

@@ -108,7 +108,7 @@ export const Tenant = z.object({
   recentUsageMs: ms,
 });
 
-export const Tier = z.object({ name: text, ...replyFields(tierSettingTable) });
+export const Tier = z.object({ name: text, ...replyFields(tierSettingTable), totalCap: z.int().optional() });
 
 export const Queue = z.object({ name: text, paused: z.boolean(), ...backlog });
 
@@ -163,7 +163,7 @@ export const Share = z.object({
   running: z.int(),
   backlog: z.int(),
   waitMs: ms,
-  limitedBy: z.enum(["tenant_cap", "tenant_rate", "tenant_paused"]).nullable(),
+  limitedBy: z.enum(["tenant_cap", "tier_cap", "tenant_rate", "tenant_paused"]).nullable(),
 });
 
 export const LaneShares = z.object({

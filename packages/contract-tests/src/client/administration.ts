@@ -57,6 +57,18 @@ export function administrationCases(test: RouteTest): void {
     });
   });
 
+  test("a tier's totalCap is set and taken away, and no tenant has one", async ({ service, store }) => {
+    await refused(service.tiers.set("free", { totalCap: 0 }), "invalid_input", "totalCap");
+    await refused(service.tenants.set("acme", { totalCap: 2 } as object), "invalid_input", "totalCap");
+    if (!store.tiers.hasTotalCap) {
+      await refused(service.tiers.set("free", { totalCap: 2 }), "invalid_input", "totalCap");
+      return;
+    }
+    await service.tiers.set("free", { totalCap: 2 });
+    expect(await service.tiers.set("free", { cap: 1 })).toMatchObject({ cap: 1, totalCap: 2 });
+    expect(await service.tiers.set("free", { totalCap: null })).not.toHaveProperty("totalCap");
+  });
+
   test("tenants are listed by id, in pages, with those that a submit created", async ({
     service,
     add,

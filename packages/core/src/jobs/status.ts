@@ -21,6 +21,7 @@ export type ReasonCode =
   | "waiting_turn"
   | "no_worker"
   | "tenant_cap"
+  | "tier_cap"
   | "tenant_rate"
   | "tenant_paused"
   | "queue_paused"

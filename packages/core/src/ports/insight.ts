@@ -29,7 +29,7 @@ export interface LaneStatus {
   slots: number;
 }
 
-/** Both `servedMs` only rise: a share of a period is the ratio of their growth between two readings. */
+/** Both `servedMs` only rise while the lane and the tenant are in use: a share of a period is the ratio of their growth between two readings. */
 export interface LaneShares {
   at: Date;
   servedMs: number;
@@ -51,7 +51,7 @@ export interface ShareStatus {
   /** A moving average of its jobs' time in `ready`. */
   waitMs: number;
   /** What keeps its ready jobs from starting, if anything but their turn. */
-  limitedBy: "tenant_cap" | "tenant_rate" | "tenant_paused" | null;
+  limitedBy: "tenant_cap" | "tier_cap" | "tenant_rate" | "tenant_paused" | null;
 }
 
 export interface Finding {

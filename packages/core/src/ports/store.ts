@@ -101,6 +101,8 @@ export interface TenantStore {
 }
 
 export interface TierStore {
+  /** It keeps and enforces a tier's `totalCap`. Without this it is never given one. */
+  readonly hasTotalCap?: boolean;
   list(): Promise<Tier[]>;
   /** Changes the fields given. A new tier needs a weight. */
   set(name: string, settings: Partial<TierSettings>): Promise<Tier>;

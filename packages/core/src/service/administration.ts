@@ -1,5 +1,6 @@
 import { checkTenantListing } from "../checks/filter.js";
 import { checkName } from "../checks/values.js";
+import { EvenkeelError } from "../errors.js";
 import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import { checkTenantSettings, checkTierSettings } from "../settings/tenant-settings.js";
@@ -23,7 +24,15 @@ export function administration(
     },
     tiers: {
       list: () => store.tiers.list(),
-      set: async (name, settings) => store.tiers.set(checkName(name, "name"), checkTierSettings(settings)),
+      async set(name, settings) {
+        checkName(name, "name");
+        const checked = checkTierSettings(settings);
+        if (checked.totalCap && !store.tiers.hasTotalCap) {
+          const message = "This store cannot enforce a totalCap. Upgrade it, or cap each tenant with cap.";
+          throw new EvenkeelError("invalid_input", message, { field: "totalCap" });
+        }
+        return store.tiers.set(name, checked);
+      },
     },
     queues: {
       list: () => store.queues.list(),

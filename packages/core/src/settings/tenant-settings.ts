@@ -52,6 +52,7 @@ export const tenantSettingTable = tableOf({
 export const tierSettingTable = tableOf({
   weight: { ...weight, flag: null },
   ...sharedLimits,
+  totalCap: { type: "integer", min: 1, nullable: true, flag: null },
 } satisfies SettingsOf<TierSettings>);
 
 // A limit is a setting that can be taken away.
@@ -76,6 +77,12 @@ export function effectiveLimits(own: TenantLimits, tier: TenantLimits): TenantLi
 /** Every limit of the table, from its stored form. One that is not there is null. */
 export function limitsFromStored<Limits extends TenantLimits>(table: Table, stored: object = {}): Limits {
   return fromStored(table, stored, Object.fromEntries(table.names.map((name) => [name, null]))) as Limits;
+}
+
+/** A tier's limits from their stored form. It has a `totalCap` only when one is set. */
+export function tierFromStored(stored: { totalCap?: number | null } = {}): Omit<TierSettings, "weight"> {
+  const { totalCap } = stored;
+  return { ...limitsFromStored(tenantLimitTable, stored), ...(totalCap ? { totalCap } : {}) };
 }
 
 // A store takes these settings under the names that users give them, unlike a job's options.

@@ -33,6 +33,8 @@ export interface Tenant extends TenantSettings {
 
 export interface TierSettings<Time extends Duration = number> extends TenantLimits<Time> {
   weight: number;
+  /** Running jobs of all its tenants together. Null takes it away, and a tier that has none is read without it. */
+  totalCap?: number | null;
 }
 
 export interface Tier extends TierSettings {

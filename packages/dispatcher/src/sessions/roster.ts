@@ -59,7 +59,14 @@ export class Roster implements SessionHost {
     const { timings } = this.settings;
     if (hello.queueWeights)
       session.queueTime = new QueueTime(hello.queues, hello.queueWeights, timings.leaseMs);
-    session.tell({ type: "welcome", ...timings, canPrefetch, keepsLogs, weighsQueues: hello.queueWeights && true, ...pacing });
+    session.tell({
+      type: "welcome",
+      ...timings,
+      canPrefetch,
+      keepsLogs,
+      weighsQueues: hello.queueWeights && true,
+      ...pacing,
+    });
     this.events.joined(hello);
   }
 

@@ -4,6 +4,7 @@ import {
   fromStored,
   limitsFromStored,
   tenantLimitTable,
+  tierFromStored,
   tierLimitTable,
   toStored,
 } from "@evenkeel/core/internal";
@@ -27,7 +28,7 @@ export function encodeTier(tier: Tier): wire.Tier {
 }
 
 export function decodeTier({ limits, ...tier }: wire.Tier): Tier {
-  return { ...tier, ...limitsFromStored<Omit<Tier, keyof typeof tier>>(tierLimitTable, limits) };
+  return { ...tier, ...tierFromStored(limits) };
 }
 
 // Tenants and tiers share the messages `Limits` and `LimitChanges`. A tier has every limit that a tenant has.

@@ -1,7 +1,7 @@
 import type { LaneShares, LaneStatus, ShareStatus, Size } from "@evenkeel/core";
 import { type Database, statement } from "../database/database.js";
 import { only, planAfresh, read } from "../database/indexed.js";
-import { limitedBy, type TenantUse } from "../tenants/limited-by.js";
+import { limitedBy, type TenantUse, tierIsFull } from "../tenants/limited-by.js";
 
 export function listLanes(database: Database): Promise<LaneStatus[]> {
   return read(database, lanes, [], planAfresh);
@@ -26,8 +26,19 @@ export async function listShares(
 // Only so many jobs that wait for intake are looked at: a flood must not make this slow.
 const lanes = statement<LaneStatus>(`
   with clock as materialized (select evenkeel.now_ms() as now),
-  startable as (
-    select s.queue, s.size, sum(greatest(0, least(
+  -- A tenant in its tier's line is parked, but it would start if a worker came while the tier has room.
+  able as (
+    select tenant, queue, size, ready from evenkeel.shares where runnable
+    union all
+    select s.tenant, s.queue, s.size, s.ready from evenkeel.capped_tiers() total
+    cross join lateral (
+      select id from evenkeel.tenants where waits_for_seat and tier = total.name and not paused order by tier_tag limit 1000
+    ) waiting
+    join evenkeel.shares s on s.tenant = waiting.id
+    where total.running < total.cap and s.ready > 0
+  ),
+  by_tier as (
+    select s.queue, s.size, t.tier, sum(greatest(0, least(
       s.ready,
       coalesce(t.cap, tier.cap) - t.running,
       case when coalesce(t.rate_limit, tier.rate_limit) is not null then coalesce(t.rate_limit, tier.rate_limit) - (
@@ -35,8 +46,12 @@ const lanes = statement<LaneStatus>(`
         where (start ->> 0)::float8 + coalesce(t.rate_per_ms, tier.rate_per_ms) > (select now from clock)
       )::bigint end
     ))) as runnable
-    from evenkeel.shares s join evenkeel.tenants t on t.id = s.tenant join evenkeel.tiers tier on tier.name = t.tier
-    where s.runnable group by s.queue, s.size
+    from able s join evenkeel.tenants t on t.id = s.tenant join evenkeel.tiers tier on tier.name = t.tier
+    group by s.queue, s.size, t.tier
+  ),
+  startable as (
+    select queue, size, greatest(0, least(runnable, total.cap - total.running)) as runnable
+    from by_tier left join evenkeel.capped_tiers() total on total.name = by_tier.tier
   ),
   totals as (
     select queue, size, sum(scheduled)::bigint as scheduled, sum(ready)::bigint as ready,
@@ -70,7 +85,7 @@ interface SharesRow extends Omit<LaneShares, "at" | "shares"> {
 }
 
 // No index ranks shares by their running jobs, as every round would pay for it. So the candidates are the tenants
-// that run anything, those next in turn, and some of those that a pause or a rate has parked.
+// that run anything, those next in turn, and some of those that a pause, a rate or a full tier has parked.
 const shares = statement<SharesRow>(`
   with lane as materialized (select * from evenkeel.lanes where queue = $1::text and size = $2::text),
   candidates as (
@@ -79,6 +94,8 @@ const shares = statement<SharesRow>(`
     (select tenant from evenkeel.shares
      where runnable and lane_id = (select id from lane) and tag >= (select lowest_tag from lane)
      order by tag, -tier_weight, head_seq limit $3::integer)
+    union
+    (select id from evenkeel.tenants where waits_for_seat order by tier, tier_tag limit 1000)
     union
     (select id from evenkeel.tenants where paused order by id limit 1000)
     union
@@ -99,7 +116,8 @@ const shares = statement<SharesRow>(`
         'running', s.running, 'backlog', s.backlog, 'waitMs', s.average_wait_ms,
         'use', json_build_object(
           'paused', t.paused, 'running', t.running, 'starts', t.starts, 'cap', coalesce(t.cap, tier.cap),
-          'rateLimit', coalesce(t.rate_limit, tier.rate_limit), 'ratePerMs', coalesce(t.rate_per_ms, tier.rate_per_ms)
+          'rateLimit', coalesce(t.rate_limit, tier.rate_limit), 'ratePerMs', coalesce(t.rate_per_ms, tier.rate_per_ms),
+          'isTierFull', ${tierIsFull}
         )
       ) order by s.place)
       from busiest s

@@ -2,6 +2,7 @@ import type { AttemptError, JobState, JobStatus, Size } from "@evenkeel/core";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
+import { tierIsFull } from "../tenants/limited-by.js";
 import { type ReasonFacts, reasonsFor } from "./reasons.js";
 
 // One more job of the largest kind still leaves a page under gRPC's 4 MiB.
@@ -116,7 +117,8 @@ const load = statement<Row>(`
           and strpos('sm md lg', p.size) >= strpos('sm md lg', f.size)
       ),
       'paused', t.paused, 'running', t.running, 'starts', t.starts, 'cap', coalesce(t.cap, tier.cap),
-      'rateLimit', coalesce(t.rate_limit, tier.rate_limit), 'ratePerMs', coalesce(t.rate_per_ms, tier.rate_per_ms)
+      'rateLimit', coalesce(t.rate_limit, tier.rate_limit), 'ratePerMs', coalesce(t.rate_per_ms, tier.rate_per_ms),
+      'isTierFull', ${tierIsFull}
     )
     from (select) as one
     left join evenkeel.tenants t on t.id = f.tenant

@@ -6,6 +6,7 @@ import { leaders } from "./005-leaders.js";
 import { continuity } from "./006-continuity.js";
 import { rounds } from "./007-rounds.js";
 import { logs } from "./008-logs.js";
+import { fairness } from "./009-fairness.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -17,6 +18,17 @@ export const migrations: readonly Migration[] = [
   { name: "006-continuity", sql: continuity },
   { name: "007-rounds", sql: rounds },
   { name: "008-logs", sql: logs, allowsOlderCode: true },
+  { name: "009-fairness", sql: fairness },
+  {
+    name: "010-seat-lines",
+    index: "tenants_in_line",
+    on: "evenkeel.tenants (tier, tier_tag) where waits_for_seat",
+  },
+  {
+    name: "011-idle-shares",
+    index: "shares_idle",
+    on: "evenkeel.shares (lane_id, changed_at) where backlog = 0 and running = 0",
+  },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -4,6 +4,7 @@ import { invalid } from "@evenkeel/core/kit";
 import { statement } from "../database/database.js";
 import { limitColumns, limitValues } from "../tenants/limit-columns.js";
 import { withoutUndefined } from "./tenant-changes.js";
+import { setTotalCap } from "./tier-totals.js";
 import type { Workspace } from "./workspace.js";
 
 const columns = ["weight", ...limitColumns(tenantLimitTable)];
@@ -27,9 +28,10 @@ const resume = statement("delete from evenkeel.paused_queues where name = $1");
 
 export function setTier(workspace: Workspace, name: string, settings: Partial<TierSettings>): void {
   const { tx, ledger } = workspace;
-  const { weight, ...limits } = { ...ledger.tiers.get(name), ...withoutUndefined(settings) };
+  const { weight, totalCap, ...limits } = { ...ledger.tiers.get(name), ...withoutUndefined(settings) };
   if (weight === undefined) throw invalid("weight", "given for a new tier", weight);
   tx.send(writeTier, [name, ledger.nowMs, weight, ...limitValues(tenantLimitTable, limits)]);
+  if (totalCap !== undefined) setTotalCap(workspace, name, totalCap);
 }
 
 export function setQueuePaused(workspace: Workspace, name: string, paused: boolean): void {

@@ -6,6 +6,7 @@ import { isJobId } from "../jobs/job-id.js";
 import { Healer, type HealingOptions } from "./heal/healer.js";
 import { createRepairs } from "./heal/repairs.js";
 import { createWatch } from "./heal/watch.js";
+import { hasIdleShares, removeIdleShares } from "./idle-shares.js";
 import { loadJobs } from "./load/jobs.js";
 import { readExpired, readHeld } from "./load/leases.js";
 import { Memory, type MemoryOptions, usualMemory } from "./memory.js";
@@ -104,6 +105,12 @@ export function createScheduler(
       change((workspace) => setTenant(workspace, id, settings)),
     deleteTenant: (id: string) => change((workspace) => deleteTenant(workspace, id)),
     forgetShares: (id: string) => change((workspace) => forgetShares(workspace, id)),
+    /** True when another batch is left. */
+    async removeIdleShares(): Promise<boolean> {
+      if (!(await hasIdleShares(database))) return false;
+      await change(removeIdleShares);
+      return hasIdleShares(database);
+    },
     setTier: (name: string, settings: Partial<TierSettings>) =>
       change((workspace) => setTier(workspace, name, settings)),
     setQueuePaused: (name: string, paused: boolean) =>

@@ -117,6 +117,7 @@ type StoredLease = [
   cpuMs: number | null,
   overdue: boolean,
   prefetched?: boolean,
+  statedCostMs?: number,
 ];
 
 export function leaseOf(workerId: string, expiresAtMs: number, text: string): Lease {
@@ -133,11 +134,13 @@ export function leaseOf(workerId: string, expiresAtMs: number, text: string): Le
     cpuMs,
     overdue,
     prefetched,
+    statedCostMs: stored[8],
   };
 }
 
 export function leaseText(lease: Lease): string {
   const { session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue, prefetched = false } = lease;
   const stored: StoredLease = [session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue, prefetched];
+  if (lease.statedCostMs !== undefined) stored.push(lease.statedCostMs);
   return JSON.stringify(stored);
 }

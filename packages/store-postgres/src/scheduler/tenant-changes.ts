@@ -1,5 +1,5 @@
 import { EvenkeelError, type TenantSettings } from "@evenkeel/core";
-import { tenantLimitTable } from "@evenkeel/core/internal";
+import { changeTier, tenantLimitTable } from "@evenkeel/core/internal";
 import { show, suggest } from "@evenkeel/core/kit";
 import { type Account, emptyAccount, reviewStanding } from "@evenkeel/core/scheduling";
 import { statement } from "../database/database.js";
@@ -46,10 +46,10 @@ export async function setTenant(
   await change(workspace, id, { ...withoutUndefined(settings), deleted: false });
 }
 
-/** Leaves a row that refuses submits, with the settings of a new tenant. */
+/** Leaves a row that refuses submits, with the settings of a new tenant. It keeps its tier, where its jobs may still run. */
 export async function deleteTenant(workspace: Workspace, id: string): Promise<boolean> {
   if (!only(await workspace.tx.query(isKnown, [id])).known) return false;
-  const { running, backlog, dueAtMs, wakeAtMs, ...blank } = emptyAccount(id);
+  const { running, backlog, dueAtMs, wakeAtMs, waitsForSeat, tier, ...blank } = emptyAccount(id);
   await change(workspace, id, {
     ...blank,
     deleted: true,
@@ -67,7 +67,10 @@ export function forgetShares(workspace: Workspace, id: string): void {
 async function change(workspace: Workspace, id: string, fields: Partial<Account>): Promise<void> {
   const { tx, ledger } = workspace;
   await loadTenants(workspace, [id]);
-  const account = Object.assign(ledger.account(id), fields);
+  const account = ledger.account(id);
+  const isSetAgain = account.deleted && !fields.deleted;
+  changeTier(ledger, account, fields.tier ?? (isSetAgain ? emptyAccount(id).tier : account.tier));
+  Object.assign(account, fields);
   const { tier, multiplier, paused, deleted, deletedAtMs } = account;
   tx.send(writeSettings, [
     id,

@@ -35,6 +35,7 @@ export function createAdministration(
       },
     },
     tiers: {
+      hasTotalCap: true,
       list: () => listTiers(database),
       async set(name, settings) {
         await scheduler.setTier(name, settings);

@@ -1,5 +1,5 @@
-import type { Tenant, TenantStore, Tier } from "@evenkeel/core";
-import { effectiveLimits, tenantLimitTable, tierLimitTable } from "@evenkeel/core/internal";
+import type { Tenant, TenantLimits, TenantStore, Tier } from "@evenkeel/core";
+import { effectiveLimits, tenantLimitTable } from "@evenkeel/core/internal";
 import { decayedUsageMs, weightOf } from "@evenkeel/core/scheduling";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
@@ -21,7 +21,8 @@ export async function listTiers(database: Database): Promise<Tier[]> {
   return (await database.query(allTiers)).map((row) => ({
     name: row.name,
     weight: row.weight,
-    ...limitsOf<Omit<Tier, keyof TierRow>>(tierLimitTable, row),
+    ...limitsOf<TenantLimits>(tenantLimitTable, row),
+    ...(row.total_cap === null ? {} : { totalCap: row.total_cap }),
   }));
 }
 
@@ -88,4 +89,6 @@ const inOrder = describe(`
    ) a
    where (select true from evenkeel.tenants where id = a.tenant) is null limit $3::integer)`);
 
-const allTiers = statement<TierRow>("select * from evenkeel.tiers order by weight, name");
+const allTiers = statement<TierRow & { total_cap: number | null }>(`
+  select tiers.*, total.cap as total_cap
+  from evenkeel.tiers left join evenkeel.capped_tiers() total using (name) order by weight, name`);

@@ -2,13 +2,18 @@ import type { RetentionMs, UpkeepStore } from "@evenkeel/core";
 import { type Database, statement } from "../database/database.js";
 import { only, write } from "../database/indexed.js";
 import { removedThrough } from "../outbox/gaps.js";
+import type { Scheduler } from "../scheduler/scheduler.js";
 import { removeOldJobs } from "./remove-jobs.js";
 
 const jobsPerBatch = 5_000;
 const roundsPerBatch = 1_000;
 const notesPerBatch = 5_000;
 
-export async function retain(database: Database, retention: RetentionMs): ReturnType<UpkeepStore["retain"]> {
+export async function retain(
+  database: Database,
+  scheduler: Scheduler,
+  retention: RetentionMs,
+): ReturnType<UpkeepStore["retain"]> {
   let jobs = 0;
   let more = false;
   for (const state of ["succeeded", "cancelled", "failed"] as const) {
@@ -18,6 +23,7 @@ export async function retain(database: Database, retention: RetentionMs): Return
   }
   const { events, rounds } = only(await write(database, removeEvents, [retention.events, roundsPerBatch]));
   const { notes } = only(await write(database, removeNotes, [notesPerBatch]));
+  if (await scheduler.removeIdleShares()) more = true;
   return { jobs, events, more: more || rounds === roundsPerBatch || notes >= notesPerBatch };
 }
 

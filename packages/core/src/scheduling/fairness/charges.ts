@@ -5,6 +5,7 @@ import { withinMs } from "../lifecycle/safe-report.js";
 import { learnEstimate, movingAverage } from "./estimates.js";
 import { addUsage } from "./standing.js";
 import { settleService } from "./tags.js";
+import { chargeInTier } from "./tier-totals.js";
 
 // An attempt is charged twice over. Its cost goes to the job and to its tenant's usage, which people bill by. Its
 // tenant's tag pays for all the time that the slot was taken: from the round that gave it to the round that heard of
@@ -20,7 +21,8 @@ export const maxTurnaroundMs = 500;
 
 /** Charges what a running attempt has used so far. */
 export function chargeSoFar(ledger: Ledger, job: Job, lease: Lease, usage: Usage): void {
-  settleService(job.share, lease, bill(ledger, job, lease, usage), false);
+  const costMs = bill(ledger, job, lease, usage);
+  settle(ledger, job, lease, costMs, false, costMs);
 }
 
 /** Charges an attempt whose worker has reported its end. One that never `ran` says nothing of the share's next jobs. */
@@ -31,7 +33,7 @@ export function chargeEnded(ledger: Ledger, job: Job, lease: Lease, usage: Usage
   const paysTurnaround = !lease.prefetched && !paysForCpuAlone(ledger, lease);
   let turnaroundMs = paysTurnaround ? Math.max(0, elapsedMs(ledger, job) - costMs) : 0;
   if (turnaroundMs > maxTurnaroundMs) turnaroundMs = share.lane.averageTurnaroundMs ?? 0;
-  settleService(share, lease, costMs, true, costMs + turnaroundMs);
+  settle(ledger, job, lease, costMs, true, costMs + turnaroundMs);
   if (!ran) return;
   share.averageCostMs = movingAverage(share.averageCostMs, costMs);
   share.lane.averageTurnaroundMs = movingAverage(share.lane.averageTurnaroundMs, turnaroundMs);
@@ -43,7 +45,7 @@ export function chargeLost(ledger: Ledger, job: Job, lease: Lease): void {
   const { share } = job;
   const keptMs = Math.max(lease.chargedMs, Math.min(lease.estimateMs, elapsedMs(ledger, job)), 1);
   const costMs = bill(ledger, job, lease, { slotMs: lease.statedCostMs ?? lease.estimateMs });
-  settleService(share, lease, costMs, true, paysForCpuAlone(ledger, lease) ? costMs : keptMs);
+  settle(ledger, job, lease, costMs, true, paysForCpuAlone(ledger, lease) ? costMs : keptMs);
   share.averageCostMs = movingAverage(share.averageCostMs, costMs);
 }
 
@@ -69,4 +71,16 @@ function bill(ledger: Ledger, job: Job, lease: Lease, usage: Usage): number {
 
 function paysForCpuAlone(ledger: Ledger, lease: Lease): boolean {
   return ledger.meter === "cpu" && lease.cpuMs !== null;
+}
+
+function settle(
+  ledger: Ledger,
+  { share }: Job,
+  lease: Lease,
+  costMs: number,
+  ended: boolean,
+  keptMs: number,
+): void {
+  chargeInTier(ledger, share.account, keptMs - lease.chargedMs, lease.weight);
+  settleService(share, lease, costMs, ended, keptMs);
 }

@@ -1,38 +1,60 @@
 import type { Ledger } from "../ledger/ledger.js";
-import type { Account, Share, TierRecord } from "../ledger/records.js";
+import type { Account, Share, Standing, TierRecord } from "../ledger/records.js";
 import { rateResumesAtMs, withStart } from "./rate.js";
 import { catchUp } from "./tags.js";
+import { setWaitsForSeat, totalOf } from "./tier-totals.js";
 import { decayedUsageMs, weightOf } from "./weight.js";
 
 /**
  * Brings a tenant's shares in line with its settings and counts. A share that cannot run is parked: it leaves
  * its lane's order, and costs rounds nothing until this is called again, at the latest at `wakeAtMs`.
+ * `changed` names the only share whose counts have changed, which spares a walk over all the others.
  */
-export function reviewStanding(ledger: Ledger, account: Account): void {
-  const tier = tierOf(ledger, account);
-  const rate = account.rate ?? tier.rate;
-  const resumesAtMs = rate && rateResumesAtMs(account.starts, rate, ledger.nowMs);
-  const mayStart =
-    !account.paused && !account.deleted && resumesAtMs === null && capRoom(ledger, account) > 0;
+export function reviewStanding(ledger: Ledger, account: Account, changed?: Share): void {
+  if (account.waitsForSeat && !totalOf(ledger, account)) setWaitsForSeat(ledger, account, false);
+  const resumesAtMs = rateResumesOf(ledger, account);
+  const mayStart = !account.waitsForSeat && !isHeldBack(ledger, account, resumesAtMs);
   const weight = weightNow(ledger, account);
-  let hasReady = false;
-  for (const share of account.shares) {
-    hasReady ||= share.ready > 0;
-    const runnable = mayStart && share.ready > 0;
-    const counted = runnable || share.running > 0 ? weight : 0;
-    const reranked = runnable && share.tierWeight !== tier.weight;
-    if (runnable === share.runnable && counted === share.weight && !reranked) continue;
-    if (runnable && !share.runnable) catchUp(share);
-    share.runnable = runnable;
-    share.tierWeight = tier.weight;
-    countWeight(share, counted);
-    ledger.touch(share);
+  const tierWeight = tierOf(ledger, account).weight;
+  const { reviewed } = account;
+  // Damping moves the weight a little with every charge. A lane's total weight only paces its clock, so it may lag.
+  const isAsBefore =
+    reviewed?.mayStart === mayStart &&
+    reviewed.tierWeight === tierWeight &&
+    Math.abs(reviewed.weight - weight) <= weight / 100;
+  if (changed && isAsBefore) reviewShare(ledger, changed, reviewed);
+  else {
+    account.reviewed = { mayStart, weight, tierWeight };
+    for (const share of account.shares) reviewShare(ledger, share, account.reviewed);
   }
-  setWake(
-    ledger,
-    account,
-    Math.min(account.dueAtMs ?? Infinity, (hasReady ? resumesAtMs : null) ?? Infinity),
-  );
+  const isWaitingForRate = resumesAtMs !== null && account.shares.some((share) => share.ready > 0);
+  setWake(ledger, account, Math.min(account.dueAtMs ?? Infinity, isWaitingForRate ? resumesAtMs : Infinity));
+}
+
+function reviewShare(ledger: Ledger, share: Share, { mayStart, weight, tierWeight }: Standing): void {
+  const runnable = mayStart && share.ready > 0;
+  const counted = runnable || share.running > 0 ? weight : 0;
+  const reranked = runnable && share.tierWeight !== tierWeight;
+  if (runnable === share.runnable && counted === share.weight && !reranked) return;
+  if (runnable && !share.runnable) catchUp(share);
+  share.runnable = runnable;
+  share.tierWeight = tierWeight;
+  countWeight(share, counted);
+  ledger.touch(share);
+}
+
+/** Whether a pause, a deletion, or its own cap or rate keeps the tenant from starting a job. */
+export function isHeldBack(
+  ledger: Ledger,
+  account: Account,
+  resumesAtMs = rateResumesOf(ledger, account),
+): boolean {
+  return account.paused || account.deleted || resumesAtMs !== null || capRoom(ledger, account) <= 0;
+}
+
+function rateResumesOf(ledger: Ledger, account: Account): number | null {
+  const rate = account.rate ?? tierOf(ledger, account).rate;
+  return rate && rateResumesAtMs(account.starts, rate, ledger.nowMs);
 }
 
 export function weightNow(ledger: Ledger, account: Account): number {
@@ -50,6 +72,7 @@ export function capRoom(ledger: Ledger, account: Account): number {
 
 /** Whether a cap or a rate applies to the tenant's starts, however far it is from either. */
 export function isLimited(ledger: Ledger, account: Account): boolean {
+  if (totalOf(ledger, account)) return true;
   return capRoom(ledger, account) < Infinity || (account.rate ?? tierOf(ledger, account).rate) !== null;
 }
 

@@ -21,7 +21,10 @@ export interface DueTurn {
 /** Each due tenant gets an even part of a round, so that one's thousands do not delay another's single job. */
 export function chooseDue(due: readonly DueTenant[], nowMs: number): DueTurn[] {
   const part = Math.floor(jobsPerRound / due.length);
-  return due.map(({ tenant, jobs }) => {
+  // A store lists tenants whose timers ran out together in any order, and that must not decide who is served first.
+  const firstAtMs = ({ jobs }: DueTenant) => jobs[0]?.runAtMs ?? nowMs;
+  const inOrder = due.toSorted((a, b) => firstAtMs(a) - firstAtMs(b) || (a.tenant < b.tenant ? -1 : 1));
+  return inOrder.map(({ tenant, jobs }) => {
     const ids = jobs
       .slice(0, part)
       .filter((job) => job.runAtMs <= nowMs)

@@ -21,6 +21,8 @@ export function emptyAccount(id: string): AccountRecord {
     deleted: false,
     deletedAtMs: null,
     purgeThrough: null,
+    tierTag: 0,
+    waitsForSeat: false,
   };
 }
 

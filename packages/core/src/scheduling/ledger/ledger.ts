@@ -15,6 +15,7 @@ import type {
   Share,
   ShareRecord,
   TierRecord,
+  TierTotal,
 } from "./records.js";
 import { addToWindow } from "./window.js";
 
@@ -38,6 +39,8 @@ export class Ledger {
   readonly tiers: ReadonlyMap<string, TierRecord>;
   readonly meter: Meter;
   readonly random: () => number;
+  /** By name, for the tiers that have a `totalCap`. */
+  readonly tierTotals = new Map<string, TierTotal>();
   readonly jobs = new Map<string, Job>();
   readonly accounts = new Map<string, Account>();
   readonly queues = new Map<string, { paused: boolean; lanes: Map<Size, Lane> }>();
@@ -51,6 +54,7 @@ export class Ledger {
     shares: new Set<Share>(),
     lanes: new Set<Lane>(),
     permits: new Set<Permit>(),
+    tierTotals: new Set<TierTotal>(),
   };
 
   constructor(options: LedgerOptions) {
@@ -118,8 +122,14 @@ export class Ledger {
     this.jobs.set(job.id, job);
     if (job.state === "ready") addToWindow(job);
     const key = twinKey(job);
-    if (key !== null && isWaiting(job.state)) this.twins.set(key, job);
+    if (key !== null && isWaiting(job.state)) this.addTwin(key, job);
     return job;
+  }
+
+  /** Two jobs wait under one key for a moment after one has taken it over. The later one is then the twin. */
+  addTwin(key: string, job: Job): void {
+    const other = this.twins.get(key);
+    if (!other || other.intakeSeq <= job.intakeSeq || !other.holdsKey) this.twins.set(key, job);
   }
 
   permit(key: string): Permit {

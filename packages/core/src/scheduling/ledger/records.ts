@@ -79,6 +79,21 @@ export interface TierRecord extends TenantLimits {
   weight: number;
 }
 
+/** What a tier with a `totalCap` keeps of all its tenants together. Each of its running jobs has one of its seats. */
+export interface TierTotal {
+  name: string;
+  cap: number;
+  running: number;
+  /** Its tenants that wait in line for a seat. */
+  waiting: number;
+  /** What a lane's clock is to its shares' tags, this is to its tenants' `tierTag`. */
+  clock: number;
+  /** Since when a seat has been kept for a tenant whose workers have not come for it. */
+  keptSinceMs: number | null;
+  /** Every tenant in its line with a lower `tierTag` is in the ledger. It is not stored. */
+  loadedTo: number;
+}
+
 export interface AccountRecord extends TenantSettings {
   id: string;
   running: number;
@@ -93,11 +108,23 @@ export interface AccountRecord extends TenantSettings {
   deleted: boolean;
   deletedAtMs: number | null;
   purgeThrough: number | null;
+  /** In a tier with a `totalCap`: its settled service in all lanes, in milliseconds for each unit of weight. */
+  tierTag?: number;
+  /** It is parked until its tier has a seat for it. */
+  waitsForSeat?: boolean;
 }
 
 /** A tenant, always with all its shares that have jobs: a cap or a pause parks them together. */
 export interface Account extends AccountRecord {
   shares: Share[];
+  /** What its shares were last all brought in line with. */
+  reviewed?: Standing;
+}
+
+export interface Standing {
+  mayStart: boolean;
+  weight: number;
+  tierWeight: number;
 }
 
 /** A share's place in its lane. */

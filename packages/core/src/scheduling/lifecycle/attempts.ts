@@ -63,7 +63,7 @@ export function applyReport(ledger: Ledger, report: Report, leaseMs: number, has
   if (lease.prefetched) noteStart(ledger, job, lease, report.slotMs);
   if (report.isStart) return "applied";
   chargeSoFar(ledger, job, lease, report);
-  reviewStanding(ledger, job.share.account);
+  reviewStanding(ledger, job.share.account, job.share);
   ledger.dirty.jobs.add(job);
   lease.overdue = !report.hasEnded && elapsedMs(ledger, job) >= job.timeoutMs;
   if (lease.overdue) return "timeout";

@@ -8,12 +8,15 @@ export interface Cause {
   jobId?: string;
   key?: string;
   untilMs?: number;
+  /** Open transactions have kept it from starting for too long, so a submit may take over its queueing key. */
+  overdue?: boolean;
 }
 
 const wording = {
   waiting_turn: "It is ready, and starts when a slot is free and its turn comes.",
   no_worker: "No live worker takes its queue and size. Start one.",
   tenant_cap: "Its tenant runs as many jobs as its cap allows.",
+  tier_cap: "The tenants of its tier together run as many jobs as the tier's totalCap allows.",
   tenant_rate: "Its tenant has started as many jobs as its rate allows.",
   tenant_paused: "Its tenant is paused.",
   queue_paused: "Its queue is paused.",

@@ -1,6 +1,7 @@
 import type { AttemptEnd } from "../../jobs/event.js";
 import { isFinal, type JobState } from "../../jobs/status.js";
 import { reviewStanding } from "../fairness/standing.js";
+import { countInTier } from "../fairness/tier-totals.js";
 import { twinKey } from "../keys/job-keys.js";
 import { returnPermits, takePermits } from "../keys/permits.js";
 import type { Ledger } from "../ledger/ledger.js";
@@ -33,7 +34,7 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
   enter(ledger, job);
   ledger.dirty.jobs.add(job);
   if (!isOfDeletedTenant(job)) ledger.changes.record(job, from, to, how.ended);
-  reviewStanding(ledger, job.share.account);
+  reviewStanding(ledger, job.share.account, how.share ? undefined : job.share);
 }
 
 export function isOfDeletedTenant({ createdAtMs, share: { account } }: Job): boolean {
@@ -59,7 +60,7 @@ function enter(ledger: Ledger, job: Job): void {
   const { account } = job.share;
   if (job.state === "scheduled") account.dueAtMs = Math.min(account.dueAtMs ?? Infinity, job.runAtMs);
   const key = twinKey(job);
-  if (key !== null && isWaiting(job.state)) ledger.twins.set(key, job);
+  if (key !== null && isWaiting(job.state)) ledger.addTwin(key, job);
   else job.holdsKey = false;
 }
 
@@ -69,6 +70,7 @@ function count(ledger: Ledger, { state, share }: Job, step: 1 | -1): void {
     share.running += step;
     share.account.running += step;
     share.lane.running += step;
+    countInTier(ledger, share.account, step);
   } else if (isWaiting(state)) {
     share.backlog += step;
     share.account.backlog += step;

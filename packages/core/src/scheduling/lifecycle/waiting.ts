@@ -27,6 +27,11 @@ export function wait(ledger: Ledger, job: Job, runAtMs: number, how: Move): void
     // The tenant has been set again, and its old jobs are still being removed.
     move(ledger, twin, "cancelled", { cause: { code: "requested" } });
     waitUntil(ledger, job, runAtMs, how);
+  } else if (twin.holdsKey && job.holdsKey) {
+    // The later one took the key over from the earlier, which was overdue. Both run, and the earlier input goes first.
+    if (twin.intakeSeq < job.intakeSeq && twin.state === "scheduled" && twin.cause?.code === "lock_held")
+      waitUntil(ledger, twin, ledger.nowMs, {});
+    waitUntil(ledger, job, runAtMs, how);
   } else if (twin.holdsKey || (!job.holdsKey && twin.intakeSeq > job.intakeSeq)) {
     move(ledger, job, "cancelled", { ...how, cause: { code: "superseded", jobId: twin.id } });
     if (runAtMs > Math.max(twin.runAtMs, ledger.nowMs))

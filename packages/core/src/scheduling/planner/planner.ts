@@ -14,6 +14,7 @@ import { Heap } from "./heap.js";
 import { lanesFor } from "./lanes.js";
 import { inSpendingOrder, mayPrefetch } from "./prefetch.js";
 import { withQueuesInTurn } from "./queue-order.js";
+import type { Seats } from "./seats.js";
 
 /** What the planner must have in the ledger before it can go on. */
 export type Need =
@@ -35,15 +36,18 @@ const maxNeeds = 24;
 const maxTurnedAway = 1_000;
 const maxTurnedAwayOfShare = 250;
 const pinRecheckMs = 250;
+const usualMaxPinnedMs = 5_000;
 
 /**
  * Spends the credits one at a time, in order. It yields whenever the answer could depend on something that is
- * not loaded, so the plan is the same however little the ledger held at first.
+ * not loaded, so the plan is the same however little the ledger held at first. A ledger with `tierTotals` needs
+ * `seats`, dealt for the same credits.
  */
 export function* planRound(
   ledger: Ledger,
   credits: readonly Credit[],
   leaseMs: number,
+  seats?: Seats,
 ): Generator<Need, Plan> {
   const started: Job[] = [];
   const orders = new Map<Lane, Heap<Share>>();
@@ -56,6 +60,7 @@ export function* planRound(
   let inputBytes = 0;
   const inputBytesOf = new Map<string, number>();
   let more = false;
+  let hasSlotsLeft = false;
   for (const credit of withQueuesInTurn(inSpendingOrder(credits), started)) {
     let left = credit.count;
     lanes: for (const lane of lanesFor(ledger, credit)) {
@@ -73,6 +78,7 @@ export function* planRound(
             compareRanks,
           );
         orders.set(lane, order);
+        if (seats && !credit.prefetch) turnedAway += seats.clearFront(order);
         const needs = needsOf.get(lane) ?? 0;
         const next = nextIn(ledger, lane, order, unspent, needs, passedOver);
         if (!next) break;
@@ -89,6 +95,7 @@ export function* planRound(
         // free, and its turn would never come.
         if (credit.prefetch && !mayPrefetch(ledger, next)) break lanes;
         if (clears(ledger, next)) {
+          seats?.take(next.share.account);
           startAttempt(ledger, next, credit, leaseMs);
           started.push(next);
           inputBytes += next.inputBytes;
@@ -107,7 +114,9 @@ export function* planRound(
     }
     unspent -= left;
     more ||= left > 0 && passedOver.size > 0;
+    hasSlotsLeft ||= left > 0 && !credit.prefetch;
   }
+  if (seats && hasSlotsLeft) more ||= seats.hasMovedUp || seats.areAnyUnused;
   return { started, more };
 }
 
@@ -155,7 +164,10 @@ function clears(ledger: Ledger, job: Job): boolean {
   else if (job.clearance?.pinned) {
     // Nothing tells of a rollback, so the pin is looked at again on a timer.
     const message = "An open transaction has submitted its queueing twin. It starts once that ends.";
-    const cause = { code: "lock_held", message, key: job.rules?.queueingLock?.key } as const;
+    const lock = job.rules?.queueingLock;
+    // Overlapping submits can keep it pinned for ever. Once it is overdue, the next one makes a new job in its place.
+    const overdue = ledger.nowMs >= job.createdAtMs + (lock?.maxWaitMs ?? usualMaxPinnedMs);
+    const cause = { code: "lock_held", message, key: lock?.key, overdue } as const;
     wait(ledger, job, ledger.nowMs + pinRecheckMs, { cause });
   } else if (demand) turnAway(ledger, job, demand);
   else return true;

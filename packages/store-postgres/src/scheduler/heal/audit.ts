@@ -2,6 +2,7 @@ import type { JobRules } from "@evenkeel/core";
 import { demandsOf } from "@evenkeel/core/scheduling";
 import { type Database, type Session, statement } from "../../database/database.js";
 import { only, read, useIndexes } from "../../database/indexed.js";
+import { runningInTier } from "../tier-totals.js";
 import { ghostWaiters, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Rounds change counts and rows together, so any one snapshot must show them agreeing. An audit needs no lock.
@@ -12,6 +13,8 @@ export interface Audit {
   queues: string[];
   keys: string[];
 }
+
+const miscountedTiers = `select name from evenkeel.capped_tiers() total where running <> ${runningInTier}`;
 
 const counts = statement<Audit>(
   `with actual as materialized (
@@ -33,6 +36,10 @@ const counts = statement<Audit>(
       group by tenant, queue, size having (sum(ready), sum(running), sum(backlog)) <> (0, 0, 0)
       union
       select tenant from shares s where lane_id is distinct from (select id from evenkeel.lanes where queue = s.queue and size = s.size)
+      union
+      -- Any recount sets every tier's count, so one of its tenants stands for a tier whose count is wrong.
+      select (select id from evenkeel.tenants where tier = total.name limit 1) from (${miscountedTiers}) total
+      where exists (select from evenkeel.tenants where tier = total.name)
     )) as tenants,
     to_json(array(
       select distinct queue from (
@@ -58,7 +65,8 @@ const holdings = statement<{
 
 const runningCounts = statement<{ agree: boolean }>(`
   select (select coalesce(sum(running), 0) from evenkeel.lanes)
-    = (select count(*) from evenkeel.job_states where worker_id is not null) as agree
+    = (select count(*) from evenkeel.job_states where worker_id is not null)
+    and not exists (${miscountedTiers}) as agree
 `);
 
 export function audit(database: Database): Promise<Audit> {

@@ -7,6 +7,7 @@ import { loadPermits } from "../load/keys.js";
 import { addQueues, readQueues } from "../load/queues.js";
 import { loadUnchecked } from "../load/tenants.js";
 import { leaseOf } from "../stored-job.js";
+import { recountTierTotals } from "../tier-totals.js";
 import type { Workspace } from "../workspace.js";
 import { flush } from "../write/flush.js";
 import { writeLines } from "../write/lines.js";
@@ -91,6 +92,7 @@ export async function recountAll(workspace: Workspace, { tenants, queues }: Audi
   await recountTenants(workspace, tenants);
   await recountLanes(workspace, queues);
   await recountKeys(workspace);
+  recountTierTotals(workspace);
 }
 
 async function recountTenants(workspace: Workspace, tenants: readonly string[]): Promise<void> {

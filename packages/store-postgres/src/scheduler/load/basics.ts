@@ -1,4 +1,4 @@
-import { tierLimitTable } from "@evenkeel/core/internal";
+import { type TierTotal, tenantLimitTable } from "@evenkeel/core/internal";
 import type { TierRecord } from "@evenkeel/core/scheduling";
 import { type Session, statement } from "../../database/database.js";
 import { only } from "../../database/indexed.js";
@@ -10,18 +10,23 @@ export interface Basics {
   /** The part of `nowMs` that tests have added. */
   offsetMs: number;
   tiers: Map<string, TierRecord>;
+  totals: Omit<TierTotal, "loadedTo">[] | null;
 }
 
 const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight: number }[] | null }>(`
   select evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs",
-    (select json_agg(tiers) from evenkeel.tiers) as tiers
+    (select json_agg(tiers) from evenkeel.tiers) as tiers,
+    (
+      select json_agg(total)
+      from (select name, cap, running, waiting, clock, kept_since as "keptSinceMs" from evenkeel.capped_tiers()) total
+    ) as totals
 `);
 
 export async function readBasics(tx: Session): Promise<Basics> {
   const { tiers, ...clock } = only(await tx.query(basics));
   const records = (tiers ?? []).map((row): [string, TierRecord] => [
     row.name,
-    { weight: row.weight, ...limitsOf<Omit<TierRecord, "weight">>(tierLimitTable, row) },
+    { weight: row.weight, ...limitsOf<Omit<TierRecord, "weight">>(tenantLimitTable, row) },
   ]);
   return { ...clock, tiers: new Map(records) };
 }

@@ -18,12 +18,14 @@ export interface QueueRow {
   blocked: number;
   running: number;
   served_ms: number;
+  average_turnaround_ms: number | null;
 }
 
 /** A `QueueRow` for each lane of each queue in `wanted (queue)`. */
 export const queueRows = `
   select wanted.queue, (select true from evenkeel.paused_queues where name = wanted.queue) is not null as paused,
-    id, size, virtual_now::text, lowest_tag::text, total_weight, active_shares, scheduled, ready, blocked, running, served_ms
+    id, size, virtual_now::text, lowest_tag::text, total_weight, active_shares, scheduled, ready, blocked, running, served_ms,
+    average_turnaround_ms
   from wanted left join lateral (select * from evenkeel.lanes where queue = wanted.queue offset 0) lane on true`;
 
 const queues = statement<QueueRow>(`with wanted (queue) as (select unnest($1::text::text[])) ${queueRows}`);
@@ -56,6 +58,7 @@ export function addQueues(ledger: Ledger, rows: readonly QueueRow[]): void {
       blocked: row.blocked,
       running: row.running,
       servedMs: row.served_ms,
+      averageTurnaroundMs: row.average_turnaround_ms,
     });
   }
 }

@@ -34,6 +34,8 @@ interface TenantRow {
   deleted: boolean;
   deleted_at: number | null;
   purge_through: number | null;
+  tier_tag: number;
+  waits_for_seat: boolean;
 }
 
 interface ShareRow {
@@ -52,6 +54,8 @@ interface ShareRow {
   running: number;
   backlog: number;
   average_cost_ms: number | null;
+  average_estimate_ms: number | null;
+  average_estimated_cost_ms: number | null;
   average_wait_ms: number;
   served_ms: number;
 }
@@ -78,7 +82,7 @@ const tenants = statement<{
     (
       select json_agg(s) from places cross join lateral (
         select id, tenant, queue, size, tag::text, provisional::text, tier_weight, head_seq, runnable, weight, cursors,
-          ready, running, backlog, average_cost_ms, average_wait_ms, served_ms
+          ready, running, backlog, average_cost_ms, average_estimate_ms, average_estimated_cost_ms, average_wait_ms, served_ms
         from evenkeel.shares where tenant = places.tenant and queue = places.queue offset 0
       ) s
     ) as shares,
@@ -168,6 +172,8 @@ function accountOf(row: TenantRow): AccountRecord {
     deleted: row.deleted,
     deletedAtMs: row.deleted_at,
     purgeThrough: row.purge_through,
+    tierTag: row.tier_tag,
+    waitsForSeat: row.waits_for_seat,
   };
 }
 
@@ -185,6 +191,8 @@ function shareOf(row: ShareRow): ShareRecord {
     running: row.running,
     backlog: row.backlog,
     averageCostMs: row.average_cost_ms,
+    averageEstimateMs: row.average_estimate_ms,
+    averageEstimatedCostMs: row.average_estimated_cost_ms,
     averageWaitMs: row.average_wait_ms,
     servedMs: row.served_ms,
   };

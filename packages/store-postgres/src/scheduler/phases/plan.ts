@@ -1,10 +1,12 @@
 import type { Assignment, Credit, RoundResult } from "@evenkeel/core";
+import { Seats } from "@evenkeel/core/internal";
 import { type Job, type Ledger, type Need, planRound, waitedMs } from "@evenkeel/core/scheduling";
 import { clear } from "../keys/clearance.js";
 import { addFirstJobs, readFirstJobs } from "../load/first-jobs.js";
 import { readNextShares, takeNextShares } from "../load/next-shares.js";
 import { loadTenants } from "../load/tenants.js";
 import { notesOf } from "../stored-job.js";
+import { loadLine } from "../tier-totals.js";
 import type { Workspace } from "../workspace.js";
 import { flushJobs } from "../write/flush.js";
 
@@ -21,7 +23,9 @@ export async function spendCredits(
   leaseMs: number,
 ): Promise<Plan> {
   const { ledger } = workspace;
-  const planner = planRound(ledger, credits, leaseMs);
+  const seats = ledger.tierTotals.size > 0 ? new Seats(ledger) : undefined;
+  for (const need of seats?.deal(credits) ?? []) await loadLine(workspace, need);
+  const planner = planRound(ledger, credits, leaseMs, seats);
   const cleared: Job[] = [];
   let step = planner.next();
   for (; !step.done; step = planner.next()) {

@@ -1,5 +1,6 @@
 import type { Arrival } from "@evenkeel/core/internal";
 import type { Account, Change } from "@evenkeel/core/scheduling";
+import { writeTierTotals } from "../tier-totals.js";
 import type { Workspace } from "../workspace.js";
 import { deleteArrivals } from "../write/arrivals.js";
 import { writeEvents } from "../write/events.js";
@@ -22,7 +23,8 @@ export function save(workspace: Workspace, taken: readonly Arrival[] = []): Save
   deleteArrivals(tx, taken);
   flush(workspace);
   writeTenants(tx, dirty.accounts);
-  writeLanes(tx, dirty.lanes);
+  writeLanes(tx, dirty.lanes, ledger.nowMs);
+  writeTierTotals(workspace);
   const changes = ledger.changes.take();
   workspace.journal?.changes.push(...changes);
   const accounts = [...dirty.accounts];

@@ -14,7 +14,7 @@ import { writeAdvanced, writeArrived } from "./usual-steps.js";
 export function flush(workspace: Workspace): void {
   const { shares } = workspace.ledger.dirty;
   flushJobs(workspace);
-  writeShares(workspace.tx, shares);
+  writeShares(workspace.tx, shares, workspace.ledger.nowMs);
   for (const share of shares) {
     workspace.hasNewlyRunnable ||= share.runnable && !storedAsRunnable.has(share);
     storedAsRunnable[share.runnable ? "add" : "delete"](share);
