@@ -23,7 +23,7 @@ const whoMayCall = new Map([
   ...under("evenkeel.v1.WorkerService", "Work", ["admin", "worker"]),
   ...under(
     "evenkeel.v1.ClientService",
-    `Submit GetJob GetJobLog CancelJob RetryJob AwaitJob ReadJobs StreamEvents ListJobs CountJobs CancelJobs RetryJobs
+    `Submit GetJob GetJobLog RunJobNow CancelJob RetryJob AwaitJob ReadJobs StreamEvents ListJobs CountJobs CancelJobs RetryJobs
      GetTenant ListTenants SetSchedule GetSchedule ListSchedules DeleteSchedule`,
     ["admin", "client"],
   ),

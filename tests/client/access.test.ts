@@ -66,7 +66,7 @@ it("a bound client gets the same error for another tenant's things as for none",
   await intake(store);
   const probe = async () => {
     const calls = [
-      ...["status", "cancel", "retry", "result", "logs"].map((method) => bound[method](id)),
+      ...["status", "cancel", "retry", "result", "logs", "runNow"].map((method) => bound[method](id)),
       ...[bound.tenants.get("z"), bound.schedules.get("z", "k"), bound.schedules.delete("z", "k")],
     ];
     return (await Promise.all(calls.map(errorOf))).map(({ code, message, field }) => ({

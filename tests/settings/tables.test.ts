@@ -13,6 +13,7 @@ import {
   checkTenantSettings,
   checkTierSettings,
 } from "@evenkeel/core/kit";
+import { postgresUrl } from "@evenkeel/test-support";
 import { describe, expect, test } from "vitest";
 import { checkConfig } from "../../apps/server/src/config/check-config.js";
 import { runHere } from "../../apps/server/src/fixtures/in-process.js";
@@ -20,6 +21,7 @@ import * as schemas from "../../apps/server/src/http/request-schemas.js";
 import { decodeSpec, encodeSpec } from "../../packages/protocol/src/client/spec-codec.js";
 import { JobSpec } from "../../packages/protocol/src/generated/evenkeel/v1/client.js";
 import { openRoute } from "../client/routes.js";
+import { openSession } from "../database/stack.js";
 
 /** A valid value that is not the default, with every field of an object filled in. */
 function sampleOf(setting) {
@@ -106,6 +108,46 @@ test.each(jobOptionTable.rows)("the .proto carries the job option $name whole", 
   const options = { [row.name]: sampleOf(row) };
   const [checked] = checkJobRequests([{ ...job, ...options }]);
   expect(decodeSpec(JobSpec.decode(JobSpec.encode(encodeSpec(checked)).finish()))).toMatchObject(options);
+});
+
+test("evenkeel.enqueue stores each job option as a submit does, and refuses what a submit refuses", async () => {
+  const { client, store } = await openRoute("store");
+  const session = await openSession(postgresUrl());
+  await session.query(`set search_path = ${store.schema}`);
+  const inSql = async (tenant, options) =>
+    (await session.query("select enqueue('report', $1, null, $2)", [tenant, JSON.stringify(options)])).rows[0]
+      .enqueue;
+  const inCode = async (tenant, options) =>
+    (await client.submit("report", undefined, { tenant, ...options })).id;
+  const columns = `queue, size, priority, max_attempts, timeout_ms, rules::jsonb,
+    round(case when run_at - created_at < 1e6 then run_at - created_at else run_at end) as due`;
+  const stored = (id) =>
+    session.query(`select ${columns} from jobs where id = $1`, [id]).then(({ rows }) => rows);
+  const odd = [
+    null,
+    "",
+    "gold",
+    "1.5s",
+    "5 minutes",
+    -1,
+    2.5,
+    1e15,
+    true,
+    [],
+    { zzz: 1 },
+    { max: 5 },
+    { key: "k", maxWait: 5 },
+  ];
+  const instants = ["2030-02-30T09:00:00Z", "2030-01-31 09:00:00.1239+05:30", "2030-01-31T09:00:00"];
+  let count = 0;
+  for (const row of jobOptionTable.rows) {
+    for (const value of [sampleOf(row), ...odd, ...(row.type === "instant" ? instants : [])]) {
+      const options = { [row.name]: value };
+      const refusal = (error) => (error.message.includes(row.name) ? "refused" : error.message);
+      const outcome = (submit) => submit(`tenant-${count++}`, options).then(stored, refusal);
+      expect(await outcome(inSql), JSON.stringify(options)).toEqual(await outcome(inCode));
+    }
+  }
 });
 
 test("the config file takes every setting of a tier and every option of a schedule", () => {

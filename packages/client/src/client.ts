@@ -33,6 +33,13 @@ export interface Client extends Pick<Service, "logs" | "jobs" | "tenants" | "tie
   cancel<Output = unknown, Input = unknown>(id: JobId<Output, Input>): Promise<JobStatus<Output, Input>>;
   /** Reopens a failed or cancelled job. Any other is a `conflict`. */
   retry<Output = unknown, Input = unknown>(id: JobId<Output, Input>): Promise<JobStatus<Output, Input>>;
+  /** Ends a delay, back-off or snooze. A job that is due or running stays as it is, and a finished one is a `conflict`. */
+  runNow<Output = unknown>(id: JobId<Output>): Promise<JobStatus<Output>>;
+  /**
+   * True in exactly one committed transaction for each job and `name`, however often the job runs. Make the job's
+   * writes in `tx` when it is true. It needs `createClient({ store })`.
+   */
+  once(job: { readonly id: string }, options: { tx: Transaction; name?: string }): Promise<boolean>;
   /** Removes a finished job. Any other is a `conflict`. */
   delete(id: string): Promise<void>;
   /**

@@ -3,6 +3,7 @@ import { checkOptions, defaultLogger } from "@evenkeel/core/kit";
 import { Activity } from "./activity.js";
 import type { Client, SubmitOptions } from "./client.js";
 import { followEvents } from "./events.js";
+import { claimOnce } from "./once.js";
 import { batchRequests, scheduleRequest, singleRequest } from "./requests.js";
 import { resultOf } from "./result.js";
 import { type ClientOptions, openRoute } from "./route.js";
@@ -36,7 +37,7 @@ export function createClient(options: ClientOptions): Client {
   });
 
   // The casts add the output types, which exist only in the ids' brands.
-  const byId = activity.calls(service, "status", "cancel", "retry", "delete", "logs");
+  const byId = activity.calls(service, "status", "cancel", "retry", "delete", "logs", "runNow");
   return {
     submit: submit as Client["submit"],
     submitMany: submitMany as Client["submitMany"],
@@ -45,6 +46,8 @@ export function createClient(options: ClientOptions): Client {
     retry: byId.retry as Client["retry"],
     delete: byId.delete,
     logs: byId.logs,
+    runNow: byId.runNow as Client["runNow"],
+    once: (job, given) => activity.call(() => claimOnce(options.store, job, given)),
     result: ((id, wait) => resultOf(service, activity, id, wait)) as Client["result"],
     events: (eventOptions) => followEvents(service, activity, logger, eventOptions),
     jobs: activity.calls(service.jobs, "list", "count", "cancel", "retry", "delete"),

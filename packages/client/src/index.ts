@@ -7,6 +7,7 @@ export {
   type ErrorCode,
   EvenkeelError,
   type EventOptions,
+  type FailedJob,
   type JobDefaults,
   type JobDefinition,
   type JobEvent,

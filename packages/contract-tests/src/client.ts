@@ -7,8 +7,11 @@ import { type OpenRoute, routeTest } from "./client/harness.js";
 import { keyCases } from "./client/keys.js";
 import { lifeCases } from "./client/life.js";
 import { logCases } from "./client/logs.js";
+import { onFailureCases } from "./client/on-failure.js";
+import { runNowCases } from "./client/run-now.js";
 import { scheduleCases } from "./client/schedules.js";
 import { submitCases } from "./client/submits.js";
+import { tagCases } from "./client/tags.js";
 
 export type { OpenRoute, RouteUnderTest } from "./client/harness.js";
 
@@ -23,6 +26,11 @@ export function clientContract(open: OpenRoute): void {
     describe("a job's life", () => lifeCases(test));
     describe("logs", () =>
       logCases(routeTest(open, ({ service, store }) => "logs" in service && "logs" in store)));
+    describe("tags", () => tagCases(routeTest(open, ({ store }) => store.submits.canTag === true)));
+    describe("onFailure", () =>
+      onFailureCases(routeTest(open, ({ store }) => store.submits.canRunOnFailure === true)));
+    describe("runNow", () =>
+      runNowCases(routeTest(open, ({ service, store }) => "runNow" in service && "runNow" in store.changes)));
     describe("locks and limits", () => keyCases(test));
     describe("jobs by filter", () => filterCases(test));
     describe("administration", () => administrationCases(test));

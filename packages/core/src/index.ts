@@ -9,6 +9,8 @@ export type { JobLog, LogChunk, LogLevel, LogLine, NewLogLine } from "./jobs/log
 export type { Backoff, JobRules, NewJob, SubmitResult, TraceContext } from "./jobs/new-job.js";
 export type {
   ConcurrencyOptions,
+  FailedJob,
+  FailureJobOptions,
   JobOptions,
   KeyScope,
   LockOptions,
@@ -55,6 +57,7 @@ export type { Sink, SinkSpan } from "./ports/sink.js";
 export type {
   JobChangeStore,
   JobReadStore,
+  OnceStore,
   OutboxStore,
   ProcessIdentity,
   ProcessStatus,

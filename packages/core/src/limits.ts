@@ -10,6 +10,7 @@ export const limits = Object.freeze({
   nestingDepth: 64,
   /** Of tenants, queues, tiers, job names, keys and worker ids. */
   nameBytes: 255,
+  tags: 16,
   batchJobs: 10_000,
   batchBytes: 32 * MiB,
   pageSize: 1_000,

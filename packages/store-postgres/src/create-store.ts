@@ -6,6 +6,7 @@ import { diagnose } from "./insight/diagnose.js";
 import { listLanes, listShares } from "./insight/lanes.js";
 import { createJobReads } from "./jobs/job-reads.js";
 import { createLogs } from "./jobs/logs.js";
+import { createOnce } from "./jobs/once.js";
 import { checkSchema, migrate } from "./migrations/migrate.js";
 import { connect, type PostgresStoreOptions } from "./options.js";
 import { createOutbox } from "./outbox/outbox.js";
@@ -51,12 +52,13 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       await database.query(moveClock, [checkNumber(ms, "ms", 0, Number.MAX_SAFE_INTEGER)]);
       wakeups.publish("work");
     },
-    submits: { canRunAtMostOnce: true, submit },
+    submits: { canRunAtMostOnce: true, canTag: true, canRunOnFailure: true, submit },
     rounds: scheduler.rounds,
     jobs: createJobReads(database),
     changes: {
       cancel: (ids) => scheduler.cancel(ids),
       retry: (ids) => scheduler.retry(ids),
+      runNow: (ids) => scheduler.runNow(ids),
       delete: (ids) => removeJobs(database, ids),
     },
     ...createAdministration(database, scheduler),
@@ -64,6 +66,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     processes: createProcesses(database),
     leaders: createLeaders(database),
     logs: createLogs(database),
+    once: createOnce(schema),
     outbox: createOutbox(database),
     sinks: createSinks(database),
     upkeep: {

@@ -1,6 +1,7 @@
 import { PGlite } from "@electric-sql/pglite";
 import type { Logger, Store } from "@evenkeel/core";
 import { createPostgresStore } from "@evenkeel/store-postgres";
+import { onceInMemory } from "./once-in-memory.js";
 
 /** A store in memory whose clock stands still, so that a slow machine cannot make a retry or a tick come due. */
 export async function openTestDatabase(startMs: number, logger: Logger) {
@@ -32,7 +33,7 @@ export async function openTestDatabase(startMs: number, logger: Logger) {
 function withoutTransactions(store: Store): Store {
   const submit: Store["submits"]["submit"] = (jobs, options) =>
     store.submits.submit(jobs, { ...options, tx: undefined });
-  return { ...store, submits: { ...store.submits, submit } };
+  return { ...store, once: onceInMemory(), submits: { ...store.submits, submit } };
 }
 
 /** Creating a database takes several times as long as loading a copy of one. */

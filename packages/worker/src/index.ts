@@ -4,6 +4,7 @@ export {
   defineJob,
   type ErrorCode,
   EvenkeelError,
+  type FailedJob,
   type Governor,
   type JobDefinition,
   type Logger,

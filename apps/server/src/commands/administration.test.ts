@@ -305,3 +305,12 @@ test("jobs logs follows a running job to its end, in harmless text", async () =>
     dropped: 0,
   });
 });
+
+test("a job is submitted with tags and onFailure, found by a tag, and run now", async () => {
+  const { run, json } = await openCommands();
+  const { id } = await json("jobs submit x --tenant acme --delay 1h --tags a,b --on-failure alert");
+  await json("jobs submit x --tenant acme");
+  expect((await json("jobs list --tag b")).jobs).toMatchObject([{ id, tags: ["a", "b"] }]);
+  expect(await json("jobs run-now", id)).toMatchObject({ state: "ready" });
+  expect((await run("jobs run-now", id)).stderr).toContain("Nothing changed");
+});

@@ -16,6 +16,7 @@ const filterFlags = () => [
   flag("--name <name>", "only jobs with this name"),
   flag("--queue <name>", "only jobs in this queue"),
   flag("--state <states>", `any of ${jobStates.join(", ")}`, states),
+  flag("--tag <tag>", "only jobs with this tag"),
   flag("--error <text>", "only jobs with this text in an error"),
   ...["created", "finished"].flatMap((moment) =>
     ["after", "before"].map((side) =>
@@ -26,7 +27,7 @@ const filterFlags = () => [
 
 function filterOf(flags: JobFilter): JobFilter {
   const times = pick(flags, "createdAfter", "createdBefore", "finishedAfter", "finishedBefore");
-  return { ...pick(flags, "tenant", "name", "queue", "state", "error"), ...times };
+  return { ...pick(flags, "tenant", "name", "queue", "state", "tag", "error"), ...times };
 }
 
 export function addJobCommands(program: Command): void {
@@ -64,6 +65,19 @@ export function addJobCommands(program: Command): void {
     });
 
   addLogsCommand(jobs);
+
+  clientCommand(jobs, "run-now <id>", "end a job's delay, back-off or snooze").action(
+    async (id: string, flags: ClientFlags) => {
+      const job = await withClient(flags, async (client) => {
+        if ((await client.status(id)).state === "scheduled") return client.runNow(id);
+        const unchanged = await client.runNow(id);
+        note("Nothing changed: the job was not waiting for a time.");
+        return unchanged;
+      });
+      print(flags, job, () => jobTable([job]));
+    },
+  );
+
   addChange(jobs, "cancel", "cancelled", "cancel one job, or all that match a filter", "--tenant acme");
   addChange(
     jobs,

@@ -27,6 +27,7 @@ const allowed = {
   "GET /v1/jobs/{id}/result": clients,
   "POST /v1/jobs/{id}/cancel": clients,
   "GET /v1/jobs/{id}/logs": clients,
+  "POST /v1/jobs/{id}/run-now": clients,
   "POST /v1/jobs/{id}/retry": clients,
   "DELETE /v1/jobs/{id}": admins,
   "GET /v1/tenants": clients,

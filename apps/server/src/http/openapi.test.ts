@@ -63,7 +63,7 @@ test("every route's real reply has just the fields that its schema gives", async
     await check(id, path.startsWith("/v1/jobs") ? failed : tenant);
   }
 
-  await check("getJobLog", failed);
+  await check("runJobNow", waiting);
   await check("retryJob", failed);
   await check("cancelJob", waiting);
   await check("deleteJob", waiting);

@@ -55,6 +55,7 @@ export const JobStatus = z.object({
   id: text,
   ...job,
   priority: z.int(),
+  tags: z.array(text),
   failures: z.int(),
   maxAttempts: z.int(),
   input: z.unknown().optional(),

@@ -39,6 +39,7 @@ export const JobFilter = z
     name: Name,
     queue: Name,
     state: JobState.or(z.array(JobState)),
+    tag: Name,
     createdAfter: Instant,
     createdBefore: Instant,
     finishedAfter: Instant,

@@ -51,7 +51,7 @@ interface JobSchemas<Input, Parsed, Output> {
   output?: StandardSchema<unknown, Output>;
 }
 
-/** Job options. A keyed option, or its `key` alone, may be a function of the parsed input. */
+/** Job options. `tags`, a keyed option, or its `key` alone, may be a function of the parsed input. */
 export type JobDefaults<Parsed = unknown> = Omit<JobOptions, KeyedOption> & {
   [Name in KeyedOption]?: WithDerivedKey<JobOptions[Name], Parsed> | ((input: Parsed) => JobOptions[Name]);
 };
@@ -60,7 +60,7 @@ type WithDerivedKey<Option, Parsed> = Option extends { key: string }
   ? Omit<Option, "key"> & { key: string | ((input: Parsed) => string) }
   : Option;
 
-type KeyedOption = "idempotencyKey" | "queueingLock" | "lock" | "concurrency";
+type KeyedOption = "tags" | "idempotencyKey" | "queueingLock" | "lock" | "concurrency";
 
 /** By shape, because a module may have its own copy of this package. */
 export function isDefinition(value: unknown): value is JobDefinition {

@@ -13,6 +13,8 @@ export interface JobFilter {
   finishedBefore?: Date | string;
   /** Text in the name or message of any kept error, in either case. */
   error?: string;
+  /** One of the job's tags. */
+  tag?: string;
 }
 
 export interface Page {
@@ -49,5 +51,6 @@ export interface JobQuery {
   createdBeforeMs?: number;
   finishedAfterMs?: number;
   finishedBeforeMs?: number;
+  tag?: string;
   error?: string;
 }

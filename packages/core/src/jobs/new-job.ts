@@ -26,6 +26,9 @@ export interface JobRules {
   queueingLock?: { key: string; onConflict: "keep" | "replace"; maxWaitMs?: number };
   lock?: Required<LockOptions>;
   concurrency?: Required<ConcurrencyOptions>;
+  tags?: string[];
+  onFailure?: Pick<NewJob, "name"> &
+    Partial<Pick<NewJob, "queue" | "size" | "priority" | "maxAttempts" | "timeoutMs" | "backoff">>;
   trace?: TraceContext;
 }
 

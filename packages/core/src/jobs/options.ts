@@ -1,5 +1,6 @@
 import type { Duration } from "../checks/duration.js";
-import type { Size } from "./status.js";
+import type { JobDefinition } from "../definitions/define-job.js";
+import type { ErrorKind, Size } from "./status.js";
 
 /** Whether an execution key is the tenant's own, or shared by all tenants. */
 export type KeyScope = "tenant" | "global";
@@ -26,6 +27,19 @@ export interface ConcurrencyOptions {
   onConflict?: "block" | "discard";
 }
 
+export interface FailureJobOptions
+  extends Pick<JobOptions, "queue" | "size" | "priority" | "maxAttempts" | "timeout" | "backoff"> {
+  name: string;
+}
+
+/** The input of an `onFailure` job. */
+export interface FailedJob {
+  jobId: string;
+  name: string;
+  /** The last attempt's. Where no attempt failed, as after a discard, it has the job's reason and no `kind`. */
+  error: { name: string; message: string; kind?: ErrorKind };
+}
+
 export interface JobOptions {
   queue?: string;
   size?: Size;
@@ -42,6 +56,10 @@ export interface JobOptions {
   backoff?: { initial?: Duration; factor?: number; max?: Duration };
   /** For each attempt. Default: 1 hour. */
   timeout?: Duration;
+  /** Up to 16 labels, by which filters find the job. */
+  tags?: readonly string[];
+  /** A job to submit for the same tenant when this one fails for good. Its input is a `FailedJob`. */
+  onFailure?: string | Pick<JobDefinition, "name" | "defaults"> | FailureJobOptions;
   idempotencyKey?: string;
   queueingLock?: string | QueueingLockOptions;
   lock?: string | LockOptions;

@@ -69,6 +69,8 @@ export interface JobStatus<Output = unknown, Input = unknown> {
   queue: string;
   size: Size;
   priority: number;
+  /** Absent only from a store that has no tags. */
+  tags?: string[];
   state: JobState;
   reason: Reason | null;
   /** Rises on every dispatch. */

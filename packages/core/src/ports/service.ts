@@ -21,6 +21,7 @@ export interface Service {
   status(id: string): Promise<JobStatus>;
   cancel(id: string): Promise<JobStatus>;
   retry(id: string): Promise<JobStatus>;
+  runNow(id: string): Promise<JobStatus>;
   delete(id: string): Promise<void>;
   /** What the job's handlers have logged. `after` is the `cursor` of an earlier answer. */
   logs(id: string, options?: { after?: string }): Promise<JobLog>;

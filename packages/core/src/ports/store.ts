@@ -33,6 +33,8 @@ export interface Store {
   readonly leaders?: LeaderStore;
   /** Without it, what a handler logs reaches only its worker's logger. */
   readonly logs?: LogStore;
+  /** Without it, `client.once` is refused. */
+  readonly once?: OnceStore;
   readonly outbox: OutboxStore;
   readonly sinks: SinkStore;
   readonly upkeep: UpkeepStore;
@@ -46,7 +48,19 @@ export interface Transaction {
   query(text: string, values: unknown[]): Promise<{ rows: unknown[] }>;
 }
 
+export interface OnceStore {
+  /**
+   * Marks `name` as done for the job, in `tx`. True unless a mark has committed, for which it waits if need be, and
+   * null when there is no such job. No round waits for `tx`, and a mark goes when its job does.
+   */
+  claim(jobId: string, name: string, tx: Transaction): Promise<boolean | null>;
+}
+
 export interface SubmitStore {
+  /** The store keeps a job's `tags`, and its reads obey a query's `tag`. Without this, both are refused. */
+  readonly canTag?: boolean;
+  /** The store submits a job's `onFailure` as that job fails. Without this, such a job is refused. */
+  readonly canRunOnFailure?: boolean;
   /** The store keeps a job's `atMostOnce`, and its rounds obey it. Without this, such a job is refused. */
   readonly canRunAtMostOnce?: boolean;
   /**
@@ -84,6 +98,8 @@ export interface JobChangeStore {
   cancel(ids: readonly string[]): Promise<string[]>;
   /** Reopens failed and cancelled jobs. */
   retry(ids: readonly string[]): Promise<string[]>;
+  /** Makes scheduled jobs due. */
+  runNow?(ids: readonly string[]): Promise<string[]>;
   /** Removes finished jobs, with their keys. */
   delete(ids: readonly string[]): Promise<string[]>;
 }

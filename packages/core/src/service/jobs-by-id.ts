@@ -9,8 +9,11 @@ import { isFinal, type JobStatus } from "../jobs/status.js";
 import type { Service } from "../ports/service.js";
 import type { JobChangeStore, Store } from "../ports/store.js";
 import { noSuchJob } from "./not-found.js";
+import { unsupported } from "./supported-options.js";
 
-export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "retry" | "delete" | "logs"> {
+export function jobsById(
+  store: Store,
+): Pick<Service, "status" | "cancel" | "retry" | "delete" | "logs" | "runNow"> {
   async function status(id: string): Promise<JobStatus> {
     const job = await store.jobs.get(checkName(id, "id"));
     if (!job) throw noSuchJob(id);
@@ -37,8 +40,16 @@ export function jobsById(store: Store): Pick<Service, "status" | "cancel" | "ret
       if (isRetried) return job;
       throw conflict(job, "Only a failed or cancelled job can be retried.");
     },
+    async runNow(id) {
+      if (!store.changes.runNow) throw unsupported("runNow");
+      const job = await status(id);
+      if (isFinal(job.state)) throw conflict(job, "It has finished, so it has no wait to end.");
+      if (job.state !== "scheduled") return job;
+      await store.changes.runNow([id]);
+      return status(id);
+    },
     async logs(id, options) {
-      if (!store.logs) throw new EvenkeelError("invalid_config", "This store does not keep jobs' logs.");
+      if (!store.logs) throw unsupported("logs");
       const log = await store.logs.read(checkName(id, "id"), checkLogOptions(options).after);
       if (!log) throw noSuchJob(id);
       return log;

@@ -46,7 +46,7 @@ function check(setting: Setting, value: unknown, field: string): unknown {
     case "instant":
       return parseInstant(value, field);
     case "object":
-      return checkObject(setting, value, field);
+      return checkObject(setting, setting.unwrap ? setting.unwrap(value) : value, field);
     case "list":
       return checkList(setting, value, field);
   }

@@ -13,7 +13,7 @@ const oneOf = (...choices: string[]): Setting => ({ type: "choice", choices, def
 const key: Setting = { type: "name", required: true, fromInput: true };
 const scope = oneOf(...(["tenant", "global"] satisfies KeyScope[]));
 
-export const jobOptionTable = tableOf({
+const ownSettings = {
   queue: {
     type: "name",
     default: jobDefaults.queue,
@@ -108,6 +108,37 @@ export const jobOptionTable = tableOf({
     fromInput: true,
     flag: null,
   },
+  tags: {
+    type: "list",
+    of: { type: "name" },
+    max: limits.tags,
+    fromInput: true,
+    description: "Labels by which filters find the job.",
+    flag: { value: "tags", help: "labels by which filters find it, with commas between" },
+  },
+} satisfies SettingsOf<Omit<JobOptions, "onFailure">>;
+
+const { queue, size, priority, maxAttempts, timeout, backoff } = ownSettings;
+
+export const jobOptionTable = tableOf({
+  ...ownSettings,
+  onFailure: {
+    type: "object",
+    fields: tableOf({
+      name: { type: "name", required: true },
+      queue,
+      size,
+      priority,
+      maxAttempts,
+      timeout,
+      backoff,
+    }),
+    shorthand: "name",
+    unwrap: fieldsOfDefinition,
+    description:
+      "A job to submit for the same tenant when this one fails for good, with { jobId, name, error }.",
+    flag: { value: "name", help: "a job to submit when this one fails for good" },
+  },
 } satisfies SettingsOf<JobOptions>);
 
 /** The job options that a schedule may carry. */
@@ -124,6 +155,12 @@ export function checkJobOptions(options: Fields, name = "", tenant = ""): NewJob
     throw new EvenkeelError("invalid_input", "Give delay or runAt, not both.", { field: "runAt" });
   }
   return checkFields(jobOptionTable, options, { name, tenant }) as Fields & NewJob;
+}
+
+/** A definition stands for its name and its defaults. Those that the option cannot carry are then refused by name. */
+function fieldsOfDefinition(value: unknown): unknown {
+  const { name, defaults } = Object(value) as Fields;
+  return typeof defaults === "object" ? { ...defaults, name } : value;
 }
 
 /** A bound that was left out gives way to the one that was given. */

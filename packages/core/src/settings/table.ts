@@ -18,6 +18,8 @@ export interface ObjectShape {
   fields: Table;
   /** The field that a bare value stands for, as `lock: "a"` stands for `lock: { key: "a" }`. */
   shorthand?: string;
+  /** Turns another way of writing the value into its fields, and returns any other value as it is. */
+  unwrap?(value: unknown): unknown;
   /** Applies the rules that span fields to `stored`, after each field has passed its own check. */
   finish?(stored: Fields, given: Fields, field: string): void;
 }

@@ -24,6 +24,7 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   getJob: async (service, { id }) => encodeJob(await service.status(id)),
   cancelJob: async (service, { id }) => encodeJob(await service.cancel(id)),
   retryJob: async (service, { id }) => encodeJob(await service.retry(id)),
+  runJobNow: async (service, { id }) => encodeJob(await service.runNow(id)),
   deleteJob: (service, { id }) => service.delete(id).then(nothing),
   getJobLog: async (service, { id, after }) => encodeLog(await service.logs(id, { after })),
   awaitJob: async (service, { id, timeoutMs }, signal) =>

@@ -14,6 +14,7 @@ import { dateAt, fromJson, jsonOf, present, required, unlessEmpty } from "./fiel
 export function encodeJob(job: JobStatus): wire.Job {
   return {
     ...job,
+    tags: job.tags ?? [],
     reason: encodeReason(job),
     inputJson: jsonOf(job.input),
     outputJson: jsonOf(job.output ?? undefined),
@@ -71,11 +72,14 @@ function encodeReason({ reason }: JobStatus | JobEvent): wire.Reason | undefined
   return reason ? { ...reason, until: reason.until } : undefined;
 }
 
+/** A server that does not know a filter's field would ignore it, and cancel too many jobs. This state makes it refuse. */
+const newerServer = "needs a newer server";
+
 export function encodeFilter(query: JobQuery): wire.JobFilter {
   return {
     ...query,
     tenants: [...(query.tenants ?? [])],
-    states: [...(query.states ?? [])],
+    states: [...(query.states ?? []), ...(query.tag === undefined ? [] : [newerServer])],
     createdAfter: dateAt(query.createdAfterMs),
     createdBefore: dateAt(query.createdBeforeMs),
     finishedAfter: dateAt(query.finishedAfterMs),
@@ -85,6 +89,7 @@ export function encodeFilter(query: JobQuery): wire.JobFilter {
 
 export function decodeFilter(filter: wire.JobFilter | undefined): JobFilter {
   if (!filter) return {};
-  const { tenants, states, ...rest } = filter;
+  const { tenants, states: sent, ...rest } = filter;
+  const states = sent.filter((state) => state !== newerServer);
   return present({ ...rest, tenant: unlessEmpty(tenants), state: unlessEmpty(states as JobState[]) });
 }

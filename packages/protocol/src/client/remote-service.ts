@@ -49,6 +49,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
     status: async (id) => current.read(checkName(id, "id")),
     cancel: async (id) => decodeJob(await call("cancelJob", byId(id), "repeatable")),
     retry: async (id) => decodeJob(await call("retryJob", byId(id), "change")),
+    runNow: async (id) => decodeJob(await call("runJobNow", byId(id), "change")),
     delete: async (id) => void (await call("deleteJob", byId(id), "change")),
     logs: async (id, logOptions) =>
       decodeLog(await call("getJobLog", { ...byId(id), ...checkLogOptions(logOptions) }, "read")),

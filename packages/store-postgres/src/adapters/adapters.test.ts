@@ -50,7 +50,7 @@ const serializationFailures = {
 };
 
 it.each(Object.keys(libraries))(
-  "a submit in a %s transaction commits and rolls back with it, and a duplicate does not abort it",
+  "a submit and a once in a %s transaction commit and roll back with it, and a duplicate does not abort it",
   async (name) => {
     const h = await openHarness();
     const transact = await libraries[name]();
@@ -76,6 +76,12 @@ it.each(Object.keys(libraries))(
       { jobId: first.id, input },
       { jobId: second.id, input },
     ]);
+
+    const once = (tx) => h.store.once.claim(first.id, "", tx);
+    await expect(transact((tx) => once(tx).then(() => Promise.reject(new Error("undo"))))).rejects.toThrow(
+      "undo",
+    );
+    expect((await Promise.all([transact(once), transact(once)])).sort()).toEqual([false, true]);
 
     const failed = await transact(async (tx) => {
       await tx.query("set transaction read only", []);

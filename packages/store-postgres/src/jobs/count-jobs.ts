@@ -21,6 +21,10 @@ export async function countJobs(database: Database, query: JobQuery): Promise<nu
     }
   }
   const values = filterValues(query);
+  if (query.tag !== undefined) {
+    const isAlone = values.filter((value) => value !== null).length === 1;
+    return only(await (isAlone ? read(database, ofTag, [query.tag]) : read(database, byTag, values))).count;
+  }
   if (hasIndexedStates(query)) return only(await read(database, byState, values)).count;
   return only(await read(database, byJob, values, planAfresh)).count;
 }
@@ -69,6 +73,19 @@ const byState = statement<{ count: number }>(
   cross join lateral (select * from evenkeel.jobs where id = c.id limit 1) j
   left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
   where ${matchesFilter}`,
+  patienceMs,
+);
+
+const ofTag = statement<{ count: number }>(
+  "select count(*) from evenkeel.tags where tag = $1::text",
+  patienceMs,
+);
+
+const byTag = statement<{ count: number }>(
+  `select count(*) from evenkeel.tags t
+  cross join lateral (select * from evenkeel.jobs where id = t.job_id limit 1) j
+  left join lateral (select * from evenkeel.job_states where id = t.job_id limit 1) s on true
+  where t.tag = $10::text and ${matchesFilter}`,
   patienceMs,
 );
 

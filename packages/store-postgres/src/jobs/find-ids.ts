@@ -18,13 +18,15 @@ export async function findIds(
   { after, limit, order }: StorePage & { order: "oldest" | "newest" },
 ): Promise<{ ids: string[]; next: string | null }> {
   if (after !== undefined && !isJobId(after)) throw invalid("after", "the next of an earlier page", after);
-  const { start, all, byTenant, byState } = searches[order];
+  const { start, all, byTenant, byState, byTag } = searches[order];
   const filter = filterValues(query);
   const giveUpAt = performance.now() + searchMs;
   const ids: string[] = [];
   let cursor = after ?? start;
   // Walking the jobs is quickest where matches are dense, so one narrow window tries that first.
-  let search = query.tenants ? byTenant : all;
+  const first = query.tenants ? byTenant : all;
+  const later = hasIndexedStates(query) ? byState : first;
+  let search = query.tag === undefined ? first : byTag;
   let window = Math.max(500, 2 * limit + 2);
   for (;;) {
     const rows = await read(database, search, [...filter, cursor, window, limit + 1 - ids.length]);
@@ -34,7 +36,8 @@ export async function findIds(
     if (last?.n !== window) return { ids, next: null };
     cursor = last.id;
     if (performance.now() > giveUpAt) return { ids, next: cursor };
-    if (hasIndexedStates(query)) search = byState;
+    // Either the tag or the rest of the filter may be the rare one. They take turns, and the rare one leaps ahead.
+    search = query.tag !== undefined && (search !== byTag || later === all) ? byTag : later;
     window = Math.min(window * 8, widestWindow);
   }
 }
@@ -48,31 +51,34 @@ function searchesGoing(direction: "asc" | "desc", start: string) {
         select c.id, c.n, j.id is not null and ${matchesFilter} as matches
         from (
           select id, row_number() over (order by id ${direction} rows unbounded preceding) as n
-          from (${candidates} order by id ${direction} limit $11::integer) candidates
+          from (${candidates} order by id ${direction} limit $12::integer) candidates
         ) c
         left join lateral (select * from evenkeel.jobs where id = c.id limit 1) j on true
         left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
         offset 0
       ) judged
-      where matches or n = $11::integer limit $12::integer`);
+      where matches or n = $12::integer limit $13::integer`);
   return {
     start,
-    all: search(`select id from evenkeel.jobs where id ${past} $10::uuid`),
+    all: search(`select id from evenkeel.jobs where id ${past} $11::uuid`),
     // Compared as rows, so that only the index on both columns can serve.
     byTenant: search(`
       select id from unnest($1::text::text[]) as wanted (tenant), lateral (
         select id from evenkeel.jobs
-        where (tenant, id) ${past} (wanted.tenant, $10::uuid) and tenant ${within} wanted.tenant
-        order by tenant ${direction}, id ${direction} limit $11::integer
+        where (tenant, id) ${past} (wanted.tenant, $11::uuid) and tenant ${within} wanted.tenant
+        order by tenant ${direction}, id ${direction} limit $12::integer
       ) of_tenant`),
+    byTag: search(
+      `select job_id as id from evenkeel.tags where tag = $10::text and job_id ${past} $11::uuid`,
+    ),
     byState: search(`
-      select id from ${idsInLiveStates} live where id ${past} $10::uuid
+      select id from ${idsInLiveStates} live where id ${past} $11::uuid
       union
       select id from unnest($4::text::text[]) as wanted (state), lateral (
         select id from evenkeel.job_states
         where state in ('blocked', 'failed', 'cancelled')
-          and (state, id) ${past} (wanted.state, $10::uuid) and state ${within} wanted.state
-        order by state ${direction}, id ${direction} limit $11::integer
+          and (state, id) ${past} (wanted.state, $11::uuid) and state ${within} wanted.state
+        order by state ${direction}, id ${direction} limit $12::integer
       ) in_state`),
   };
 }

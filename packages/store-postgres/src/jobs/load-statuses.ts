@@ -25,6 +25,7 @@ export async function loadStatuses(
       queue: row.queue,
       size: row.size,
       priority: row.priority,
+      tags: (row.rules && JSON.parse(row.rules).tags) || [],
       state: row.state,
       reason: reasons[index] ?? null,
       attempt: row.attempt,
@@ -104,7 +105,7 @@ const load = statement<Row>(`
   sized as (
     select *, sum(bytes) over (order by n) as bytes_so_far
     from found, lateral (
-      select 500 + coalesce(octet_length(input), 0) + coalesce(octet_length(output), 0)
+      select 500 + coalesce(octet_length(rules), 0) + coalesce(octet_length(input), 0) + coalesce(octet_length(output), 0)
         + coalesce(octet_length(progress), 0) + coalesce(octet_length(errors::text), 0) as bytes
     ) measured
   )

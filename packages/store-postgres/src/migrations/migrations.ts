@@ -7,6 +7,9 @@ import { continuity } from "./006-continuity.js";
 import { rounds } from "./007-rounds.js";
 import { logs } from "./008-logs.js";
 import { fairness } from "./009-fairness.js";
+import { once } from "./012-once.js";
+import { tags } from "./013-tags.js";
+import { enqueue } from "./014-enqueue.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -29,6 +32,9 @@ export const migrations: readonly Migration[] = [
     index: "shares_idle",
     on: "evenkeel.shares (lane_id, changed_at) where backlog = 0 and running = 0",
   },
+  { name: "012-once", sql: once, allowsOlderCode: true },
+  { name: "013-tags", sql: tags, allowsOlderCode: true },
+  { name: "014-enqueue", sql: enqueue, allowsOlderCode: true },
 ];
 
 /** What this code names when it takes the scheduler lock. */

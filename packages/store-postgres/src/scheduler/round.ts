@@ -44,6 +44,7 @@ export async function runRound(
   ]);
   // The transaction itself rejects with the same error.
   answers.catch(() => {});
+  if (workspace.hasSubmitted) memory.oweSurvey(0);
   const { nowMs } = workspace.ledger;
   const { ended, endedIds } = endedIn(saved);
   return async () => {
@@ -55,7 +56,7 @@ export async function runRound(
       verdicts,
       assignments: plan.assignments,
       ended,
-      more: plan.more || (survey?.arrived.more ?? false) || isBehind,
+      more: plan.more || (survey?.arrived.more ?? false) || isBehind || workspace.hasSubmitted,
       nextDueMs: nextDueMs === Infinity ? null : nextDueMs,
     };
     return {

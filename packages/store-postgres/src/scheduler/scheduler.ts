@@ -1,4 +1,5 @@
 import type { Logger, Meter, RoundStore, TenantSettings, TierSettings, Wakeups } from "@evenkeel/core";
+import { runJobNow } from "@evenkeel/core/internal";
 import { cancelJob, expireLease, type Job, type Ledger, retryJob } from "@evenkeel/core/scheduling";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
@@ -100,6 +101,9 @@ export function createScheduler(
         return changeJobs(workspace, ids, retryJob);
       });
       return jobs.map((job) => job.id);
+    },
+    async runNow(ids: readonly string[]): Promise<string[]> {
+      return (await change((workspace) => changeJobs(workspace, ids, runJobNow))).map((job) => job.id);
     },
     setTenant: (id: string, settings: Partial<TenantSettings>) =>
       change((workspace) => setTenant(workspace, id, settings)),

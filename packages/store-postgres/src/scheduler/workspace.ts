@@ -22,6 +22,8 @@ export interface Workspace extends Books {
   readonly wokenKeys: Set<string>;
   /** A share can run that could not before, which other replicas' idle workers should hear of. */
   hasNewlyRunnable: boolean;
+  /** It has submitted jobs of its own, which a later round must take in. */
+  hasSubmitted: boolean;
   /** Kept only where a refused statement is to be traced to its job. */
   readonly journal: Journal | undefined;
 }
@@ -50,7 +52,17 @@ export function workspaceOf(
   { id, ledger, state, recent }: Books,
   journal?: Journal,
 ): Workspace {
-  return { id, ledger, state, recent, tx, wokenKeys: new Set(), hasNewlyRunnable: false, journal };
+  return {
+    id,
+    ledger,
+    state,
+    recent,
+    tx,
+    wokenKeys: new Set(),
+    hasNewlyRunnable: false,
+    hasSubmitted: false,
+    journal,
+  };
 }
 
 /** Takes the lock, and begins with an empty ledger. */

@@ -131,7 +131,7 @@ const ruleNames = new Set([
   "trace",
 ]);
 
-function rulesOf(job: NewJob): string | undefined {
+export function rulesOf(job: NewJob): string | undefined {
   let rules: Record<string, unknown> | undefined;
   for (const name in job) {
     const value = job[name as keyof NewJob];

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { EvenkeelError, limits, type SubmitStore, type Transaction, type Wakeups } from "@evenkeel/core";
 import { invalid, isRequestId, newRequestId } from "@evenkeel/core/kit";
+import { askIn, notATransaction } from "../database/callers-transaction.js";
 import { sqlState } from "../database/database.js";
 import type { Driver } from "../database/driver.js";
-import { databaseError, lineOf, stateOf } from "../database/failures.js";
 import { only } from "../database/indexed.js";
 import type { Schema } from "../database/schema.js";
 import {
@@ -56,24 +56,13 @@ export function createSubmits(
 
   async function sendIn(tx: Transaction, batch: Batch): Promise<Answer> {
     const values = batchValues(batch, "", channel);
-    let rows: unknown;
-    try {
-      rows = (await tx.query(schema.render(submitInTransaction).text, values))?.rows;
-    } catch (error) {
-      // The application's retry loop knows these as its own library throws them.
-      if (asksForRetry(error)) throw error;
-      const cause = withoutStatement(error);
-      if (stateOf(cause)) throw databaseError(cause, schema.name);
-      throw new EvenkeelError("unavailable", `The submit failed in tx: ${lineOf(cause)}.`, { cause });
-    }
-    // A plugin may have renamed the column, and a pool may give rows as arrays.
-    const [text] = Array.isArray(rows) ? Object.values(rows[0] ?? {}) : [];
-    const [, xid, answer] = /^xid (\d+) (.*)$/s.exec(String(text)) ?? [];
+    const text = await askIn(tx, schema, "The submit", submitInTransaction, values);
+    const [, xid, answer] = /^xid (\d+) (.*)$/s.exec(text) ?? [];
     if (xid && answer) {
       commits?.watch(xid);
       return JSON.parse(answer);
     }
-    throw invalid("tx", "an object whose query(text, values) resolves to { rows }. Roll it back", tx);
+    throw notATransaction(tx);
   }
 
   const gathering = gatherSubmits(send, sendAlone);
@@ -101,19 +90,4 @@ export function createSubmits(
     },
     drain: async () => void (await Promise.all([gathering.drain(), commits?.close()])),
   };
-}
-
-/** A serialization failure or a deadlock, as a driver throws it, or Drizzle and Prisma wrap it. */
-function asksForRetry(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  const isPrismas = "clientVersion" in error && /\b(40001|40P01)\b|write conflict/i.test(error.message);
-  return isPrismas || [error, error.cause].some((each) => ["40001", "40P01"].includes(stateOf(each) ?? ""));
-}
-
-/** The driver's own error. Query builders wrap it, or lead its message, with the statement and its values. */
-function withoutStatement(error: unknown): unknown {
-  const inner = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-  if (!(inner instanceof Error) || !inner.message.includes(".submit(")) return inner;
-  const message = /^.* as answer - (.*)$/s.exec(inner.message)?.[1] ?? "the statement failed";
-  return Object.assign(new Error(message), { code: stateOf(inner) });
 }

@@ -131,6 +131,15 @@ export const jobRoutes = [
     handle: ({ service, params }) => service.retry(params.id),
   }),
   route({
+    id: "runJobNow",
+    summary: "End a job's delay, back-off or snooze",
+    method: "POST",
+    path: "/v1/jobs/{id}/run-now",
+    access: "client",
+    replies: [[200, JobStatus]],
+    handle: ({ service, params }) => service.runNow(params.id),
+  }),
+  route({
     id: "deleteJob",
     summary: "Delete a finished job",
     method: "DELETE",

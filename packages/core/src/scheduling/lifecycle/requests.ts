@@ -24,3 +24,11 @@ export function retryJob(ledger: Ledger, job: Job): boolean {
   wait(ledger, job, ledger.nowMs, {});
   return true;
 }
+
+/** Ends a job's wait for a time. It still waits for its keys and its tenant's turn. */
+export function runJobNow(ledger: Ledger, job: Job): boolean {
+  if (job.state === null) intake(ledger, job);
+  if (job.state !== "scheduled") return false;
+  wait(ledger, job, ledger.nowMs, {});
+  return true;
+}

@@ -23,8 +23,9 @@ export function restrictService(service: Service, grant: Grant): Service {
     cancel: forClients("cancel jobs", own.cancel.bind(own)),
     retry: forClients("retry jobs", own.retry.bind(own)),
     delete: adminOnly("delete jobs"),
-    // A service that was written for an earlier release lacks this method, so it is looked up only when called.
+    // A service that was written for an earlier release lacks these methods, so they are looked up only when called.
     logs: forClients<Service["logs"]>("read jobs", (id, options) => own.logs(id, options)),
+    runNow: forClients<Service["runNow"]>("run jobs now", (id) => own.runNow(id)),
     settled: forClients("read jobs", own.settled.bind(own)),
     events: forClients("read events", own.events.bind(own)),
     jobs: {

@@ -67,6 +67,7 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
     status: async (id) => shown(await ownJob(id)),
     cancel: async (id) => shown(await service.cancel((await ownJob(id)).id)),
     retry: async (id) => shown(await service.retry((await ownJob(id)).id)),
+    runNow: async (id) => shown(await service.runNow((await ownJob(id)).id)),
     logs: async (id, options) => service.logs((await ownJob(id)).id, options),
     settled: async (id, options) => shown(await service.settled((await ownJob(id)).id, options)),
     async events(options) {

@@ -81,7 +81,11 @@ const arrivals = statement<
     ) end as listed,
     (select json_agg(arrival) from (select id, tenant, cardinality(job_ids) as size from taken) arrival) as taken,
     json_build_object(
-      'from', pg_snapshot_xmax(pg_current_snapshot())::text, 'open', array(select pg_snapshot_xip(pg_current_snapshot())::text)
+      'from', pg_snapshot_xmax(pg_current_snapshot())::text,
+      -- A snapshot leaves out its own transaction, which may yet submit an onFailure job.
+      'open', array_remove(
+        array(select pg_snapshot_xip(pg_current_snapshot())::text) || pg_current_xact_id_if_assigned()::text, null
+      )
     ) as seen,
     json_agg(j.id) as id, json_agg(j.tenant) as tenant, json_agg(j.name) as name, json_agg(j.queue) as queue,
     json_agg(j.size) as size, json_agg(j.priority) as priority, json_agg(j.created_at) as created_at,

@@ -5,6 +5,7 @@ import { releaseQueueingKeys } from "../keys/queueing.js";
 import { storedAsRunnable } from "../load/tenants.js";
 import { noteStored, notesOf } from "../stored-job.js";
 import type { Workspace } from "../workspace.js";
+import { submitFailureJobs } from "./failure-jobs.js";
 import { insertJobs, updateJobs } from "./jobs.js";
 import { writeLines } from "./lines.js";
 import { writeShares } from "./shares.js";
@@ -22,7 +23,8 @@ export function flush(workspace: Workspace): void {
   shares.clear();
 }
 
-export function flushJobs({ tx, ledger, recent, journal }: Workspace): void {
+export function flushJobs(workspace: Workspace): void {
+  const { tx, ledger, recent, journal } = workspace;
   if (ledger.dirty.jobs.size === 0) return;
   const jobs = [...ledger.dirty.jobs];
   const lines = noteLineChanges(ledger, jobs, (job) => notesOf(job).storedPlaces);
@@ -30,6 +32,7 @@ export function flushJobs({ tx, ledger, recent, journal }: Workspace): void {
     jobs.map((job) => ({ ...job, lease: job.lease && { ...job.lease }, addresses: undefined })),
   );
   writeJobs(tx, jobs);
+  submitFailureJobs(workspace, jobs);
   releaseQueueingKeys(
     tx,
     jobs.filter((job) => job.rules?.queueingLock && notesOf(job).storedHoldsKey && !job.holdsKey),

@@ -55,12 +55,28 @@ export interface JobSpec {
   /** Propagation headers, such as "traceparent". */
   trace: { [key: string]: string };
   /** Once an attempt has started, only a manual retry runs the job again. */
-  atMostOnce?: boolean | undefined;
+  atMostOnce?:
+    | boolean
+    | undefined;
+  /** Labels by which filters find the job. */
+  tags: string[];
+  /** Submitted for the same tenant when this job fails for good. */
+  onFailure: FailureJob | undefined;
 }
 
 export interface JobSpec_TraceEntry {
   key: string;
   value: string;
+}
+
+export interface FailureJob {
+  name: string;
+  queue?: string | undefined;
+  size?: string | undefined;
+  priority?: number | undefined;
+  maxAttempts?: number | undefined;
+  timeoutMs?: number | undefined;
+  backoff: Backoff | undefined;
 }
 
 export interface Backoff {
@@ -145,6 +161,7 @@ export interface Job {
   /** Totals over all attempts. */
   costMs: number;
   cpuMs: number;
+  tags: string[];
 }
 
 /** Why a job waits, or why it ended. */
@@ -257,7 +274,14 @@ export interface JobFilter {
     | Date
     | undefined;
   /** Text in the name or message of any kept error, in either case. */
-  error?: string | undefined;
+  error?:
+    | string
+    | undefined;
+  /**
+   * A server of version 0.1.0 would ignore this and match more jobs. To have it refuse the call instead, add
+   * "needs a newer server" to states, which later servers skip.
+   */
+  tag?: string | undefined;
 }
 
 export interface Page {
@@ -707,6 +731,8 @@ function createBaseJobSpec(): JobSpec {
     concurrency: undefined,
     trace: {},
     atMostOnce: undefined,
+    tags: [],
+    onFailure: undefined,
   };
 }
 
@@ -765,6 +791,12 @@ export const JobSpec: MessageFns<JobSpec> = {
     });
     if (message.atMostOnce !== undefined) {
       writer.uint32(144).bool(message.atMostOnce);
+    }
+    for (const v of message.tags) {
+      writer.uint32(154).string(v!);
+    }
+    if (message.onFailure !== undefined) {
+      FailureJob.encode(message.onFailure, writer.uint32(162).fork()).join();
     }
     return writer;
   },
@@ -929,6 +961,22 @@ export const JobSpec: MessageFns<JobSpec> = {
             message.atMostOnce = reader.bool();
             continue;
           }
+          case 19: {
+            if (tag !== 154) {
+              break;
+            }
+
+            message.tags.push(reader.string());
+            continue;
+          }
+          case 20: {
+            if (tag !== 162) {
+              break;
+            }
+
+            message.onFailure = FailureJob.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -984,6 +1032,126 @@ export const JobSpec_TraceEntry: MessageFns<JobSpec_TraceEntry> = {
             }
 
             message.value = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFailureJob(): FailureJob {
+  return {
+    name: "",
+    queue: undefined,
+    size: undefined,
+    priority: undefined,
+    maxAttempts: undefined,
+    timeoutMs: undefined,
+    backoff: undefined,
+  };
+}
+
+export const FailureJob: MessageFns<FailureJob> = {
+  encode(message: FailureJob, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.name !== "") {
+      writer.uint32(10).string(message.name);
+    }
+    if (message.queue !== undefined) {
+      writer.uint32(18).string(message.queue);
+    }
+    if (message.size !== undefined) {
+      writer.uint32(26).string(message.size);
+    }
+    if (message.priority !== undefined) {
+      writer.uint32(32).sint32(message.priority);
+    }
+    if (message.maxAttempts !== undefined) {
+      writer.uint32(40).uint32(message.maxAttempts);
+    }
+    if (message.timeoutMs !== undefined) {
+      writer.uint32(49).double(message.timeoutMs);
+    }
+    if (message.backoff !== undefined) {
+      Backoff.encode(message.backoff, writer.uint32(58).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FailureJob {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFailureJob();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.queue = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.size = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.priority = reader.sint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.maxAttempts = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.timeoutMs = reader.double();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.backoff = Backoff.decode(reader, reader.uint32());
             continue;
           }
         }
@@ -1522,6 +1690,7 @@ function createBaseJob(): Job {
     finishedAt: undefined,
     costMs: 0,
     cpuMs: 0,
+    tags: [],
   };
 }
 
@@ -1589,6 +1758,9 @@ export const Job: MessageFns<Job> = {
     }
     if (message.cpuMs !== 0) {
       writer.uint32(169).double(message.cpuMs);
+    }
+    for (const v of message.tags) {
+      writer.uint32(178).string(v!);
     }
     return writer;
   },
@@ -1772,6 +1944,14 @@ export const Job: MessageFns<Job> = {
             }
 
             message.cpuMs = reader.double();
+            continue;
+          }
+          case 22: {
+            if (tag !== 178) {
+              break;
+            }
+
+            message.tags.push(reader.string());
             continue;
           }
         }
@@ -2657,6 +2837,7 @@ function createBaseJobFilter(): JobFilter {
     finishedAfter: undefined,
     finishedBefore: undefined,
     error: undefined,
+    tag: undefined,
   };
 }
 
@@ -2688,6 +2869,9 @@ export const JobFilter: MessageFns<JobFilter> = {
     }
     if (message.error !== undefined) {
       writer.uint32(74).string(message.error);
+    }
+    if (message.tag !== undefined) {
+      writer.uint32(82).string(message.tag);
     }
     return writer;
   },
@@ -2775,6 +2959,14 @@ export const JobFilter: MessageFns<JobFilter> = {
             }
 
             message.error = reader.string();
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.tag = reader.string();
             continue;
           }
         }
@@ -5100,6 +5292,16 @@ export const ClientServiceService = {
     responseSerialize: (value: Job): Buffer => Buffer.from(Job.encode(value).finish()),
     responseDeserialize: (value: Buffer): Job => Job.decode(value),
   },
+  /** Ends a delay, back-off or snooze. */
+  runJobNow: {
+    path: "/evenkeel.v1.ClientService/RunJobNow" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: JobRef): Buffer => Buffer.from(JobRef.encode(value).finish()),
+    requestDeserialize: (value: Buffer): JobRef => JobRef.decode(value),
+    responseSerialize: (value: Job): Buffer => Buffer.from(Job.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Job => Job.decode(value),
+  },
   /** Removes a finished job. */
   deleteJob: {
     path: "/evenkeel.v1.ClientService/DeleteJob" as const,
@@ -5343,6 +5545,8 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   cancelJob: handleUnaryCall<JobRef, Job>;
   /** Reopens a failed or cancelled job. */
   retryJob: handleUnaryCall<JobRef, Job>;
+  /** Ends a delay, back-off or snooze. */
+  runJobNow: handleUnaryCall<JobRef, Job>;
   /** Removes a finished job. */
   deleteJob: handleUnaryCall<JobRef, Nothing>;
   /** What the job's handlers have logged. */
