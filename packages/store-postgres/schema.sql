@@ -138,6 +138,12 @@ create table evenkeel.logs (
   PRIMARY KEY (job_id, attempt, through)
 ) with (autovacuum_vacuum_scale_factor=0.05);
 
+create table evenkeel.once (
+  job_id uuid not null,
+  name text collate "C" not null,
+  PRIMARY KEY (job_id, name)
+) with (autovacuum_vacuum_scale_factor=0.05);
+
 create table evenkeel.outbox (
   last_id bigint not null,
   first_id bigint not null,
@@ -283,6 +289,12 @@ create table evenkeel.sinks (
   last_error text,
   PRIMARY KEY (name)
 ) with (fillfactor=10);
+
+create table evenkeel.tags (
+  tag text collate "C" not null,
+  job_id uuid not null,
+  PRIMARY KEY (tag, job_id)
+) with (autovacuum_vacuum_scale_factor=0.05);
 
 create table evenkeel.tenants (
   id text collate "C" not null,
@@ -458,6 +470,51 @@ begin
   raise 'The database has been recovered or restored, so event ids must first move on' using errcode = 'KE001';
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.check_input(input text)
+ RETURNS void
+ LANGUAGE plpgsql
+ SET extra_float_digits TO '1'
+AS $function$
+declare
+  bare text;
+  token text;
+begin
+  if octet_length(input) > 1048576 then
+    raise 'input is % bytes of JSON, over the limit of 1048576.', octet_length(input)
+    using errcode = 'program_limit_exceeded', column = 'input';
+  end if;
+  -- Without its strings, every bracket and digit that is left is structure or a number.
+  bare := regexp_replace(replace(replace(input, repeat(chr(92), 2), ''), chr(92) || '"', ''), '"[^"]*"', '', 'g');
+  if exists (
+    select from (
+      select sum(case when bracket in ('[', '{') then 1 else -1 end) over (order by n) as depth
+      from string_to_table(regexp_replace(bare, '[^][{}]+', '', 'g'), null) with ordinality as brackets (bracket, n)
+    ) levels where depth > 64
+  ) then
+    raise 'input is nested deeper than the limit of 64.' using errcode = 'program_limit_exceeded', column = 'input';
+  end if;
+  for token in select (regexp_matches(bare, '[0-9][0-9.eE+-]{4,}', 'g'))[1] loop
+    continue when token::numeric <= 9007199254740991;
+    if token ~ '[^0-9]' then continue when token::numeric <= 1.7976931348623157e308;
+    elsif token::numeric < 1e21 then continue when token::float8::text::numeric = token::numeric;
+    end if;
+    raise 'input has a number too large to keep exactly. Send it as a string.'
+    using errcode = 'invalid_parameter_value', column = 'input';
+  end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.check_trace(trace jsonb)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+begin
+  if jsonb_typeof(trace) = 'object' and octet_length(trace::text) <= 8192 then
+    perform from jsonb_each(trace) where jsonb_typeof(value) <> 'string' or key || (value #>> '{}') ~ '[^\t -~]';
+    if not found then return; end if;
+  end if;
+  perform evenkeel.refuse('trace', 'an object of headers in printable ASCII, of up to 8192 bytes', trace);
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.check_writer(writer integer)
  RETURNS void
  LANGUAGE plpgsql
@@ -467,6 +524,107 @@ begin
     perform evenkeel.refuse_older_code();
   end if;
   perform set_config('evenkeel_fence.passed', 'yes', true);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.checked_fields(settings jsonb, given jsonb, prefix text)
+ RETURNS jsonb
+ LANGUAGE plpgsql
+AS $function$
+declare
+  setting jsonb;
+  checked jsonb;
+  stored jsonb := '{}';
+  unknown text;
+begin
+  for setting in select jsonb_array_elements(settings) loop
+    checked := given -> (setting ->> 'name');
+    if checked is null and setting -> 'required' is null then checked := setting -> 'default';
+    else checked := evenkeel.checked_value(setting, checked, prefix || (setting ->> 'name'));
+    end if;
+    if checked is not null then stored := stored || jsonb_build_object(setting ->> 'storedName', checked); end if;
+    given := given - (setting ->> 'name');
+  end loop;
+  if given = '{}' then return stored; end if;
+  unknown := prefix || (select left(min(key), 60) from jsonb_object_keys(given) as key);
+  raise '% is not an option.', to_json(unknown) using errcode = 'invalid_parameter_value', column = unknown,
+    hint = 'The options are ' || (select string_agg(s ->> 'name', ', ') from jsonb_array_elements(settings) s) || '.';
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.checked_value(setting jsonb, given jsonb, field text)
+ RETURNS jsonb
+ LANGUAGE plpgsql
+AS $function$
+declare
+  kind constant text := coalesce(jsonb_typeof(given), 'null');
+  word constant text := case when kind = 'string' then given #>> '{}' end;
+  amount numeric := case when kind = 'number' then given::numeric end;
+  lowest constant numeric := coalesce(setting ->> 'min', setting ->> 'minMs', '0');
+  highest numeric := coalesce(setting ->> 'max', setting ->> 'maxMs');
+  parts text[];
+  stored jsonb;
+  expected text;
+begin
+  if given = 'null' and setting -> 'nullable' is not null then return null; end if;
+  case setting ->> 'type'
+  when 'name' then
+    if octet_length(word) between 1 and 255 then return given; end if;
+    expected := 'a string of 1 to 255 bytes';
+  when 'boolean' then
+    if kind = 'boolean' then return given; end if;
+    expected := 'true or false';
+  when 'choice' then
+    if kind = 'string' and setting -> 'choices' @> given then return given; end if;
+    expected := 'one of ' || (setting ->> 'choices');
+  when 'integer' then
+    highest := coalesce(highest, 1000000000);
+    if amount = trunc(amount) and amount between lowest and highest then return to_jsonb(trunc(amount)); end if;
+    expected := format('a whole number from %s to %s', lowest, highest);
+  when 'number' then
+    if amount between lowest and highest then return to_jsonb(amount::float8); end if;
+    expected := format('a number from %s to %s', lowest, highest);
+  when 'duration' then
+    highest := coalesce(highest, 3153600000000);
+    parts := regexp_match(word, '^([0-9]{1,20}(?:[.][0-9]{1,20})?|[.][0-9]{1,20})(ms|s|m|h|d)$');
+    amount := coalesce(amount, parts[1]::numeric
+      * case parts[2] when 'ms' then 1 when 's' then 1000 when 'm' then 60000 when 'h' then 3600000 else 86400000 end);
+    if amount between lowest and highest then
+      return to_jsonb(trim_scale(round(amount, case when setting -> 'keepsFraction' is null then 0 else 9 end)));
+    end if;
+    expected := format('a duration from %s to %s ms: milliseconds, or text with a unit such as "30s"', lowest, highest);
+  when 'instant' then
+    parts := regexp_match(word, '^([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})[Tt ]((?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9])'
+      '(?:([.][0-9]{1,3})[0-9]{0,9})?(?:[Zz]|([+-](?:[01][0-9]|2[0-3]):[0-5][0-9]))$');
+    if parts[1] > '0000' then
+      -- The day is added, so that 30 February shows as another day where a cast would raise an error of its own.
+      amount := extract(epoch from make_date(parts[1]::integer, parts[2]::integer, 1) + (parts[3]::integer - 1));
+      if extract(day from to_timestamp(amount) at time zone 'UTC') = parts[3]::integer then
+        amount := 1000 * (amount + extract(epoch from parts[4]::time) + coalesce(parts[5]::numeric, 0)
+          - extract(epoch from coalesce(parts[6], '00:00')::interval));
+        if amount between -62135596800000 and 253402300799999 then return to_jsonb(round(amount)); end if;
+      end if;
+    end if;
+    expected := 'RFC 3339 text with an offset, such as "2030-01-31T09:00:00Z"';
+  when 'list' then
+    if kind <> 'array' then
+      if setting -> 'orOne' is not null then return evenkeel.checked_value(setting -> 'of', given, field); end if;
+    elsif jsonb_array_length(given) <= highest then
+      return (
+        select jsonb_agg(evenkeel.checked_value(setting -> 'of', item, format('%s[%s]', field, n - 1)) order by n)
+        from jsonb_array_elements(given) with ordinality as items (item, n)
+      );
+    end if;
+    expected := format('an array of up to %s values', highest);
+  when 'object' then
+    if kind <> 'object' and setting -> 'shorthand' is not null then
+      given := jsonb_build_object(setting ->> 'shorthand', evenkeel.checked_value('{"type": "name"}', given, field));
+    end if;
+    if jsonb_typeof(given) = 'object' then
+      stored := evenkeel.checked_fields(setting #> '{fields,rows}', given, field || '.');
+      return evenkeel.finished_object(setting ->> 'name', stored, field);
+    end if;
+    expected := 'an object';
+  end case;
+  perform evenkeel.refuse(field, expected, given);
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.claim_idempotency_key(of_tenant text, of_name text, wanted text, job uuid)
@@ -488,6 +646,24 @@ begin
     where tenant = of_tenant and name = of_name and key = wanted and job_id::text = holder::text;
     if found then return null; end if;
   end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.claim_once(job uuid, of_name text, expected xid8)
+ RETURNS text
+ LANGUAGE plpgsql
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+declare
+  is_first boolean;
+begin
+  -- Outside a transaction the mark would commit alone, and a failure after it would lose the writes for good.
+  if pg_current_xact_id() <> expected then return 'outside'; end if;
+  insert into evenkeel.once select id, of_name from evenkeel.jobs where id = job on conflict do nothing;
+  is_first := found;
+  -- Checked last, because a job that was removed meanwhile has taken its earlier mark with it.
+  if not exists (select from evenkeel.jobs where id = job) then return 'gone'; end if;
+  return case when is_first then 'first' else 'repeat' end;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.claim_queueing_key(of_tenant text, of_name text, wanted text, job uuid)
@@ -548,6 +724,57 @@ begin
   );
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.enqueue(name text, tenant text, input json DEFAULT NULL::json, options json DEFAULT NULL::json)
+ RETURNS uuid
+ LANGUAGE plpgsql
+AS $function$
+declare
+  given constant jsonb := coalesce(nullif(options::jsonb, 'null'), '{}');
+  -- As every job's id, it starts with the time in microseconds, so that ids rise.
+  new_id constant uuid := lpad(to_hex((extract(epoch from clock_timestamp()) * 1000000)::bigint), 13, '0')
+    || left(encode(sha256(uuid_send(gen_random_uuid())), 'hex'), 15) || '0000';
+  -- The store makes its channel's name from the schema's in the same way.
+  channel constant text := 'evenkeel_' || left(encode(sha256(
+    convert_to((parse_ident('evenkeel.jobs'))[1], 'UTF8')
+  ), 'hex'), 24);
+  job jsonb;
+  rules jsonb;
+  answer jsonb;
+begin
+  perform evenkeel.checked_value('{"type": "name"}', to_jsonb(name), 'name');
+  perform evenkeel.checked_value('{"type": "name"}', to_jsonb(tenant), 'tenant');
+  if input is not null then perform evenkeel.check_input(input::text); end if;
+  if jsonb_typeof(given) <> 'object' then perform evenkeel.refuse('options', 'an object', given); end if;
+  job := evenkeel.checked_fields(evenkeel.job_options(), given - 'trace', '');
+  if job -> 'delayMs' is not null and job -> 'runAtMs' is not null then
+    perform evenkeel.refuse('runAt', 'left out when there is a delay', given -> 'runAt');
+  end if;
+  rules := job - '{queue,size,priority,maxAttempts,timeoutMs,delayMs,runAtMs,idempotencyKey}'::text[];
+  if given -> 'trace' is not null then
+    perform evenkeel.check_trace(given -> 'trace');
+    rules := rules || jsonb_build_object('trace', given -> 'trace');
+  end if;
+
+  answer := evenkeel.submit(
+    array[new_id], array[tenant], array[name], array[job ->> 'queue'], array[job ->> 'size'],
+    array[(job ->> 'priority')::integer], array[(job ->> 'maxAttempts')::integer], array[(job ->> 'timeoutMs')::float8],
+    array[(job ->> 'delayMs')::float8], array[(job ->> 'runAtMs')::float8], array[nullif(rules, '{}')::text],
+    array[input::text], array_remove(array[job ->> 'idempotencyKey'], null),
+    array_remove(array[job #>> '{queueingLock,key}'], null),
+    array[case when job #>> '{queueingLock,onConflict}' = 'replace' then
+      coalesce((job #>> '{queueingLock,maxWaitMs}')::float8, 'infinity') end],
+    false, '', channel
+  );
+  if answer #> '{refused,0,deleted}' = 'true' then
+    raise 'The tenant % was deleted. Set it again to give it work.', to_json(tenant)
+    using errcode = 'object_not_in_prerequisite_state', column = 'tenant';
+  elsif answer -> 'refused' is not null then
+    raise 'The tenant % has reached its maxBacklog of %. Try again later, or raise the limit.',
+      to_json(tenant), answer #> '{refused,0,max_backlog}' using errcode = 'configuration_limit_exceeded', column = 'tenant';
+  end if;
+  return coalesce((answer #>> '{twins,0}')::uuid, new_id);
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.expect(holds boolean, otherwise text)
  RETURNS void
  LANGUAGE plpgsql
@@ -556,6 +783,43 @@ begin
   if holds is not true then
     raise 'Evenkeel will plan this round again: %', otherwise using errcode = 'KE010';
   end if;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.finished_object(option_name text, stored jsonb, field text)
+ RETURNS jsonb
+ LANGUAGE plpgsql
+AS $function$
+declare
+  initial_ms numeric;
+begin
+  if option_name = 'backoff' then
+    initial_ms := coalesce((stored -> 'initialMs')::numeric, least(1000, (stored -> 'maxMs')::numeric));
+    if (stored -> 'maxMs')::numeric < initial_ms then
+      perform evenkeel.refuse(field || '.max', 'no less than initial', stored -> 'maxMs');
+    end if;
+    return jsonb_build_object('initialMs', initial_ms, 'maxMs', greatest(3600000, initial_ms)) || stored;
+  elsif option_name = 'queueingLock' and stored -> 'maxWaitMs' is not null and stored ->> 'onConflict' <> 'replace' then
+    perform evenkeel.refuse(field || '.maxWait', 'left out unless onConflict is "replace"', stored -> 'maxWaitMs');
+  end if;
+  return stored;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.index_tags()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+begin
+  if tg_op = 'INSERT' then
+    insert into evenkeel.tags select distinct json_array_elements_text(new.rules::json -> 'tags'), new.id;
+  else
+    delete from evenkeel.tags
+    where tag = any (array(select json_array_elements_text(old.rules::json -> 'tags'))) and job_id = old.id;
+  end if;
+  return null;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.is_continuous()
@@ -580,6 +844,29 @@ begin
       and j.created_at > coalesce((select t.deleted_at from evenkeel.tenants t where t.id = j.tenant), '-infinity')
   );
 end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.job_options()
+ RETURNS jsonb
+ LANGUAGE sql
+ IMMUTABLE
+AS $function$ select $json$[
+  {"name":"queue","storedName":"queue","type":"name","default":"default"},
+  {"name":"size","storedName":"size","type":"choice","default":"sm","choices":["sm","md","lg"]},
+  {"name":"priority","storedName":"priority","type":"integer","default":0,"min":-2147483647,"max":2147483647},
+  {"name":"estCost","storedName":"estCostMs","type":"duration","maxMs":604800000,"keepsFraction":true},
+  {"name":"delay","storedName":"delayMs","type":"duration"},
+  {"name":"runAt","storedName":"runAtMs","type":"instant"},
+  {"name":"maxAttempts","storedName":"maxAttempts","type":"integer","default":5,"min":1},
+  {"name":"atMostOnce","storedName":"atMostOnce","type":"boolean"},
+  {"name":"backoff","storedName":"backoff","type":"object","fields":{"rows":[{"name":"initial","storedName":"initialMs","type":"duration"},{"name":"factor","storedName":"factor","type":"number","default":2,"min":1,"max":1000},{"name":"max","storedName":"maxMs","type":"duration"}]}},
+  {"name":"timeout","storedName":"timeoutMs","type":"duration","default":3600000,"minMs":1},
+  {"name":"idempotencyKey","storedName":"idempotencyKey","type":"name"},
+  {"name":"queueingLock","storedName":"queueingLock","type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"onConflict","storedName":"onConflict","type":"choice","default":"keep","choices":["keep","replace"]},{"name":"maxWait","storedName":"maxWaitMs","type":"duration"}]},"shorthand":"key"},
+  {"name":"lock","storedName":"lock","type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"scope","storedName":"scope","type":"choice","default":"tenant","choices":["tenant","global"]},{"name":"mode","storedName":"mode","type":"choice","default":"ordered","choices":["ordered","mutex"]}]},"shorthand":"key"},
+  {"name":"concurrency","storedName":"concurrency","type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"limit","storedName":"limit","type":"integer","required":true,"min":1},{"name":"scope","storedName":"scope","type":"choice","default":"tenant","choices":["tenant","global"]},{"name":"onConflict","storedName":"onConflict","type":"choice","default":"block","choices":["block","discard"]}]}},
+  {"name":"tags","storedName":"tags","type":"list","max":16,"of":{"type":"name"}},
+  {"name":"onFailure","storedName":"onFailure","type":"object","fields":{"rows":[{"name":"name","storedName":"name","type":"name","required":true},{"name":"queue","storedName":"queue","type":"name","default":"default"},{"name":"size","storedName":"size","type":"choice","default":"sm","choices":["sm","md","lg"]},{"name":"priority","storedName":"priority","type":"integer","default":0,"min":-2147483647,"max":2147483647},{"name":"maxAttempts","storedName":"maxAttempts","type":"integer","default":5,"min":1},{"name":"timeout","storedName":"timeoutMs","type":"duration","default":3600000,"minMs":1},{"name":"backoff","storedName":"backoff","type":"object","fields":{"rows":[{"name":"initial","storedName":"initialMs","type":"duration"},{"name":"factor","storedName":"factor","type":"number","default":2,"min":1,"max":1000},{"name":"max","storedName":"maxMs","type":"duration"}]}}]},"shorthand":"name"}
+]$json$::jsonb $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.lock_scheduler(writer integer)
  RETURNS evenkeel.scheduler_state
@@ -626,6 +913,16 @@ begin
   return date_part('epoch', clock_timestamp()) * 1000 + (select offset_ms from evenkeel.clock where id = 1);
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.refuse(field text, expected text, given jsonb)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+begin
+  raise '% must be %, but got %.', field, expected, case jsonb_typeof(given)
+    when 'object' then 'an object' when 'array' then 'an array' else coalesce(left(given::text, 60), 'nothing')
+  end using errcode = 'invalid_parameter_value', column = field;
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.refuse_older_code()
  RETURNS void
  LANGUAGE plpgsql
@@ -654,6 +951,19 @@ CREATE OR REPLACE FUNCTION evenkeel.remove_logs()
 AS $function$
 begin
   delete from evenkeel.logs where job_id = any (array(select id from removed));
+  return null;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.remove_once()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+begin
+  delete from evenkeel.once where job_id = any (array(select id from removed));
   return null;
 end $function$;
 
