@@ -76,7 +76,7 @@ it("a bound client gets the same error for another tenant's things as for none",
     }));
   };
   const hidden = await probe();
-  expect(hidden.map(({ code }) => code)).toEqual(Array(7).fill("not_found"));
+  expect(hidden.map(({ code }) => code)).toEqual(Array(9).fill("not_found"));
   expect((await admin.status(id)).state).toBe("ready");
   expect((await admin.schedules.get("z", "k")).key).toBe("k");
 

@@ -6,7 +6,10 @@ export function submitCases(test: RouteTest): void {
   test("a job can be read as soon as it is submitted, with the defaults filled in", async ({ service }) => {
     const { id, outcome } = only(await service.submit([job()]));
     expect(outcome).toBe("created");
-    expect(await service.status(id)).toEqual({
+    // A store may have no tags at all.
+    const { tags = [], ...status } = await service.status(id);
+    expect(tags).toEqual([]);
+    expect(status).toEqual({
       id,
       name: "report",
       tenant: "acme",

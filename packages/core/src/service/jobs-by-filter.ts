@@ -26,7 +26,7 @@ export function jobsByFilter(store: Store): Service["jobs"] {
 // Each batch holds the scheduler lock, and rounds get their turn between two of them.
 const batchSize = 500;
 
-type Change = "cancel" | "retry" | "delete";
+export type Change = "cancel" | "retry" | "delete";
 
 const appliesTo: Record<Change, readonly JobState[]> = {
   cancel: jobStates.filter((state) => !isFinal(state)),

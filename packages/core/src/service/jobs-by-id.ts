@@ -7,7 +7,8 @@ import { checkName, show } from "../checks/values.js";
 import { EvenkeelError } from "../errors.js";
 import { isFinal, type JobStatus } from "../jobs/status.js";
 import type { Service } from "../ports/service.js";
-import type { JobChangeStore, Store } from "../ports/store.js";
+import type { Store } from "../ports/store.js";
+import type { Change } from "./jobs-by-filter.js";
 import { noSuchJob } from "./not-found.js";
 import { unsupported } from "./supported-options.js";
 
@@ -68,7 +69,7 @@ const batchGapMs = 40;
  * Every change takes the scheduler lock, and dispatch stands still meanwhile. So changes that come together share a
  * turn, and such turns are spaced out. The result says whether the job was changed.
  */
-function sharedChange(store: Store, change: keyof JobChangeStore): (id: string) => Promise<boolean> {
+function sharedChange(store: Store, change: Change): (id: string) => Promise<boolean> {
   const pace = new Pace(batchGapMs);
   async function send(ids: string[]): Promise<boolean[]> {
     if (ids.length > 1) await sleep(pace.book(change, batchGapMs));
