@@ -1,5 +1,4 @@
 import type { Duration } from "../checks/duration.js";
-import type { JobDefinition } from "../definitions/define-job.js";
 import type { ErrorKind, Size } from "./status.js";
 
 /** Whether an execution key is the tenant's own, or shared by all tenants. */
@@ -58,8 +57,8 @@ export interface JobOptions {
   timeout?: Duration;
   /** Up to 16 labels, by which filters find the job. */
   tags?: readonly string[];
-  /** A job to submit for the same tenant when this one fails for good. Its input is a `FailedJob`. */
-  onFailure?: string | Pick<JobDefinition, "name" | "defaults"> | FailureJobOptions;
+  /** A name or a definition, to submit for the same tenant with a `FailedJob` when this job fails for good. */
+  onFailure?: string | { readonly name: string; readonly defaults: object } | FailureJobOptions;
   idempotencyKey?: string;
   queueingLock?: string | QueueingLockOptions;
   lock?: string | LockOptions;
