@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createClient, openTelemetry } from "@evenkeel/client";
 import { silentLogger } from "@evenkeel/core/kit";
 import { createDispatcher } from "@evenkeel/dispatcher";
@@ -78,6 +79,15 @@ test("each attempt has a span: a throw and a discard are errors, and a snooze is
   ]);
   // Submitted outside any span, so none may hang under the one that started the worker.
   expect(attempts.map((span) => span.parentSpanContext)).toEqual([undefined, undefined, undefined]);
+});
+
+test("a handler that returns after its timeout has a failed span, as its attempt has failed", async () => {
+  const client = await open([handle("late", (job) => once(job.signal, "abort").then(() => "done"))]);
+  const { id } = await client.submit("late", null, { tenant: "acme", timeout: 50, maxAttempts: 1 });
+  await expect(client.result(id)).rejects.toMatchObject({ code: "job_failed" });
+  expect(spans("process late")).toMatchObject([
+    { status: { code: api.SpanStatusCode.ERROR }, attributes: { "error.type": "TimeoutError" } },
+  ]);
 });
 
 test("a span has an error.type only if it failed", async () => {

@@ -1,6 +1,6 @@
 import type { Assignment, AttemptUsage, Outcome } from "@evenkeel/core";
-import { formatDuration, leaseTimings } from "@evenkeel/core/kit";
-import { failure } from "../handlers/failure.js";
+import { leaseTimings } from "@evenkeel/core/kit";
+import { failure, timedOut } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
 import type { Finished } from "../link/result-size.js";
 import type { LoggedLines } from "../logs/log-tail.js";
@@ -145,10 +145,7 @@ const leastNoticeMs = 20;
 /** A handler that fails after it was asked to stop has failed because of that, whatever it threw. */
 function afterStop(outcome: Outcome, code: StopCode, job: Assignment): Outcome {
   if (outcome.type === "failed" && outcome.kind === "oom") return outcome;
-  if (code === "timeout") {
-    const message = `The job ran past its timeout of ${formatDuration(job.timeoutMs)}.`;
-    return failure("TimeoutError", message, "timeout");
-  }
+  if (code === "timeout") return timedOut(job);
   if (outcome.type !== "failed" || outcome.invalidOutput) return outcome;
   if (code === "lease_lost") return lostLease;
   return { type: code === "cancelled" ? "cancelled" : "returned" };

@@ -1,6 +1,7 @@
 import { inspect, types } from "node:util";
-import { limits, type Outcome } from "@evenkeel/core";
+import { type Assignment, limits, type Outcome } from "@evenkeel/core";
 import { reasonsOf } from "@evenkeel/core/internal";
+import { formatDuration } from "@evenkeel/core/kit";
 import { clean } from "./clean-text.js";
 import { stackWithCauses } from "./stack-with-causes.js";
 
@@ -25,6 +26,10 @@ export function failure(name: string, message: string, kind: Failure["kind"] = "
     name: clean(name, limits.nameBytes),
     message: clean(message, limits.errorMessageBytes),
   };
+}
+
+export function timedOut({ timeoutMs }: Assignment): Failure {
+  return failure("TimeoutError", `The job ran past its timeout of ${formatDuration(timeoutMs)}.`, "timeout");
 }
 
 const isError = (value: unknown): value is Error => value instanceof Error || types.isNativeError(value);

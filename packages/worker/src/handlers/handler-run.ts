@@ -11,12 +11,12 @@ import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
 import type { RunObserver } from "../attempts/runner.js";
 import { logLine } from "../logs/log-line.js";
 import { clean } from "./clean-text.js";
-import { failureOf } from "./failure.js";
+import { failureOf, timedOut } from "./failure.js";
 import type { Handler } from "./handle.js";
 import type { Job, JobVerdict } from "./job.js";
 import { type Middleware, throughMiddleware } from "./middleware.js";
 import { successWith } from "./output.js";
-import { isFailure, type StopCode, stopReason } from "./stop-reason.js";
+import { isFailure, type StopCode, type StopReason, stopReason } from "./stop-reason.js";
 import { asVerdict } from "./verdict.js";
 
 /** One call of a handler in this process. It starts at once, and always ends in a later tick. */
@@ -86,7 +86,12 @@ export class HandlerRun {
   }
 
   async #trace(handler: Handler, job: Assignment, tracing: Tracing): Promise<Outcome> {
-    return tracing.run(job, () => this.#call(handler, job));
+    return tracing.run(job, async () => {
+      const outcome = await this.#call(handler, job);
+      // An attempt that is past its timeout fails whatever the handler returns, and its span must say the same.
+      const reason: Partial<StopReason> | undefined = this.#controller?.signal.reason;
+      return reason?.code === "timeout" ? timedOut(job) : outcome;
+    });
   }
 
   async #call(handler: Handler, job: Assignment): Promise<Outcome> {
