@@ -23,7 +23,7 @@ import { call } from "../fixtures/http.js";
 import { isLoopback } from "./listen.js";
 import { startServer } from "./start-server.js";
 
-async function start(options, config = {}) {
+async function start(options, config = {}, logger = silentLogger) {
   const { schema } = await openStore();
   const defaults = {
     databaseUrl: postgresUrl(),
@@ -33,7 +33,7 @@ async function start(options, config = {}) {
     httpPort: 0,
     migrate: true,
   };
-  const server = await startServer({ ...defaults, ...options }, checkConfig(config, {}), silentLogger);
+  const server = await startServer({ ...defaults, ...options }, checkConfig(config, {}), logger);
   atTestEnd(server.stop);
   return server;
 }
@@ -124,4 +124,15 @@ test("G8: a Redis that refuses stops the start, and one that is down or silent d
   const ports = [await freePort(), silent.address().port];
   const servers = await Promise.all(ports.map((port) => start({ redisUrl: `redis://127.0.0.1:${port}` })));
   for (const { httpUrl } of servers) expect((await fetch(`${httpUrl}/healthz`)).status).toBe(200);
+});
+
+test("G8: a Redis password that is out of date is logged, and the server starts", async () => {
+  const url = Object.assign(new URL(redisUrl()), { username: "nobody", password: "rotated" });
+  const errors = [];
+  const logger = { ...silentLogger, error: (fields) => errors.push(fields.error) };
+  const { httpUrl } = await start({ redisUrl: url.href, redisSink: false }, undefined, logger);
+  expect((await fetch(`${httpUrl}/healthz`)).status).toBe(200);
+  await expect
+    .poll(() => errors, { timeout: 10_000 })
+    .toEqual([expect.stringContaining("refused the login")]);
 });

@@ -9,7 +9,7 @@ import {
   type Wakeups,
 } from "@evenkeel/core";
 import { indexDefinitions, withDefinitions } from "@evenkeel/core/internal";
-import { isOutage, withDeadline } from "@evenkeel/core/kit";
+import { hasCode, isOutage, withDeadline } from "@evenkeel/core/kit";
 import { createService } from "@evenkeel/core/service";
 import { createDispatcher } from "@evenkeel/dispatcher";
 import type { FastifyInstance } from "fastify";
@@ -135,10 +135,11 @@ async function openOutlets(
     sinks.push(createRedisSink({ url, prefix }));
   const wakeups = createRedisWakeups({ url, prefix, logger });
   atStop(() => wakeups.close());
-  // Only a refusal stops the start. Jobs must go on while Redis is down or silent.
+  // Only a missing database or permission stops the start. Jobs must go on while Redis is down or silent, and when a
+  // server restarts in the middle of a change of password. The wake-ups log a refused login themselves.
   const onTimeout = () => new EvenkeelError("unavailable", "Redis did not answer.");
   await withDeadline({ timeoutMs: 2_000, onTimeout }, () => wakeups.check()).catch((error: unknown) => {
-    if (!isOutage(error)) throw error;
+    if (!isOutage(error) && !hasCode(error, "unauthenticated")) throw error;
   });
   return { sinks, wakeups };
 }

@@ -25,7 +25,8 @@ export function failureOf(host: string, error: unknown): EvenkeelError {
   if (denied.test(cause)) {
     return refusal("forbidden", `denied the user in url. Add what it lacks with ACL SETUSER: ${cause}`);
   }
-  if (error instanceof NotSelected && cause.startsWith("ERR")) {
+  // A server that is full answers the first command with an ERR too, whichever it is.
+  if (error instanceof NotSelected && /^ERR (?!max number of clients)/.test(cause)) {
     const advice = "Name one that it has in url, and keep applications apart with a prefix";
     return refusal("invalid_config", `has no database ${error.database}. ${advice}: ${cause}`);
   }
