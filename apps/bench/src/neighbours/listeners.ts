@@ -20,7 +20,7 @@ export async function unreadStreams(scene: Scene, route: Route) {
   const streams = Promise.all(Array.from({ length: 200 }, open));
   const figures = { kept: await kept(Promise.all([streams, sleep(5_000)])) };
   // A direct client's streams are in this process, and never reach the server.
-  const peakMb = route === "direct" ? process.memoryUsage.rss() / 1e6 : scene.server.peakMb();
+  const peakMb = route === "direct" ? process.memoryUsage.rss() / 1e6 : scene.server.memory().peakMb;
   return { ...figures, peakMb, streams: (await streams).length };
 }
 

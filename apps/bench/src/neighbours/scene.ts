@@ -8,10 +8,10 @@ import type { Setting } from "../contenders/contender.js";
 import { nextMessage } from "../processes.js";
 import { perSecond } from "../timing.js";
 import { startRemote } from "../trials/remote.js";
+import { startServer } from "../trials/server.js";
 import type { Trial } from "../trials/trial.js";
 import { keepBacklog } from "./backlog.js";
 import type { Tally } from "./bystander.js";
-import { startServer } from "./server.js";
 
 export type Scene = Awaited<ReturnType<typeof openScene>>;
 export type Route = "direct" | "gRPC" | "HTTP";

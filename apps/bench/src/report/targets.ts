@@ -17,7 +17,7 @@ function submits(label: string, group: string): Target {
 
 const bestQuiet = (of: Figure, figure: string) =>
   Math.min(...peers.map((peer) => of(`quiet/${peer}`, figure)));
-const memory = "memory/1M jobs and 1,000 streams";
+const memory = "memory/server";
 
 const speed: Target[] = [
   ratio("Drain, 100 slots ÷ pg-boss", "drain/Evenkeel", "drain/pg-boss", 1.25),
@@ -104,7 +104,16 @@ export const targetSets: Record<string, Target[]> = {
   millions,
   neighbours: neighbourTargets,
   memory: [
-    { label: "Dispatcher's peak memory, MB", value: (of) => of(memory, "peakMb"), goal: { atMost: 300 } },
+    {
+      label: "Peak memory of a dispatcher in your own process, MB",
+      value: (of) => of("memory/library", "peakMb"),
+      goal: { atMost: 300 },
+    },
+    {
+      label: "Peak memory of `evenkeel serve`, MB",
+      value: (of) => of(memory, "peakMb"),
+      goal: { atMost: 300 },
+    },
     {
       label: "Its memory in minute 10 ÷ minute 2",
       value: (of) => of(memory, "growth"),

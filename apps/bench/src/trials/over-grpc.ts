@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Setting } from "../contenders/contender.js";
 import { openEvenkeel, toRequest } from "../contenders/evenkeel.js";
 import { median, perSecond, pollUntil, timeMs } from "../timing.js";
-import { startReplica, startWorkers } from "./remote.js";
+import { type Memory, startReplica, startWorkers } from "./remote.js";
+import { startServer } from "./server.js";
 import { drainJobs, scaled, submitAll, type Trial } from "./trial.js";
 
 export const overGrpc: Record<string, Trial> = {
@@ -11,7 +12,9 @@ export const overGrpc: Record<string, Trial> = {
   "grpc/200 workers": (setting) => drain(setting, { count: 200, slots: 1 }),
   "replicas/1": (setting) => drain(setting, { count: 3, slots: 100, replicas: 1, jobs: 60_000 }),
   "replicas/3": (setting) => drain(setting, { count: 3, slots: 100, replicas: 3, jobs: 60_000 }),
-  "memory/1M jobs and 1,000 streams": memory,
+  "memory/server": (setting) =>
+    memory(setting, () => startServer(setting, []).then((server) => ({ ...server, url: server.grpcUrl }))),
+  "memory/library": (setting) => memory(setting, () => startReplica(setting.databaseUrl)),
 };
 
 /**
@@ -41,10 +44,13 @@ async function drain(
 }
 
 /** A dispatcher in a process of its own serves 1,000 one-slot workers, while 1M jobs wait. */
-async function memory(setting: Setting) {
+async function memory(
+  setting: Setting,
+  start: () => Promise<{ url: string; memory(): Memory | Promise<Memory> }>,
+) {
   const waiting = scaled(setting, 1_000_000);
   const evenkeel = await openEvenkeel(setting);
-  const replica = await startReplica(setting.databaseUrl);
+  const replica = await start();
   const emptyMb = (await replica.memory()).rssMb;
   await submitAll(evenkeel, waiting, 10, 10_000);
   await evenkeel.takenIn();

@@ -37,6 +37,11 @@ export class Followers {
     return this.#isLeading;
   }
 
+  /** Whether a follower's round is running. */
+  get isBusy(): boolean {
+    return this.#rounds.size > 0;
+  }
+
   checkSecret(secret: string | undefined): void {
     try {
       this.#authenticate(secret);

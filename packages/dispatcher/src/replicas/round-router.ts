@@ -28,6 +28,11 @@ export class RoundRouter {
     return this.election.link ? "follower" : "independent";
   }
 
+  /** Whether other replicas' rounds run where this one's do, and so overlap them. */
+  get isShared(): boolean {
+    return this.election.link !== undefined || this.followers.isBusy;
+  }
+
   run(request: RoundRequest): Promise<RoundResult> {
     const { link } = this.election;
     if (link !== this.#lastLink) {

@@ -10,7 +10,7 @@ import { gatherReports, maxRoundReports, type ReportBatch, releaseTurn, settleTu
 /** The store also ends a round early when the jobs' inputs are large. */
 const maxRoundAssignments = 1_000;
 /** Half of fewer reports than this would not be worth a round's fixed cost. */
-const minReportsToSplit = 40;
+const minReportsToSplit = 8;
 /** While rounds follow each other closely, a new job may wait this long for one that has read it ahead. */
 const newsLagMs = 25;
 
@@ -48,7 +48,7 @@ export class RoundRunner {
 
   constructor(
     private readonly settings: Settings,
-    private readonly router: Pick<RoundRouter, "run">,
+    private readonly router: Pick<RoundRouter, "run" | "isShared">,
     private readonly wakeLoop: () => void,
   ) {
     this.health = new Health(settings.timings.heartbeatMs);
@@ -163,7 +163,7 @@ export class RoundRunner {
    * database taking turns at it. So a large batch that has no round to overlap is cut in two.
    */
   #half(): number | undefined {
-    if (this.#flights.length > 0 || this.#maxFlights === 1) return undefined;
+    if (this.#flights.length > 0 || this.#maxFlights === 1 || this.router.isShared) return undefined;
     let reports = 0;
     for (const { inbox } of this.#waiting) reports += inbox.size;
     return reports < minReportsToSplit || reports > maxRoundReports ? undefined : Math.ceil(reports / 2);

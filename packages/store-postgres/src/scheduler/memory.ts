@@ -19,7 +19,7 @@ export interface MemoryOptions {
 }
 
 export const usualMemory: MemoryOptions = {
-  maxReady: 10_000,
+  maxReady: 25_000,
   maxTenants: 2_000,
   elapsed: () => performance.now(),
   random: Math.random,

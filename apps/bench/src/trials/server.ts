@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Setting } from "../contenders/contender.js";
+import type { Memory } from "./remote.js";
 
 /** The real `evenkeel serve`, so that both of its ports can be tried. It ends when this process does. */
 export async function startServer({ databaseUrl, serverCommand }: Setting, flags: readonly string[]) {
@@ -17,11 +18,12 @@ export async function startServer({ databaseUrl, serverCommand }: Setting, flags
   return {
     grpcUrl: urls.grpcUrl,
     httpUrl: urls.httpUrl,
-    /** The most that it has held since its start. Only Linux tells. */
-    peakMb(): number {
-      if (process.platform !== "linux") return Number.NaN;
-      const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8")) ?? [];
-      return (Number(kibibytes) * 1_024) / 1e6;
+    /** Its resident size, and the most that it has held since its start. Only Linux tells. */
+    memory(): Memory {
+      const status = process.platform === "linux" ? readFileSync(`/proc/${child.pid}/status`, "utf8") : "";
+      const mb = (field: string) =>
+        (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1_024) / 1e6;
+      return { rssMb: mb("VmRSS"), peakMb: mb("VmHWM") };
     },
   };
 }
