@@ -78,7 +78,7 @@ test("rounds are bounded, a flood delays no other worker, and a frame is acknowl
   expect(Math.max(...rig.rounds.map(creditsOf))).toBeLessThanOrEqual(1_000);
   rig.rounds.length = 0;
 
-  const hold = rig.holdRound(() => rig.rounds.filter(({ reports }) => reports.length > 0).length === 2);
+  const hold = rig.holdRound(() => rig.rounds.filter(({ reports }) => reports.length > 0).length >= 2);
   const frame = flooder.send(...jobs.map((job) => finished(job)));
   const beat = quiet.send(heartbeat(own));
   await until(() => hold.isHolding);
