@@ -25,7 +25,7 @@ async function startCluster() {
       if (before) before.slotMs = run.startMs - before.startMs;
       runs.push(run);
       running.set(tenant, run.beside + 1);
-      await sleep(input);
+      if (input > 0) await sleep(input);
       running.set(tenant, running.get(tenant) - 1);
       returned.push(run);
     });
@@ -80,6 +80,31 @@ test("G5: long jobs, short jobs and wrong estimates get equal slot time", async 
   await flood("over", 1_000, 15, { estCost: 150 });
   await work();
   await expectShares(1_400, { long: 1, under: 1, over: 1 });
+});
+
+test("G5: jobs that return at once get no more slot time than a rival's", async () => {
+  const { flood, work, expectShares } = await startCluster();
+  await flood("instant", 4_000, 0);
+  await flood("steady", 4_000, 100);
+  await work();
+  await expectShares(3_000, { instant: 1, steady: 1 });
+});
+
+test("G8: a queueing job that 8 callers replace without pause keeps running, and its last input runs", async () => {
+  const { client, runs, work } = await startCluster();
+  await work();
+  const options = {
+    tenant: "busy",
+    delay: "1s",
+    queueingLock: { key: "k", onConflict: "replace", maxWait: "1s" },
+  };
+  const replace = async () => {
+    while (runs.length < 4) await client.submit("sleep", 0, options);
+  };
+  await Promise.all(Array.from({ length: 8 }, replace));
+  const { id } = await client.submit("sleep", 7, options);
+  await client.result(id);
+  expect(await client.status(id)).toMatchObject({ input: 7, state: "succeeded" });
 });
 
 test("G4, G5: a cap is never passed, and once it is lifted shares follow weights with no catching up", async () => {
