@@ -7,7 +7,7 @@ import { ghostWaiters, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Rounds change counts and rows together, so any one snapshot must show them agreeing. An audit needs no lock.
 
-/** Where counts and rows disagree. */
+/** Where counts and rows disagree. A tenant is also named when its timer would pass over a scheduled job. */
 export interface Audit {
   tenants: string[];
   queues: string[];
@@ -20,7 +20,7 @@ const counts = statement<Audit>(
   `with actual as materialized (
     select s.tenant, j.queue, s.size, count(*) filter (where state = 'ready') as ready,
       count(*) filter (where state = 'blocked') as blocked, count(*) filter (where state = 'running') as running,
-      count(*) filter (where state <> 'running') as backlog
+      count(*) filter (where state <> 'running') as backlog, min(run_at) filter (where state = 'scheduled') as first_run_at
     from ${unfinishedStates} s
     left join lateral (select queue from evenkeel.jobs where id = s.id offset 0) j on true
     group by s.tenant, j.queue, s.size
@@ -40,6 +40,10 @@ const counts = statement<Audit>(
       -- Any recount sets every tier's count, so one of its tenants stands for a tier whose count is wrong.
       select (select id from evenkeel.tenants where tier = total.name limit 1) from (${miscountedTiers}) total
       where exists (select from evenkeel.tenants where tier = total.name)
+      union
+      select tenant from actual where first_run_at is not null and (
+        select due_at <= first_run_at and wake_at is not null from evenkeel.tenants where id = actual.tenant
+      ) is not true
     )) as tenants,
     to_json(array(
       select distinct queue from (

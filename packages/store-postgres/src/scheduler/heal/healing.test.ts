@@ -1,6 +1,9 @@
-import { until } from "@evenkeel/test-support";
+import { silentLogger } from "@evenkeel/core/kit";
+import { atTestEnd, postgresUrl, until } from "@evenkeel/test-support";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { credit, failure, idsOf, leaseMs, openHarness, reportOf, session } from "../../fixtures/sessions.js";
+import { connect } from "../../options.js";
+import { createScheduler } from "../scheduler.js";
 
 async function open() {
   const h = await openHarness();
@@ -118,6 +121,35 @@ it.each(["shares", "tenants", "lanes"])(
   },
 );
 
+it.each([
+  "update job_states set run_at = 0",
+  "update tenants set due_at = null",
+  "update tenants set wake_at = null",
+])(
+  "after `%s`, doctor sees that no timer leads to a scheduled job, and a repair sets one",
+  async (damage) => {
+    const h = await open();
+    const id = await h.add({ delayMs: 60_000 });
+    await h.intake();
+    expect(await h.counts()).toMatchObject({ level: "ok" });
+    await h.sql(damage);
+    expect(await h.counts()).toMatchObject({ level: "fail" });
+    await h.store.repairs.repair();
+    await h.store.advanceClock(60_000);
+    expect(await h.drain()).toEqual([id]);
+  },
+);
+
+it("G8: more deleted jobs than a round takes do not hold up the one that is scheduled behind them", async () => {
+  const h = await open();
+  await h.addMany(600, { delayMs: 60_000 });
+  const id = await h.add({ delayMs: 60_000 });
+  await h.intake();
+  await h.sql("delete from jobs where id <> $1", id);
+  await h.store.advanceClock(60_000);
+  expect(await h.drain()).toEqual([id]);
+});
+
 it("a repair queues a job again whose arrival was deleted", async () => {
   const h = await open();
   const id = await h.add();
@@ -164,6 +196,54 @@ describe("under a constraint of the database's owner", () => {
     const jobs = await reportAll(h, (text) => ({ progress: `"${text}"`, outcome: { type: "succeeded" } }));
     expectStates(jobs, "succeeded", "succeeded");
     expect(jobs.slice(0, 2).map(({ progress }) => progress)).toEqual(["fine", null]);
+  });
+
+  it.each([2, 3, 8])("G8: the search among %i jobs for the refused one blames no other", async (count) => {
+    const h = await open();
+    await h.refuse("job_states", "progress not like '%poison%'");
+    const ids = await h.addMany(count);
+    const reports = (await h.start()).map((attempt, index) =>
+      reportOf(attempt, { progress: index === 1 ? '"poison"' : undefined, outcome: { type: "succeeded" } }),
+    );
+    await h.store.rounds.run({ leaseMs, reports });
+    expect(await Promise.all(ids.map(h.stateOf))).toEqual(Array(count).fill("succeeded"));
+  });
+
+  it("G8: a job that another replica starts during that search is not blamed", async () => {
+    const h = await open();
+    await h.refuse("job_states", "output not like '%poison%'");
+    const [poisoned, other] = await h.addMany(2);
+    const [attempt] = await h.start(1);
+    const { driver } = connect({ connectionString: postgresUrl(), schema: h.schema });
+    atTestEnd(() => driver.close());
+    // The round fails once as it is, and once more with a journal. The search follows that.
+    let failures = 0;
+    const transaction = (work, options) =>
+      driver.transaction(work, options).catch(async (error) => {
+        if (++failures === 2) expect(idsOf(await h.start(1))).toEqual([other]);
+        throw error;
+      });
+    const wakeups = { publish() {}, subscribe: () => () => {} };
+    const { rounds } = createScheduler({
+      database: { ...driver, transaction },
+      wakeups,
+      logger: silentLogger,
+    });
+    const reports = [reportOf(attempt, { outcome: { type: "succeeded", output: '"poison"' } })];
+    await rounds.run({ leaseMs, reports, credits: [credit(1, { workerId: "second" })] });
+    expect([await h.stateOf(poisoned), await h.stateOf(other)]).toEqual(["failed", "running"]);
+  });
+
+  it("G8: of two outputs that are refused only together, the later fails its job", async () => {
+    const h = await open();
+    await h.sql("create unique index picky on job_states (output)");
+    onTestFinished(() => h.sql("drop index picky"));
+    const ids = await h.addMany(4);
+    const reports = (await h.start()).map((attempt, index) =>
+      reportOf(attempt, { outcome: { type: "succeeded", output: `${index % 3}` } }),
+    );
+    await h.store.rounds.run({ leaseMs, reports });
+    expect(await Promise.all(ids.map(h.stateOf))).toEqual(["succeeded", "succeeded", "succeeded", "failed"]);
   });
 
   it("G8: a refused error costs only its text", async () => {

@@ -1,7 +1,9 @@
 import { messageOf } from "@evenkeel/core/kit";
+import { listOf } from "../../database/arrays.js";
 import { type OpenTransaction, sqlState, statement } from "../../database/database.js";
 import { isRefusal } from "../../database/failures.js";
 import { takeLock, wasOutOfDate } from "../lock.js";
+import { notesOf } from "../stored-job.js";
 import type { Journal } from "../workspace.js";
 import { writeEvents } from "../write/events.js";
 import { writeJobs } from "../write/flush.js";
@@ -24,6 +26,13 @@ const plainSteps = [
   ),
 );
 
+const readSteps = statement<{ id: string; state: string; event_seq: number }>(
+  "select id, state, event_seq from evenkeel.job_states where id = any($1::text::uuid[])",
+);
+
+/** A unique index and an exclusion constraint can refuse two rows together that they would take singly. */
+const conflicts = ["23505", "23P01"];
+
 const dropState = statement(`
   with state as (delete from evenkeel.job_states where id = $1::uuid),
   alone as (delete from evenkeel.arrivals where tenant = $2::text and job_ids = array[$1::uuid])
@@ -38,6 +47,9 @@ export interface Refused {
   refusal: string;
 }
 
+/** A job as it was at its first write in the failed transaction. */
+type Suspect = Journal["flushes"][number][number];
+
 /** Whether the database will not store what a transaction sent, however often it is asked. */
 export function wasRefused(error: unknown): boolean {
   return isRefusal(sqlState(error)) || wasOutOfDate(error);
@@ -51,29 +63,37 @@ export async function findRefused(
   transact: (work: (tx: OpenTransaction) => Promise<void>) => Promise<void>,
   { flushes, changes }: Journal,
 ): Promise<Refused[]> {
-  async function tryWrites(tx: OpenTransaction, ids: ReadonlySet<string>): Promise<void> {
-    const { version, lastEventId, lastSeq } = await takeLock(tx);
+  async function tryWrites(tx: OpenTransaction, suspects: readonly Suspect[]): Promise<void> {
+    const [{ version, lastEventId, lastSeq }, ids] = await Promise.all([
+      takeLock(tx),
+      readUnchanged(tx, suspects),
+    ]);
     tx.discard();
     tx.send(checkAtOnce);
-    for (const jobs of flushes)
-      writeJobs(
-        tx,
-        jobs.filter((job) => ids.has(job.id)),
-      );
+    for (const jobs of flushes) {
+      // A write notes its rows' addresses on the jobs, and they are wrong after the rollback. So it gets copies.
+      const copies = jobs.filter((job) => ids.has(job.id)).map((job) => ({ ...job }));
+      writeJobs(tx, copies);
+    }
     const own = changes.filter(({ job }) => ids.has(job.id));
     const state = { version: version + 1, writtenBy: "", lastEventId: lastEventId + own.length };
     writeEvents(tx, { lastSeq, nowMs: 0 }, state, own);
   }
 
-  async function search(suspects: readonly Omit<Refused, "refusal">[]): Promise<Refused[]> {
+  /** The jobs `beside` are known to pass, and are written along with the suspects. */
+  async function search(suspects: readonly Suspect[], beside: readonly Suspect[] = []): Promise<Refused[]> {
     try {
-      if (suspects.length > 0) await transact((tx) => tryWrites(tx, new Set(suspects.map(({ id }) => id))));
+      if (suspects.length > 0) await transact((tx) => tryWrites(tx, [...beside, ...suspects]));
       return [];
     } catch (error) {
       if (!wasRefused(error)) throw error;
       const half = suspects.length >> 1;
-      if (half === 0) return suspects.map((suspect) => ({ ...suspect, refusal: messageOf(error) }));
-      return [...(await search(suspects.slice(0, half))), ...(await search(suspects.slice(half)))];
+      if (half === 0)
+        return suspects.map(({ id, share }) => ({ id, tenant: share.account.id, refusal: messageOf(error) }));
+      const [first, second] = [suspects.slice(0, half), suspects.slice(half)];
+      const found = [...(await search(first, beside)), ...(await search(second, beside))];
+      const isConflict = found.length === 0 && conflicts.includes(sqlState(error) ?? "");
+      return isConflict ? search(second, [...beside, ...first]) : found;
     }
   }
 
@@ -82,8 +102,24 @@ export async function findRefused(
     tx.discard();
     for (const step of [checkAtOnce, ...plainSteps]) tx.send(step);
   });
-  const written = new Map(flushes.flat().map(({ id, share }) => [id, { id, tenant: share.account.id }]));
-  return search([...written.values()]);
+  const firstWrites = new Map<string, Suspect>();
+  for (const job of flushes.flat()) if (!firstWrites.has(job.id)) firstWrites.set(job.id, job);
+  return search([...firstWrites.values()]);
+}
+
+/**
+ * The lock has been free since the transaction failed, so another process may have moved some of its jobs on. Their
+ * old writes would fail for that reason alone. This gives the jobs whose rows are still as the transaction found them.
+ */
+async function readUnchanged(tx: OpenTransaction, suspects: readonly Suspect[]): Promise<Set<string>> {
+  const rows = await tx.query(readSteps, [listOf(suspects.map(({ id }) => id))]);
+  const stored = new Map(rows.map((row) => [row.id, row]));
+  const unchanged = suspects.filter((job) => {
+    const { storedState, storedEventSeq } = notesOf(job);
+    const row = stored.get(job.id);
+    return row ? row.state === storedState && row.event_seq === storedEventSeq : storedState === null;
+  });
+  return new Set(unchanged.map(({ id }) => id));
 }
 
 /**

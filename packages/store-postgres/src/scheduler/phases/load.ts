@@ -1,6 +1,7 @@
 import { chooseDue, type DueTurn } from "@evenkeel/core/internal";
 import { type HasWorker, type Job, likelyLanes } from "@evenkeel/core/scheduling";
 import type { OpenTransaction } from "../../database/database.js";
+import { Drift } from "../heal/drift.js";
 import { readArrivals } from "../load/arrivals.js";
 import { readBasics } from "../load/basics.js";
 import { addFirstJobs } from "../load/first-jobs.js";
@@ -82,6 +83,11 @@ export async function load(
     ),
   ]);
   await addJobs(workspace, others);
+  // Enough of these would fill their tenant's part of every round, and its timer would never move on.
+  const orphaned = due
+    .filter(({ ids }) => ids.some((id) => !ledger.jobs.has(id)))
+    .map(({ tenant }) => tenant);
+  if (orphaned.length > 0) throw new Drift("A scheduled job has a state and no row in jobs.", orphaned);
   if (survey) {
     await addFirstJobs(workspace, survey.firstJobs);
     memory.position = survey.arrived.next;
