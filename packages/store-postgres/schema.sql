@@ -351,6 +351,13 @@ create table evenkeel.tiers (
   PRIMARY KEY (name)
 );
 
+create table evenkeel.type_pauses (
+  name text collate "C" not null,
+  paused boolean not null,
+  sweep text,
+  PRIMARY KEY (name)
+) with (fillfactor=10);
+
 create table evenkeel.waiters (
   key text collate "C" not null,
   line text collate "C" not null,

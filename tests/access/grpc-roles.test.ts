@@ -30,7 +30,7 @@ const whoMayCall = new Map([
   ...under(
     "evenkeel.v1.ClientService",
     `DeleteJob DeleteJobs SetTenant DeleteTenant ListTiers SetTier ListQueues PauseQueue ResumeQueue
-     ListProcesses ListSinks`,
+     ListJobTypes PauseJobType ResumeJobType ListProcesses ListSinks`,
     ["admin"],
   ),
 ]);

@@ -37,13 +37,28 @@ it("every method has a rule for each role", async () => {
     .map(([name]) => name)
     .filter((name) => name !== "close");
   const adminOnly = [
-    ...["delete", "jobs.delete", "processes.list", "queues.list", "queues.pause", "queues.resume"],
+    ...["delete", "jobTypes.list", "jobTypes.pause", "jobTypes.resume"],
+    ...["jobs.delete", "processes.list", "queues.list", "queues.pause", "queues.resume"],
     ...["sinks.list", "tenants.delete", "tenants.set", "tiers.list", "tiers.set"],
   ];
   expect(await forbiddenTo({ role: "admin" })).toEqual([]);
   expect(await forbiddenTo({ role: "worker" })).toEqual(all.sort());
   expect(await forbiddenTo({ role: "client" })).toEqual(adminOnly);
   expect(await forbiddenTo({ role: "client", tenants: ["a"] })).toEqual(adminOnly);
+});
+
+it("a store or a service that has no job types says so", async () => {
+  const store = { ...(await openStore()), jobTypes: undefined };
+  const service = openService(store);
+  for (const [lacking, client] of [
+    ["store", openClient({ service })],
+    ["service", openClient({ service: { ...service, jobTypes: undefined } })],
+  ]) {
+    expect(await errorOf(client.jobTypes.pause("x"))).toMatchObject({
+      code: "invalid_config",
+      message: expect.stringContaining(`This ${lacking} has no jobTypes`),
+    });
+  }
 });
 
 it("a missing or wrong token is refused, and an unbound client reaches every tenant", async () => {

@@ -14,7 +14,8 @@ import type {
 } from "@evenkeel/core";
 
 /** Every method rejects with an `EvenkeelError`. */
-export interface Client extends Pick<Service, "logs" | "jobs" | "tenants" | "tiers" | "queues" | "sinks"> {
+export interface Client
+  extends Pick<Service, "logs" | "jobs" | "tenants" | "tiers" | "queues" | "jobTypes" | "sinks"> {
   /** `job` is a definition, or a plain name, which checks nothing of the input but that it is JSON. */
   submit<Job extends JobOrName>(
     job: Job,

@@ -1,4 +1,5 @@
 import type { ProcessStatus, SubmitResult, Transaction } from "@evenkeel/core";
+import { jobTypeService } from "@evenkeel/core/internal";
 import { checkOptions, defaultLogger } from "@evenkeel/core/kit";
 import { Activity } from "./activity.js";
 import type { Client, SubmitOptions } from "./client.js";
@@ -54,6 +55,13 @@ export function createClient(options: ClientOptions): Client {
     tenants: activity.calls(service.tenants, "get", "list", "set", "delete"),
     tiers: activity.calls(service.tiers, "list", "set"),
     queues: activity.calls(service.queues, "list", "pause", "resume"),
+    // A service that was written for an earlier release has none.
+    jobTypes: activity.calls(
+      service.jobTypes ?? jobTypeService(undefined, "service"),
+      "list",
+      "pause",
+      "resume",
+    ),
     schedules: {
       ...activity.calls(service.schedules, "get", "list", "delete"),
       set: (schedule, from) =>

@@ -17,6 +17,7 @@ export {
   type JobPage,
   type JobState,
   type JobStatus,
+  type JobType,
   type Logger,
   type LogLine,
   openTelemetry,

@@ -4,6 +4,7 @@ import { badInputCases } from "./client/bad-input.js";
 import { eventCases } from "./client/events.js";
 import { filterCases } from "./client/filters.js";
 import { type OpenRoute, routeTest } from "./client/harness.js";
+import { jobTypeCases } from "./client/job-types.js";
 import { keyCases } from "./client/keys.js";
 import { lifeCases } from "./client/life.js";
 import { logCases } from "./client/logs.js";
@@ -34,6 +35,8 @@ export function clientContract(open: OpenRoute): void {
     describe("locks and limits", () => keyCases(test));
     describe("jobs by filter", () => filterCases(test));
     describe("administration", () => administrationCases(test));
+    describe("job types", () =>
+      jobTypeCases(routeTest(open, ({ service, store }) => "jobTypes" in service && "jobTypes" in store)));
     describe("schedules", () => scheduleCases(test));
     describe("events", () => eventCases(test));
     describe("bad input", () => badInputCases(test));

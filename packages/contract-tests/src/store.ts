@@ -3,6 +3,7 @@ import { administrationCases } from "./store/administration.js";
 import { atMostOnceCases } from "./store/at-most-once.js";
 import { attemptCases } from "./store/attempts.js";
 import { type OpenStore, storeTest } from "./store/harness.js";
+import { jobTypeCases } from "./store/job-types.js";
 import { leaseCases } from "./store/leases.js";
 import { lockCases } from "./store/locks.js";
 import { logCases } from "./store/logs.js";
@@ -30,6 +31,7 @@ export function storeContract(open: OpenStore): void {
     describe("at most once", () =>
       atMostOnceCases(storeTest(open, (store) => store.submits.canRunAtMostOnce === true)));
     describe("logs", () => logCases(storeTest(open, (store) => store.logs !== undefined)));
+    describe("job types", () => jobTypeCases(storeTest(open, (store) => store.jobTypes !== undefined)));
     describe("order", () => orderCases(test));
     describe("tenant limits", () => tenantLimitCases(test));
     describe("locks and concurrency limits", () => lockCases(test));

@@ -38,6 +38,7 @@ export type {
   RepairStore,
   ShareStatus,
 } from "./ports/insight.js";
+export type { JobType, JobTypeStore } from "./ports/job-types.js";
 export type { Leader, LeaderStore } from "./ports/leaders.js";
 export type { LogStore } from "./ports/logs.js";
 export type {

@@ -13,6 +13,7 @@ export { changeTier } from "./scheduling/fairness/tier-totals.js";
 export { type Arrival, chooseArrivals, jobsPerRound } from "./scheduling/intake/arrivals.js";
 export { admitDue, chooseDue, type DueTenant, type DueTurn } from "./scheduling/intake/due.js";
 export { placeIn } from "./scheduling/keys/job-keys.js";
+export { isPauseKey, pauseKey } from "./scheduling/keys/key-names.js";
 export { type LineChanges, noteLineChanges } from "./scheduling/keys/line-changes.js";
 export {
   firstAbleToRun,
@@ -22,20 +23,23 @@ export {
   type OpenLine,
 } from "./scheduling/keys/waking.js";
 export { emptyShare } from "./scheduling/ledger/empty-records.js";
-export type { TierTotal } from "./scheduling/ledger/records.js";
+export type { TierTotal, TypePause } from "./scheduling/ledger/records.js";
 export { type Census, countsAgree, recount } from "./scheduling/ledger/recount.js";
 export { readyAllowance, trimIdleShares, trimLedger } from "./scheduling/ledger/trim.js";
-export { knownReady } from "./scheduling/ledger/window.js";
+export { knownReady, noteHead } from "./scheduling/ledger/window.js";
 export { failureJobOf } from "./scheduling/lifecycle/on-failure.js";
+export { hold, isHeld } from "./scheduling/lifecycle/pauses.js";
 export { failRefused, withoutRefused } from "./scheduling/lifecycle/refused.js";
 export { runJobNow } from "./scheduling/lifecycle/requests.js";
 export { applyResume } from "./scheduling/lifecycle/resume.js";
+export { release } from "./scheduling/lifecycle/waiting.js";
 export { lanesFor } from "./scheduling/planner/lanes.js";
 export { QueueOrder } from "./scheduling/planner/queue-order.js";
 export { jobsToReadAhead } from "./scheduling/planner/read-ahead.js";
 export { type LineNeed, Seats } from "./scheduling/planner/seats.js";
 export { Bell } from "./service/events/bell.js";
 export { onceEach } from "./service/events/once-each.js";
+export { jobTypeService } from "./service/job-types.js";
 export { noSuchJob } from "./service/not-found.js";
 export { indexDefinitions, withDefinitions } from "./service/with-definitions.js";
 export { fromStored, toStored } from "./settings/forms.js";

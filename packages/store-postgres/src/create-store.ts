@@ -5,6 +5,7 @@ import { checkPool } from "./insight/check-pool.js";
 import { diagnose } from "./insight/diagnose.js";
 import { listLanes, listShares } from "./insight/lanes.js";
 import { createJobReads } from "./jobs/job-reads.js";
+import { createJobTypes } from "./jobs/job-types.js";
 import { createLogs } from "./jobs/logs.js";
 import { createOnce } from "./jobs/once.js";
 import { checkSchema, migrate } from "./migrations/migrate.js";
@@ -62,6 +63,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       delete: (ids) => removeJobs(database, ids),
     },
     ...createAdministration(database, scheduler),
+    jobTypes: createJobTypes(database, scheduler),
     schedules: createSchedules(database, wakeups, logger),
     processes: createProcesses(database),
     leaders: createLeaders(database),

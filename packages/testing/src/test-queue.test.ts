@@ -72,6 +72,18 @@ test("jobs run in the scheduler's order, and drain leaves those that cannot run"
   expect((await client.status(held)).reason.code).toBe("tenant_paused");
 });
 
+test("drain leaves the jobs of a paused type, and runs them after its resume", async () => {
+  body = () => {};
+  const id = await submit(null, { tenant: "b" });
+  const { name } = await client.status(id);
+  await client.jobTypes.pause(name);
+  await queue.drain();
+  expect(await stateOf(id)).toBe("blocked");
+  await client.jobTypes.resume(name);
+  await queue.drain();
+  expect(await stateOf(id)).toBe("succeeded");
+});
+
 test("a delay ends to the millisecond, and a finished job outlasts retention", async () => {
   body = () => {};
   const id = await submit(null, { tenant: "b", delay: "1h" });

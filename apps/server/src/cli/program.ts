@@ -2,6 +2,7 @@ import { hasCode, messageOf } from "@evenkeel/core/kit";
 import { Command, CommanderError } from "commander";
 import { addDatabaseCommands } from "../commands/database.js";
 import { addDemoCommand } from "../commands/demo.js";
+import { addJobTypeCommands } from "../commands/job-types.js";
 import { addJobCommands } from "../commands/jobs.js";
 import { addQueueCommands } from "../commands/queues.js";
 import { addScheduleCommands } from "../commands/schedules.js";
@@ -39,6 +40,7 @@ function createProgram(): Command {
   addJobCommands(program);
   addTenantCommands(program);
   addQueueCommands(program);
+  addJobTypeCommands(program);
   addScheduleCommands(program);
   return program;
 }

@@ -164,13 +164,28 @@ test("pausing a queue that no job has used works, and says what the name may hav
   expect(await run("queues pause file.extract")).toMatchObject({
     code: 0,
     stderr: expect.stringMatching(
-      /No queue named "file.extract" has been used.*name of a job.*queue "files"/,
+      /No queue named "file.extract" has been used.*name of a job.*queue "files".*evenkeel job-types pause/,
     ),
   });
   expect((await run("queues pause file.extract")).stderr).toMatch(/already paused.*No queue named/s);
   expect((await run("queues pause files")).stderr).toBe("");
   expect((await run("queues resume filse")).stderr).toMatch(/Nothing changed.*Did you mean "files"/s);
   expect((await run("queues resume files")).stderr).toBe("");
+});
+
+test("a job type is paused, listed and resumed, with a note on a repeat or an unknown name", async () => {
+  const { run, json } = await openCommands();
+  const { id } = await json("jobs submit file.extract --tenant acme");
+  expect(await run("job-types pause file.extract")).toMatchObject({ code: 0, stderr: "" });
+  expect((await run("job-types list")).stdout).toMatch(/^file.extract +yes +0/m);
+  expect((await run("jobs show", id)).stdout).toContain("job_type_paused");
+  expect((await run("job-types pause file.extract")).stderr).toMatch(/Nothing changed.*already paused/);
+  expect((await run("job-types pause file.extrcat")).stderr).toMatch(/No recent job.*mean "file.extract"/);
+  expect(await json("job-types resume file.extract")).toEqual({
+    name: "file.extract",
+    paused: false,
+    running: 0,
+  });
 });
 
 test("a cancel that changes nothing says so, and a job's failures stand beside their limit", async () => {

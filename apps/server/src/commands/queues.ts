@@ -57,7 +57,9 @@ async function explainUnused(client: Client, { name, paused }: Queue, known: Que
   const { jobs } = await client.jobs.list({ name });
   const homes = [...new Set(jobs.map((job) => show(job.queue)))];
   if (homes.length > 0) {
-    return `${unused} It is the name of a job, which runs in the queue${homes.length > 1 ? "s" : ""} ${homes.join(", ")}.`;
+    const home = `It is the name of a job, which runs in the queue${homes.length > 1 ? "s" : ""} ${homes.join(", ")}.`;
+    const action = paused ? "pause" : "resume";
+    return `${unused} ${home} To ${action} the jobs of that name, use "evenkeel job-types ${action}".`;
   }
   const others = known.map((queue) => queue.name).filter((other) => other !== name);
   return others.length > 0 ? `${unused} ${suggest(name, others)}` : unused;

@@ -69,6 +69,7 @@ test("every route's real reply has just the fields that its schema gives", async
   await check("deleteJob", waiting);
   for (const id of ["cancelJobs", "retryJobs", "deleteJobs"])
     await check(id, {}, { all: true, dryRun: true });
+  for (const id of ["pauseJobType", "resumeJobType"]) await check(id, { name: "fail" });
   await check("resumeQueue", { name: "default" });
   await check("deleteSchedule", tenant);
   await check("deleteTenant", tenant);

@@ -113,6 +113,8 @@ export const Tier = z.object({ name: text, ...replyFields(tierSettingTable), tot
 
 export const Queue = z.object({ name: text, paused: z.boolean(), ...backlog });
 
+export const JobType = z.object({ name: text, paused: z.boolean(), running: backlog.running });
+
 export const Schedule = z.object({
   tenant: text,
   key: text,

@@ -25,6 +25,7 @@ export type ReasonCode =
   | "tenant_rate"
   | "tenant_paused"
   | "queue_paused"
+  | "job_type_paused"
   | "lock_held"
   | "unknown_handler"
   | "attempts_exhausted"

@@ -7,6 +7,7 @@ import type { JobOptions } from "../jobs/options.js";
 import type { Schedule, ScheduleJobOptions, ScheduleTiming } from "../jobs/schedule.js";
 import type { JobStatus } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
+import type { JobType } from "./job-types.js";
 import type { ProcessStatus, SinkStatus, Transaction } from "./store.js";
 
 /**
@@ -52,6 +53,13 @@ export interface Service {
     list(): Promise<Queue[]>;
     pause(name: string): Promise<Queue>;
     resume(name: string): Promise<Queue>;
+  };
+  jobTypes: {
+    /** Every type that is paused or has a running job, and those of the newest jobs. */
+    list(): Promise<JobType[]>;
+    /** Starts no more jobs of this name, for any tenant. Running jobs finish, and submits go on. */
+    pause(name: string): Promise<JobType>;
+    resume(name: string): Promise<JobType>;
   };
   schedules: {
     set(schedule: ScheduleRequest, options?: { from?: Date | string }): Promise<Schedule>;

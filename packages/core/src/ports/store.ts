@@ -5,6 +5,7 @@ import type { NewSchedule, Schedule } from "../jobs/schedule.js";
 import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { InsightStore, RepairStore } from "./insight.js";
+import type { JobTypeStore } from "./job-types.js";
 import type { LeaderStore } from "./leaders.js";
 import type { LogStore } from "./logs.js";
 import type { RoundStore } from "./rounds.js";
@@ -27,6 +28,8 @@ export interface Store {
   readonly tenants: TenantStore;
   readonly tiers: TierStore;
   readonly queues: QueueStore;
+  /** Without it, job types cannot be listed or paused. */
+  readonly jobTypes?: JobTypeStore;
   readonly schedules: ScheduleStore;
   readonly processes: ProcessStore;
   /** Without it no replica leads, and all take turns. */

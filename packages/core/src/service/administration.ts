@@ -4,11 +4,12 @@ import { EvenkeelError } from "../errors.js";
 import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import { checkTenantSettings, checkTierSettings } from "../settings/tenant-settings.js";
+import { jobTypeService } from "./job-types.js";
 import { noSuchTenant } from "./not-found.js";
 
 export function administration(
   store: Store,
-): Pick<Service, "tenants" | "tiers" | "queues" | "processes" | "sinks"> {
+): Pick<Service, "tenants" | "tiers" | "queues" | "jobTypes" | "processes" | "sinks"> {
   return {
     tenants: {
       async get(id) {
@@ -39,6 +40,7 @@ export function administration(
       pause: async (name) => store.queues.setPaused(checkName(name, "name"), true),
       resume: async (name) => store.queues.setPaused(checkName(name, "name"), false),
     },
+    jobTypes: jobTypeService(store.jobTypes, "store"),
     processes: { list: () => store.processes.list() },
     sinks: { list: () => store.sinks.list() },
   };

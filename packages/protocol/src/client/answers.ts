@@ -56,6 +56,10 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   pauseQueue: (service, { name }) => service.queues.pause(name),
   resumeQueue: (service, { name }) => service.queues.resume(name),
 
+  listJobTypes: async (service) => ({ jobTypes: await service.jobTypes.list() }),
+  pauseJobType: (service, { name }) => service.jobTypes.pause(name),
+  resumeJobType: (service, { name }) => service.jobTypes.resume(name),
+
   async setSchedule(service, { job, from, ...timing }) {
     const schedule = { ...decodeSpec(required(job, "job")), ...present(timing) } as ScheduleRequest;
     return encodeSchedule(await service.schedules.set(schedule, { from }));

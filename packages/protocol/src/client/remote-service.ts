@@ -71,6 +71,11 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
       pause: async (name) => call("pauseQueue", byName(name), "repeatable"),
       resume: async (name) => call("resumeQueue", byName(name), "repeatable"),
     },
+    jobTypes: {
+      list: async () => (await call("listJobTypes", {}, "read")).jobTypes,
+      pause: async (name) => call("pauseJobType", byName(name), "repeatable"),
+      resume: async (name) => call("resumeJobType", byName(name), "repeatable"),
+    },
     processes: { list: async () => (await call("listProcesses", {}, "read")).processes.map(decodeProcess) },
     sinks: { list: async () => (await call("listSinks", {}, "read")).sinks.map(decodeSink) },
     close: () => connection.close(),

@@ -111,6 +111,7 @@ const load = statement<Row>(`
   )
   select f.*, case when f.state in ('ready', 'blocked') then (
     select json_build_object(
+      'typePaused', exists (select from evenkeel.type_pauses where name = f.name and paused),
       'queuePaused', exists (select from evenkeel.paused_queues where name = f.queue),
       'hasWorker', exists (
         select from evenkeel.processes p

@@ -1,4 +1,5 @@
 import type { JobRules, JobState, Reason } from "@evenkeel/core";
+import { isPauseKey } from "@evenkeel/core/internal";
 import { type Cause, executionKey, orderedLine, reasonFor } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
@@ -17,7 +18,7 @@ export interface ReasonFacts {
   wait_key: string | null;
   cancel_requested: boolean | null;
   /** Of a ready or blocked job. */
-  surroundings: (TenantUse & { queuePaused: boolean; hasWorker: boolean }) | null;
+  surroundings: (TenantUse & { typePaused: boolean; queuePaused: boolean; hasWorker: boolean }) | null;
 }
 
 /** An execution key that a job needs: its stored name, the user's, and how many may hold it. */
@@ -67,13 +68,17 @@ function causeOf(job: ReasonFacts, lock: Cause | undefined): Cause | null {
   const stored: Cause | null = job.cause === null ? null : JSON.parse(job.cause);
   if (job.state === "running") return job.cancel_requested ? { code: "requested" } : null;
   if (job.state === "scheduled") return { code: "delayed", ...stored, untilMs: job.run_at };
+  if (job.surroundings?.typePaused) return { code: "job_type_paused" };
   if (job.state === "blocked" && lock) return lock;
   if (!job.surroundings) return stored;
   if (job.surroundings.queuePaused) return { code: "queue_paused" };
   const limit = limitedBy(job.surroundings, job.now) ?? lock;
   if (limit) return limit;
   if (!job.surroundings.hasWorker) return { code: "no_worker" };
-  return job.state === "blocked" ? (stored ?? { code: "lock_held" }) : { code: "waiting_turn" };
+  // After a resume, a job stays blocked until those before it have been brought back.
+  return job.state === "blocked" && !isPauseKey(job.wait_key)
+    ? (stored ?? { code: "lock_held" })
+    : { code: "waiting_turn" };
 }
 
 // A ready job counts too: it becomes blocked only when a slot is free for it.

@@ -10,6 +10,7 @@ import { fairness } from "./009-fairness.js";
 import { once } from "./012-once.js";
 import { tags } from "./013-tags.js";
 import { enqueue } from "./014-enqueue.js";
+import { jobTypes } from "./015-job-types.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -35,6 +36,7 @@ export const migrations: readonly Migration[] = [
   { name: "012-once", sql: once, allowsOlderCode: true },
   { name: "013-tags", sql: tags, allowsOlderCode: true },
   { name: "014-enqueue", sql: enqueue, allowsOlderCode: true },
+  { name: "015-job-types", sql: jobTypes },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -23,6 +23,7 @@ const tenant = fc.constantFrom("a", "b", "c", "d", "e");
 const key = fc.constantFrom("k1", "k2");
 const scope = fc.constantFrom("tenant", "global");
 const job = fc.record({
+  name: fc.constantFrom("usual", "usual", "rare"),
   tenant,
   queue: fc.constantFrom("x", "x", "y"),
   size: fc.constantFrom("sm", "sm", "md"),
@@ -73,6 +74,7 @@ const operation = fc.oneof(
       { rate: null },
     ),
   }),
+  weighted(2, "pauseType", { paused: fc.boolean() }),
   weighted(1, "elsewhere", { request }),
 );
 
@@ -162,6 +164,7 @@ async function play(world, steps) {
     wait: ({ ms }) => other.advanceClock(ms).then(catchUp),
     cancel: ({ pick }) => other.changes.cancel(ids.slice(-30).splice(pick % 30, 3)).then(catchUp),
     configure: ({ tenant, settings }) => other.tenants.set(tenant, settings),
+    pauseType: ({ paused }) => other.jobTypes.setPaused("rare", paused).then(catchUp),
     async elsewhere({ request }) {
       const replica = world.elsewhere();
       note(await replica.run(build(request, 0)));
@@ -175,7 +178,7 @@ async function play(world, steps) {
 it.each([1, 2, 3])("warm, cold and partly loaded ledgers give the same plans (seed %i)", async (seed) => {
   const steps = fc.sample(operation, {
     seed,
-    numRuns: Number(process.env.EVENKEEL_TEST_STEPS ?? 120),
+    numRuns: Number(process.env.EVENKEEL_TEST_STEPS ?? 150),
     unbiased: true,
   });
   const worlds = await Promise.all([

@@ -7,10 +7,12 @@ import { createHarness, failure, leaseMs } from "../../../contract-tests/src/sto
 const caps = { a: 2, b: 4, c: Infinity };
 const tenant = fc.constantFrom(...Object.keys(caps));
 const queue = fc.constantFrom("x", "y");
+const name = fc.constantFrom("m", "n");
 const scope = fc.constantFrom("tenant", "global");
 const key = fc.constantFrom("k1", "k2");
 const sometimes = (arbitrary) => fc.oneof(fc.constant(undefined), arbitrary);
 const job = fc.record({
+  name,
   tenant,
   queue,
   priority: fc.integer({ min: 0, max: 2 }),
@@ -50,6 +52,7 @@ const operation = fc.oneof(
   weighted(1, "retry", { pick: fc.nat() }),
   weighted(1, "pauseTenant", { tenant, paused: fc.boolean() }),
   weighted(1, "pauseQueue", { queue, paused: fc.boolean() }),
+  weighted(2, "pauseType", { name, paused: fc.boolean() }),
   weighted(1, "expire"),
 );
 
@@ -74,16 +77,14 @@ it.each([1, 2, 3, 4, 5, 6])(
       await first.tenants.set(id, { cap: cap === Infinity ? null : cap });
     const jobs = new Map();
     const paused = new Set();
+    const isPaused = (job) => [job.tenant, job.queue, job.name].some((each) => paused.has(each));
     let running = [];
 
     async function start(h, count, queues) {
       const started = await h.start(count, { queues });
       for (const attempt of started) {
         const job = { ...jobs.get(attempt.jobId), ...attempt };
-        expect(
-          fits(running, job) && !paused.has(job.tenant) && !paused.has(job.queue),
-          JSON.stringify(job),
-        ).toBe(true);
+        expect(fits(running, job) && !isPaused(job), JSON.stringify(job)).toBe(true);
         running.push(job);
       }
       if (started.length < count) await expectNoneStranded(queues);
@@ -101,12 +102,12 @@ it.each([1, 2, 3, 4, 5, 6])(
         const isFirst =
           job.lock?.mode !== "ordered" ||
           (line[0] === job && line.every((other) => other.tenant === job.tenant));
-        const mayRun = isFirst && fits(running, job) && !paused.has(job.tenant) && !paused.has(job.queue);
+        const mayRun = isFirst && fits(running, job) && !isPaused(job);
         expect(mayRun, JSON.stringify(job)).toBe(false);
       }
       const twins = waiting
         .filter((job) => job.queueingLock)
-        .map((job) => `${job.tenant} ${job.queueingLock.key}`);
+        .map((job) => `${job.tenant} ${job.name} ${job.queueingLock.key}`);
       expect(new Set(twins).size).toBe(twins.length);
     }
 
@@ -129,6 +130,10 @@ it.each([1, 2, 3, 4, 5, 6])(
         paused[step.paused ? "add" : "delete"](step.queue);
         return h.store.queues.setPaused(step.queue, step.paused);
       },
+      pauseType(h, step) {
+        paused[step.paused ? "add" : "delete"](step.name);
+        return h.store.jobTypes.setPaused(step.name, step.paused);
+      },
       async expire(h) {
         await h.store.advanceClock(100_000 + leaseMs);
         const reaped = await Promise.all(replicas.map(({ store }) => store.rounds.reap()));
@@ -145,6 +150,8 @@ it.each([1, 2, 3, 4, 5, 6])(
     }
 
     const [h] = replicas;
+    expect((await first.insight.diagnose()).find(({ check }) => check === "counts").level).toBe("ok");
+    for (const name of ["m", "n"]) await actions.pauseType(h, { name, paused: false });
     for (const id of Object.keys(caps)) await actions.pauseTenant(h, { tenant: id, paused: false });
     for (const name of ["x", "y"]) await actions.pauseQueue(h, { queue: name, paused: false });
     do {
@@ -156,6 +163,7 @@ it.each([1, 2, 3, 4, 5, 6])(
     select (select count(*) from jobs) - (select count(finished_at) from job_states) as unfinished,
       (select count(*) from permits) + (select count(*) from waiters) + (select count(*) from lines) as keys,
       (select count(*) from queueing_keys) + (select count(*) from replacements) + (select count(*) from arrivals) as intake,
+      (select count(*) from type_pauses) as pauses,
       (select sum(running + backlog) from tenants) as tenants,
       (select sum(ready + running + backlog + provisional + weight) from shares) as shares,
       (select sum(scheduled + ready + blocked + running + active_shares + total_weight) from lanes) as lanes`);

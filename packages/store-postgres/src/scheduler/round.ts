@@ -5,6 +5,7 @@ import { fillInputs } from "./load/inputs.js";
 import { readSurvey } from "./load/survey.js";
 import type { Memory } from "./memory.js";
 import type { MergedRequest } from "./merged-request.js";
+import { unfinishedPauses } from "./pauses/pauses.js";
 import { admit } from "./phases/admit.js";
 import { applyReports } from "./phases/apply.js";
 import { type LoadOptions, load } from "./phases/load.js";
@@ -47,6 +48,7 @@ export async function runRound(
   if (workspace.hasSubmitted) memory.oweSurvey(0);
   const { nowMs } = workspace.ledger;
   const { ended, endedIds } = endedIn(saved);
+  const hasJobsToMove = unfinishedPauses(workspace.ledger).length > 0;
   return async () => {
     const [wakeAtMs] = await answers;
     memory.wakeAtMs = Math.min(memory.wakeAtMs, wakeAtMs);
@@ -56,7 +58,8 @@ export async function runRound(
       verdicts,
       assignments: plan.assignments,
       ended,
-      more: plan.more || (survey?.arrived.more ?? false) || isBehind || workspace.hasSubmitted,
+      more:
+        plan.more || hasJobsToMove || (survey?.arrived.more ?? false) || isBehind || workspace.hasSubmitted,
       nextDueMs: nextDueMs === Infinity ? null : nextDueMs,
     };
     return {

@@ -99,6 +99,20 @@ it("capped tenants, rate-limited tenants and blocked jobs cost a round nothing",
   expect((await h.expectCheapRound()).pages).toBeLessThan(maxPages);
 });
 
+it("a paused type is swept a page at a time, and then costs a round nothing", async () => {
+  const h = await open();
+  await h.addMany(3_000, { name: "bad" });
+  await h.addMany(200);
+  await h.intake();
+  await h.store.jobTypes.setPaused("bad", true);
+  await h.round(0);
+  await h.round(0);
+  const [{ blocked }] = await h.store.queues.list();
+  expect(blocked).toBeGreaterThan(0);
+  expect(blocked).toBeLessThan(3_000);
+  expect((await h.expectCheapRound()).pages).toBeLessThan(maxPages);
+});
+
 it("a round does not walk the dead rows of a long history while a snapshot keeps them", async () => {
   const h = await open();
   await h.sql.query("begin isolation level repeatable read; select count(*) from pg_class");

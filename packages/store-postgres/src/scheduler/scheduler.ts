@@ -11,6 +11,7 @@ import { hasIdleShares, removeIdleShares } from "./idle-shares.js";
 import { loadJobs } from "./load/jobs.js";
 import { readExpired, readHeld } from "./load/leases.js";
 import { Memory, type MemoryOptions, usualMemory } from "./memory.js";
+import { setTypePaused } from "./pauses/pauses.js";
 import { save } from "./phases/save.js";
 import { setQueuePaused, setTier } from "./policy-changes.js";
 import { RoundQueue } from "./round-queue.js";
@@ -119,5 +120,7 @@ export function createScheduler(
       change((workspace) => setTier(workspace, name, settings)),
     setQueuePaused: (name: string, paused: boolean) =>
       change((workspace) => setQueuePaused(workspace, name, paused)),
+    setTypePaused: (name: string, paused: boolean) =>
+      change((workspace) => setTypePaused(workspace, name, paused)),
   };
 }

@@ -103,7 +103,7 @@ export function noteStored(job: Job): void {
   notes.storedEnqueueSeq = job.enqueueSeq;
   // A job that is yet to be taken in holds its key from its submit.
   notes.storedHoldsKey = job.holdsKey || job.state === null;
-  notes.storedPlaces = job.rules ? placesOf(job) : nowhere;
+  notes.storedPlaces = job.rules || job.waitKey !== null ? placesOf(job) : nowhere;
   job.newError = job.newProgress = job.newOutput = undefined;
 }
 

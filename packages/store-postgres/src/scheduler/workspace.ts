@@ -41,7 +41,8 @@ export interface BookOptions {
 
 export function newBooks({ lastSeq, ...state }: SchedulerState, basics: Basics, options: BookOptions): Books {
   const { meter = "slot", random } = options;
-  const ledger = new Ledger({ nowMs: basics.nowMs, tiers: basics.tiers, meter, lastSeq, random });
+  const { nowMs, tiers, typePauses } = basics;
+  const ledger = new Ledger({ nowMs, tiers, typePauses, meter, lastSeq, random });
   for (const total of basics.totals ?? [])
     ledger.tierTotals.set(total.name, { ...total, loadedTo: -Infinity });
   return { id: randomUUID(), ledger, state, recent: [] };

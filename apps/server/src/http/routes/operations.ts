@@ -1,7 +1,7 @@
 import { type InsightStore, limits } from "@evenkeel/core";
 import { checkChoice, checkInteger, checkName, jobDefaults, sizes } from "@evenkeel/core/kit";
 import { z } from "zod";
-import { Lane, LaneShares, Process, Queue, Sink } from "../reply-schemas.js";
+import { JobType, Lane, LaneShares, Process, Queue, Sink } from "../reply-schemas.js";
 import { Name, page, Size } from "../request-schemas.js";
 import { type Route, route } from "../route.js";
 
@@ -25,6 +25,26 @@ export function operationRoutes(insight: InsightStore): Route[] {
         access: "admin",
         replies: [[200, Queue]],
         handle: ({ service, params }) => service.queues[action](params.name),
+      }),
+    ),
+    route({
+      id: "listJobTypes",
+      summary: "List the job types that are paused, running or recent",
+      method: "GET",
+      path: "/v1/job-types",
+      access: "admin",
+      replies: [[200, z.object({ jobTypes: z.array(JobType) })]],
+      handle: async ({ service }) => ({ jobTypes: await service.jobTypes.list() }),
+    }),
+    ...(["pause", "resume"] as const).map((action) =>
+      route({
+        id: `${action}JobType`,
+        summary: action === "pause" ? "Start no more jobs of one name" : "End a job type's pause",
+        method: "POST",
+        path: `/v1/job-types/{name}/${action}`,
+        access: "admin",
+        replies: [[200, JobType]],
+        handle: ({ service, params }) => service.jobTypes[action](params.name),
       }),
     ),
     route({

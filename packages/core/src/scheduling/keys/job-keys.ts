@@ -1,6 +1,6 @@
 import type { JobRules } from "../../jobs/new-job.js";
 import type { Job } from "../ledger/records.js";
-import { executionKey, orderedLine, queueingKey } from "./key-names.js";
+import { executionKey, isPauseKey, orderedLine, queueingKey } from "./key-names.js";
 
 /** A permit that a job needs in order to start. */
 export interface Demand {
@@ -40,18 +40,22 @@ export interface Place {
   key: string;
   line: string;
   ordered: boolean;
+  /** It is 0 in the line of a pause, which only a resume wakes. */
   limit: number;
+  /** What orders the job among those of its priority, where that is not its `intakeSeq`. */
+  seq?: number;
 }
 
 /**
  * A job is in an ordered lock's line from when it is first due until it ends, except while it runs, so a retry
- * keeps its place. It is in any other line only while it is blocked on that key or woken by it.
+ * keeps its place. It is in any other line only while it is blocked on that key or woken by it. So a job that a pause
+ * holds is in the line of that pause, and in no other but that of an ordered lock.
  */
 export function placesOf(job: Job): Place[] {
   const due = job.state === "ready" || job.state === "blocked";
   const keepsPlace = job.state === "scheduled" && (job.attempt > 0 || job.cause?.code === "lock_held");
   const tenant = job.share.account.id;
-  return demandsOf(tenant, job.rules).flatMap(({ key, limit, whenTaken }): Place[] => {
+  const places = demandsOf(tenant, job.rules).flatMap(({ key, limit, whenTaken }): Place[] => {
     if (whenTaken === "queue in order") {
       return due || keepsPlace ? [{ key, line: orderedLine(tenant), ordered: true, limit }] : [];
     }
@@ -59,6 +63,9 @@ export function placesOf(job: Job): Place[] {
       ? [{ key, line: `share:${job.share.id}:${limit}`, ordered: false, limit }]
       : [];
   });
+  if (isPauseKey(job.waitKey))
+    places.push({ ...placeIn(job.waitKey, `share:${job.share.id}:0`), seq: job.enqueueSeq });
+  return places;
 }
 
 /** The place that a line's name stands for. */

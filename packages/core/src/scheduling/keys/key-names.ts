@@ -19,3 +19,12 @@ export function queueingKey(tenant: string, name: string, key: string): string {
 export function orderedLine(tenant: string): string {
   return `tenant:${tenant}`;
 }
+
+/** The key at which the jobs of a paused type wait. Nothing holds it, so it has no permit. */
+export function pauseKey(name: string): string {
+  return `type:${name}`;
+}
+
+export function isPauseKey(key: string | null): key is string {
+  return key?.startsWith("type:") === true;
+}

@@ -1,6 +1,7 @@
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
 import { type Place, placesOf } from "./job-keys.js";
+import { isPauseKey } from "./key-names.js";
 import { unsettle } from "./permits.js";
 
 export interface LineChanges {
@@ -22,11 +23,12 @@ export function noteLineChanges(
   const touch = (place: Place, servedSeq: number) => {
     const name = `${place.key}\0${place.line}`;
     touched.set(name, { place, servedSeq: Math.max(servedSeq, touched.get(name)?.servedSeq ?? 0) });
-    unsettle(ledger, place.key);
+    if (!isPauseKey(place.key)) unsettle(ledger, place.key);
   };
   for (const job of jobs) {
-    if (!job.rules) continue;
-    const [earlier, now] = [before(job), placesOf(job)];
+    const earlier = before(job);
+    if (!job.rules && job.waitKey === null && earlier.length === 0) continue;
+    const now = placesOf(job);
     for (const place of earlier.filter((old) => !has(now, old))) {
       left.push({ job, place });
       touch(place, ledger.lastSeq);
@@ -34,7 +36,9 @@ export function noteLineChanges(
     for (const place of now) {
       const isNew = !has(earlier, place);
       if (isNew) joined.push({ job, place });
-      if (isNew || (job.state === "blocked" && job.waitKey === place.key)) touch(place, 0);
+      const isBlockedHere = job.state === "blocked" && job.waitKey === place.key;
+      // A pause may have taken the front of a global lock, which then passes to another tenant.
+      if (isNew || isBlockedHere || isPauseKey(job.waitKey)) touch(place, 0);
     }
   }
   return { left, joined, touched: [...touched.values()] };

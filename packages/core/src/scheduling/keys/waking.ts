@@ -1,5 +1,6 @@
 import type { JobState } from "../../jobs/status.js";
 import type { Permit } from "../ledger/records.js";
+import { isPauseKey } from "./key-names.js";
 
 /** The first job of one tenant's line at an ordered lock, and what could keep it from running. */
 export interface LineHead {
@@ -22,6 +23,7 @@ export interface LineHead {
 export function firstAbleToRun(key: string, heads: readonly LineHead[]): LineHead | undefined {
   return heads.find((head) => {
     if (head.state === "blocked" && head.waitKey === key) return true;
+    if (isPauseKey(head.waitKey)) return false;
     const mayStart = head.state === "ready" ? head.shareIsRunnable : head.tenantIsActive;
     return mayStart && !head.queueIsPaused && head.hasWorker !== false;
   });

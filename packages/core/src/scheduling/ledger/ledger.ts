@@ -16,6 +16,7 @@ import type {
   ShareRecord,
   TierRecord,
   TierTotal,
+  TypePause,
 } from "./records.js";
 import { addToWindow } from "./window.js";
 
@@ -23,6 +24,8 @@ export interface LedgerOptions {
   nowMs: number;
   lastSeq: number;
   tiers: ReadonlyMap<string, TierRecord>;
+  /** All that there are. */
+  typePauses?: readonly TypePause[];
   meter: Meter;
   /** From 0 to 1. */
   random: () => number;
@@ -37,6 +40,7 @@ export class Ledger {
   nowMs: number;
   lastSeq: number;
   readonly tiers: ReadonlyMap<string, TierRecord>;
+  readonly typePauses: Map<string, TypePause>;
   readonly meter: Meter;
   readonly random: () => number;
   /** By name, for the tiers that have a `totalCap`. */
@@ -61,6 +65,7 @@ export class Ledger {
     this.nowMs = options.nowMs;
     this.lastSeq = options.lastSeq;
     this.tiers = options.tiers;
+    this.typePauses = new Map(options.typePauses?.map((pause) => [pause.name, pause]));
     this.meter = options.meter;
     this.random = options.random;
   }

@@ -195,6 +195,14 @@ export interface Permit {
   unsettled: boolean;
 }
 
+/** A job type that is paused, or that has been resumed and whose jobs have not all come back yet. */
+export interface TypePause {
+  name: string;
+  paused: boolean;
+  /** How far the search for the jobs that were already waiting has got, in the store's own terms. Null when it is over. */
+  sweep: string | null;
+}
+
 /** One event, before it has an id. */
 export interface Change {
   job: Job;

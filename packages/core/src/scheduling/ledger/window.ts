@@ -32,6 +32,11 @@ export function leaveReady(job: Job): void {
   share.ready -= 1;
   if (share.window[0] === job) share.window.shift();
   else share.window.splice(share.window.indexOf(job), 1);
+  noteHead(share);
+}
+
+/** Moves the share's cursors and its rank up to its first ready job, if the ledger can tell which that is. */
+export function noteHead(share: Share): void {
   const head = readyAt(share, 0);
   if (share.ready === 0) share.cursors = [];
   else if (head) {

@@ -20,6 +20,7 @@ const wording = {
   tenant_rate: "Its tenant has started as many jobs as its rate allows.",
   tenant_paused: "Its tenant is paused.",
   queue_paused: "Its queue is paused.",
+  job_type_paused: "Its job type is paused.",
   lock_held: "Another job holds its key, or is ahead of it in line.",
   unknown_handler: "The worker that took it has no handler for its name.",
   attempts_exhausted: "It failed as often as maxAttempts allows.",

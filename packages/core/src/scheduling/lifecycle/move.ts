@@ -16,7 +16,7 @@ export interface Move {
   ended?: AttemptEnd;
   /** Another of the tenant's shares to move to. */
   share?: Share;
-  /** A running job goes back to the place that it had among its share's ready jobs, and not to their end. */
+  /** The job goes back to the place that it had among its share's ready jobs, and not to their end. */
   keepsPlace?: boolean;
 }
 

@@ -2,6 +2,7 @@ import { type Demand, demandsOf, twinKey } from "../keys/job-keys.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
 import { isOfDeletedTenant, type Move, move } from "./move.js";
+import { hold, pauseOf } from "./pauses.js";
 
 /** Gives a submitted job its first state and its first event. */
 export function intake(ledger: Ledger, job: Job): void {
@@ -68,8 +69,14 @@ export function turnAway(ledger: Ledger, job: Job, demand: Demand, how: Move = {
 /** Lets a job that is blocked on `key` compete for a slot. It takes no permit until it starts. */
 export function wake(ledger: Ledger, job: Job, key: string): boolean {
   if (job.state !== "blocked" || job.waitKey !== key) return false;
-  move(ledger, job, "ready", { waitKey: key });
+  if (pauseOf(ledger, job)?.paused) hold(ledger, job);
+  else move(ledger, job, "ready", { waitKey: key });
   return true;
+}
+
+/** Gives a job that a pause has held the place that it would have had without it. */
+export function release(ledger: Ledger, job: Job): void {
+  compete(ledger, job, { keepsPlace: true });
 }
 
 function waitUntil(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
@@ -81,6 +88,12 @@ function waitUntil(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
     });
     return;
   }
+  // After a resume too, until all that were held are back, or this job would overtake them.
+  if (pauseOf(ledger, job)) hold(ledger, job, how);
+  else compete(ledger, job, how);
+}
+
+function compete(ledger: Ledger, job: Job, how: Move): void {
   // A job with a key always joins its line, which wakes only as many as could start. So 50,000 jobs behind one
   // lock are never in the way of a free one.
   const [demand] = demandsOf(job.share.account.id, job.rules);

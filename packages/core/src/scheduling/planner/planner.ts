@@ -7,6 +7,7 @@ import type { Job, Lane, Share } from "../ledger/records.js";
 import { readyAt } from "../ledger/window.js";
 import { startAttempt } from "../lifecycle/attempts.js";
 import { isOfDeletedTenant } from "../lifecycle/move.js";
+import { hold, pauseOf } from "../lifecycle/pauses.js";
 import { cancelJob } from "../lifecycle/requests.js";
 import { turnAway, wait } from "../lifecycle/waiting.js";
 import { forecast, isLoadedRank } from "./forecast.js";
@@ -161,6 +162,7 @@ function needsClearance(job: Job): boolean {
 function clears(ledger: Ledger, job: Job): boolean {
   const demand = unmetDemand(ledger, job);
   if (isOfDeletedTenant(job)) cancelJob(ledger, job);
+  else if (pauseOf(ledger, job)?.paused) hold(ledger, job);
   else if (job.clearance?.pinned) {
     // Nothing tells of a rollback, so the pin is looked at again on a timer.
     const message = "An open transaction has submitted its queueing twin. It starts once that ends.";

@@ -47,6 +47,11 @@ export function restrictService(service: Service, grant: Grant): Service {
       pause: adminOnly("pause queues"),
       resume: adminOnly("resume queues"),
     },
+    jobTypes: {
+      list: adminOnly("list job types"),
+      pause: adminOnly("pause job types"),
+      resume: adminOnly("resume job types"),
+    },
     schedules: {
       set: forClients("set schedules", own.schedules.set.bind(own.schedules)),
       get: forClients("read schedules", own.schedules.get.bind(own.schedules)),

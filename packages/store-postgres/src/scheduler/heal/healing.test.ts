@@ -58,6 +58,18 @@ describe.each([
     expect(await h.store.queues.list()).toMatchObject([{ ready: 0, running: 0 }]);
   });
 
+  it("G8: the deletion of a job that a pause holds costs only that job", async () => {
+    const h = await open();
+    await h.store.jobTypes.setPaused("report", true);
+    const ids = await h.addMany(5);
+    await h.intake();
+    await h.remove(ids[2], tables);
+    await h.store.jobTypes.setPaused("report", false);
+    expect(await h.drain()).toEqual(without(ids, ids[2]));
+    expect(h.logged).toEqual([recounted]);
+    expect(await h.store.queues.list()).toMatchObject([{ ready: 0, blocked: 0 }]);
+  });
+
   it("G8: the deletion of a running job gives back its tenant's cap and its lock", async () => {
     const h = await open();
     await h.store.tenants.set("acme", { cap: 1 });

@@ -6,6 +6,7 @@ import { Drift } from "../heal/drift.js";
 import { loadJobs } from "../load/jobs.js";
 import type { Workspace } from "../workspace.js";
 import { flush } from "../write/flush.js";
+import { dropServedLines } from "../write/lines.js";
 import { readFronts } from "./fronts.js";
 
 // A line's first jobs, as many as could start. Those that are woken already count, and are left as they are.
@@ -22,14 +23,6 @@ const nextInLine = statement<OpenLine>(`
     where key = permit.key and not ordered and permit_limit > permit.held
     order by turn limit 16
   ) line
-`);
-
-const dropLines = statement(`
-  delete from evenkeel.lines
-  where ctid = any(array(
-    select (select ctid from evenkeel.lines where key = served.key and line = served.line)
-    from unnest($1::text::text[], $2::text::text[]) served (key, line)
-  ))
 `);
 
 /**
@@ -56,8 +49,7 @@ export async function wakeWaiters(workspace: Workspace): Promise<void> {
     ...[...fronts].map(([key, id]) => ({ key, id })),
     ...served.flatMap(({ key, ids }) => ids.map((id) => ({ key, id }))),
   ];
-  if (served.length > 0)
-    tx.send(dropLines, [arrayOf(served, (line) => line.key), arrayOf(served, (line) => line.line)]);
+  dropServedLines(tx, served);
   await loadJobs(
     workspace,
     calls.map(({ id }) => id),

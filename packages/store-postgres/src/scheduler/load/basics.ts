@@ -1,4 +1,4 @@
-import { type TierTotal, tenantLimitTable } from "@evenkeel/core/internal";
+import { type TierTotal, type TypePause, tenantLimitTable } from "@evenkeel/core/internal";
 import type { TierRecord } from "@evenkeel/core/scheduling";
 import { type Session, statement } from "../../database/database.js";
 import { only } from "../../database/indexed.js";
@@ -10,11 +10,13 @@ export interface Basics {
   /** The part of `nowMs` that tests have added. */
   offsetMs: number;
   tiers: Map<string, TierRecord>;
+  typePauses: TypePause[];
   totals: Omit<TierTotal, "loadedTo">[] | null;
 }
 
 const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight: number }[] | null }>(`
   select evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs",
+    (select coalesce(json_agg(type_pauses), '[]') from evenkeel.type_pauses) as "typePauses",
     (select json_agg(tiers) from evenkeel.tiers) as tiers,
     (
       select json_agg(total)

@@ -3,9 +3,10 @@ import { intake, unsettle } from "@evenkeel/core/scheduling";
 import { applyReplacements } from "../keys/queueing.js";
 import { wakeWaiters } from "../keys/wake-waiters.js";
 import { loadJobs } from "../load/jobs.js";
+import { advancePauses } from "../pauses/pauses.js";
 import type { Loaded } from "./load.js";
 
-/** Lets jobs compete for slots: those that have come due, those that are new, and those whose key has room. */
+/** Lets jobs compete for slots: those that have come due, are new, have been resumed, or whose key has room. */
 export async function admit({ workspace, survey, due }: Loaded): Promise<void> {
   const { ledger, recent } = workspace;
   if (survey) {
@@ -18,5 +19,6 @@ export async function admit({ workspace, survey, due }: Loaded): Promise<void> {
     await applyReplacements(workspace, await loadJobs(workspace, arrived.keyedIds));
     for (const key of timers.keys) unsettle(ledger, key);
   }
+  if (ledger.typePauses.size > 0) await advancePauses(workspace);
   await wakeWaiters(workspace);
 }

@@ -41,12 +41,26 @@ const refresh = statement(`
   on conflict (key, line) do update set turn = excluded.turn where lines.ordered and lines.turn <> excluded.turn
 `);
 
+const dropLines = statement(`
+  delete from evenkeel.lines
+  where ctid = any(array(
+    select (select ctid from evenkeel.lines where key = served.key and line = served.line)
+    from unnest($1::text::text[], $2::text::text[]) served (key, line)
+  ))
+`);
+
+/** A line that has been served comes back at the end of its key's turn, when a job next leaves it. */
+export function dropServedLines(tx: OpenTransaction, served: readonly { key: string; line: string }[]): void {
+  if (served.length === 0) return;
+  tx.send(dropLines, [arrayOf(served, ({ key }) => key), arrayOf(served, ({ line }) => line)]);
+}
+
 export function writeLines(tx: OpenTransaction, { left, joined, touched: lines }: LineChanges): void {
   const columnsOf = (rows: typeof left) => [
     arrayOf(rows, ({ place }) => place.key),
     arrayOf(rows, ({ place }) => place.line),
     arrayOf(rows, ({ job }) => job.priority),
-    arrayOf(rows, ({ job }) => job.intakeSeq),
+    arrayOf(rows, ({ job, place }) => place.seq ?? job.intakeSeq),
   ];
   if (left.length > 0) tx.send(leave, columnsOf(left));
   if (joined.length > 0) tx.send(join, [...columnsOf(joined), arrayOf(joined, ({ job }) => job.id)]);

@@ -424,6 +424,22 @@ export interface ListQueuesResponse {
   queues: Queue[];
 }
 
+export interface JobTypeRef {
+  name: string;
+}
+
+/** All the jobs of one name, in every tenant and queue. */
+export interface JobType {
+  name: string;
+  paused: boolean;
+  running: number;
+}
+
+export interface ListJobTypesResponse {
+  /** Every type that is paused or has a running job, and those of the newest jobs. */
+  jobTypes: JobType[];
+}
+
 export interface SetScheduleRequest {
   /** Unique within the job's tenant. */
   key: string;
@@ -4382,6 +4398,166 @@ export const ListQueuesResponse: MessageFns<ListQueuesResponse> = {
   },
 };
 
+function createBaseJobTypeRef(): JobTypeRef {
+  return { name: "" };
+}
+
+export const JobTypeRef: MessageFns<JobTypeRef> = {
+  encode(message: JobTypeRef, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.name !== "") {
+      writer.uint32(10).string(message.name);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): JobTypeRef {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseJobTypeRef();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseJobType(): JobType {
+  return { name: "", paused: false, running: 0 };
+}
+
+export const JobType: MessageFns<JobType> = {
+  encode(message: JobType, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.name !== "") {
+      writer.uint32(10).string(message.name);
+    }
+    if (message.paused !== false) {
+      writer.uint32(16).bool(message.paused);
+    }
+    if (message.running !== 0) {
+      writer.uint32(24).uint64(message.running);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): JobType {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseJobType();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.paused = reader.bool();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.running = longToNumber(reader.uint64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListJobTypesResponse(): ListJobTypesResponse {
+  return { jobTypes: [] };
+}
+
+export const ListJobTypesResponse: MessageFns<ListJobTypesResponse> = {
+  encode(message: ListJobTypesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.jobTypes) {
+      JobType.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListJobTypesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListJobTypesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobTypes.push(JobType.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseSetScheduleRequest(): SetScheduleRequest {
   return {
     key: "",
@@ -5479,6 +5655,34 @@ export const ClientServiceService = {
     responseSerialize: (value: Queue): Buffer => Buffer.from(Queue.encode(value).finish()),
     responseDeserialize: (value: Buffer): Queue => Queue.decode(value),
   },
+  listJobTypes: {
+    path: "/evenkeel.v1.ClientService/ListJobTypes" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: Nothing): Buffer => Buffer.from(Nothing.encode(value).finish()),
+    requestDeserialize: (value: Buffer): Nothing => Nothing.decode(value),
+    responseSerialize: (value: ListJobTypesResponse): Buffer =>
+      Buffer.from(ListJobTypesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListJobTypesResponse => ListJobTypesResponse.decode(value),
+  },
+  pauseJobType: {
+    path: "/evenkeel.v1.ClientService/PauseJobType" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: JobTypeRef): Buffer => Buffer.from(JobTypeRef.encode(value).finish()),
+    requestDeserialize: (value: Buffer): JobTypeRef => JobTypeRef.decode(value),
+    responseSerialize: (value: JobType): Buffer => Buffer.from(JobType.encode(value).finish()),
+    responseDeserialize: (value: Buffer): JobType => JobType.decode(value),
+  },
+  resumeJobType: {
+    path: "/evenkeel.v1.ClientService/ResumeJobType" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: JobTypeRef): Buffer => Buffer.from(JobTypeRef.encode(value).finish()),
+    requestDeserialize: (value: Buffer): JobTypeRef => JobTypeRef.decode(value),
+    responseSerialize: (value: JobType): Buffer => Buffer.from(JobType.encode(value).finish()),
+    responseDeserialize: (value: Buffer): JobType => JobType.decode(value),
+  },
   setSchedule: {
     path: "/evenkeel.v1.ClientService/SetSchedule" as const,
     requestStream: false as const,
@@ -5572,6 +5776,9 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   listQueues: handleUnaryCall<Nothing, ListQueuesResponse>;
   pauseQueue: handleUnaryCall<QueueRef, Queue>;
   resumeQueue: handleUnaryCall<QueueRef, Queue>;
+  listJobTypes: handleUnaryCall<Nothing, ListJobTypesResponse>;
+  pauseJobType: handleUnaryCall<JobTypeRef, JobType>;
+  resumeJobType: handleUnaryCall<JobTypeRef, JobType>;
   setSchedule: handleUnaryCall<SetScheduleRequest, Schedule>;
   getSchedule: handleUnaryCall<GetScheduleRequest, Schedule>;
   listSchedules: handleUnaryCall<ListSchedulesRequest, ListSchedulesResponse>;
