@@ -14,6 +14,7 @@ import { checkHold, type Hold } from "./prefetch-holder.js";
 import { createRandom } from "./random.js";
 import { readHistory } from "./read-history.js";
 import { awaitRecovery, patienceMs } from "./recovery.js";
+import { checkWritten, startWriting } from "./written-once.js";
 
 interface Plan {
   seed: number;
@@ -62,6 +63,7 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
     run.problems.push(...load.surprises, ...cluster.members.flatMap((member) => member.complaints()));
     for (const { name, output } of cluster.members) writeFileSync(join(run.folder, `${name}.log`), output);
   });
+  await startWriting(cluster);
   await cluster.revive();
   const sinks = await listen(cluster, run, atEnd);
   await load.start();
@@ -87,6 +89,7 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   await patiently(() => Object.values(sinks).every(hasAll));
   run.history = { ...history, sinks };
   run.problems.push(...checkHistory(run.history).map(({ kind, message }) => `${kind}: ${message}`));
+  run.problems.push(...(await checkWritten(cluster)));
   for (const { hold } of run.steps) if (hold) run.problems.push(...checkHold(hold, run.history));
 }
 
