@@ -99,7 +99,7 @@ it("a bound client gets the same error for another tenant's things as for none",
   while ((await store.upkeep.purge()).more);
   expect(await probe()).toEqual(hidden);
   expect((await errorOf(admin.status(id))).message).toBe(hidden[0].message);
-  expect((await errorOf(admin.tenants.get("z"))).message).toBe(hidden[4].message);
+  expect((await errorOf(admin.tenants.get("z"))).message).toBe(hidden[6].message);
 });
 
 it("a bound client's lists, counts, changes and events cover its own tenants alone", async () => {

@@ -23,15 +23,14 @@ export const migrations: readonly Migration[] = [
   { name: "007-rounds", sql: rounds },
   { name: "008-logs", sql: logs, allowsOlderCode: true },
   { name: "009-fairness", sql: fairness },
+  // No submit writes these two tables, so a plain build blocks none, and it waits for no open transaction.
   {
     name: "010-seat-lines",
-    index: "tenants_in_line",
-    on: "evenkeel.tenants (tier, tier_tag) where waits_for_seat",
+    sql: "create index tenants_in_line on evenkeel.tenants (tier, tier_tag) where waits_for_seat;",
   },
   {
     name: "011-idle-shares",
-    index: "shares_idle",
-    on: "evenkeel.shares (lane_id, changed_at) where backlog = 0 and running = 0",
+    sql: "create index shares_idle on evenkeel.shares (lane_id, changed_at) where backlog = 0 and running = 0;",
   },
   { name: "012-once", sql: once, allowsOlderCode: true },
   { name: "013-tags", sql: tags, allowsOlderCode: true },

@@ -162,6 +162,17 @@ it("G8: more deleted jobs than a round takes do not hold up the one that is sche
   expect(await h.drain()).toEqual([id]);
 });
 
+it.each(["ordered", "mutex"])("a repair brings back the deleted line of a lock that is %s", async (mode) => {
+  const h = await open();
+  const ids = await h.addMany(3, { lock: { key: "k", scope: "tenant", mode } });
+  const holder = await h.start();
+  await h.sql("delete from lines");
+  expect(await h.counts()).toMatchObject({ level: "fail" });
+  await h.store.repairs.repair();
+  await h.finish(holder);
+  expect(await h.drain()).toEqual(ids.slice(1));
+});
+
 it("a repair queues a job again whose arrival was deleted", async () => {
   const h = await open();
   const id = await h.add();
@@ -298,6 +309,15 @@ describe("under a constraint of the database's owner", () => {
     await h.store.advanceClock(leaseMs + 1);
     await h.store.rounds.reap();
     expect(await Promise.all(ids.map(h.stateOf))).toEqual(["scheduled", "failed", "scheduled"]);
+  });
+
+  it("G8: a refused output fails its job under a second rule that no made-up job could meet", async () => {
+    const h = await open();
+    await h.refuse("job_states", "output not like '%poison%'");
+    await h.sql("alter table job_states add constraint known check (tenant = 'acme')");
+    onTestFinished(() => h.sql("alter table job_states drop constraint known"));
+    const jobs = await reportAll(h, (text) => ({ outcome: { type: "succeeded", output: `"${text}"` } }));
+    expectStates(jobs, "succeeded", "failed");
   });
 
   it("G1: a refusal of every job fails none of them", async () => {

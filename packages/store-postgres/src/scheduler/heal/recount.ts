@@ -12,7 +12,7 @@ import type { Workspace } from "../workspace.js";
 import { flush } from "../write/flush.js";
 import { writeLines } from "../write/lines.js";
 import { type Audit, readMiscountedKeys } from "./audit.js";
-import { ghostWaiters, patienceMs, unfinishedStates } from "./unfinished.js";
+import { ghostWaiters, lostLines, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Without its row in jobs, a job has no name and no input. Its state is all that is left to delete.
 const removeOrphans = statement(
@@ -82,8 +82,9 @@ const laneTotals = statement<LaneTotals>(
   patienceMs,
 );
 
+// It names the lines to write again.
 const removeGhosts = statement<{ key: string; line: string }>(
-  `delete from ${ghostWaiters} returning key, line`,
+  `with removed as (delete from ${ghostWaiters} returning key, line) select * from removed union ${lostLines}`,
   patienceMs,
 );
 

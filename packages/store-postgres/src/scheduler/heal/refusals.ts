@@ -97,14 +97,20 @@ export async function findRefused(
     }
   }
 
+  const firstWrites = new Map<string, Suspect>();
+  for (const job of flushes.flat()) if (!firstWrites.has(job.id)) firstWrites.set(job.id, job);
+  const refused = await search([...firstWrites.values()]);
+  if (refused.length === 0) return refused;
   await transact(async (tx) => {
     await takeLock(tx);
     tx.discard();
     for (const step of [checkAtOnce, ...plainSteps]) tx.send(step);
+  }).catch((error) => {
+    // The made-up job may break some other rule, such as a foreign key, which says nothing about real ones.
+    const isAlike = wasOutOfDate(error) || refused.some(({ refusal }) => refusal === messageOf(error));
+    if (isAlike || !wasRefused(error)) throw error;
   });
-  const firstWrites = new Map<string, Suspect>();
-  for (const job of flushes.flat()) if (!firstWrites.has(job.id)) firstWrites.set(job.id, job);
-  return search([...firstWrites.values()]);
+  return refused;
 }
 
 /**
