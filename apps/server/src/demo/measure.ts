@@ -39,14 +39,18 @@ export async function measureShares(service: Service, signal: AbortSignal): Prom
   await service.queues.resume("default");
 
   const progress = startProgress("Five tiers, all backlogged", workload.measuredMs);
+  const assignedAt = new Map<string, Date>();
   let totalMs = 0;
   for await (const batch of events) {
-    for (const { tenant, ended } of batch.events) {
+    for (const { jobId, tenant, state, at, ended } of batch.events) {
+      if (state === "running") assignedAt.set(jobId, at);
       const tier = tiers.find(({ tier }) => tier === tenant);
       if (!tier || !ended || totalMs >= workload.measuredMs) continue;
+      // A job keeps its slot from others for longer than its handler runs: from its assignment until its end is known.
+      const heldMs = at.getTime() - (assignedAt.get(jobId) ?? at).getTime();
       tier.jobs += 1;
-      tier.slotMs += ended.slotMs;
-      totalMs += ended.slotMs;
+      tier.slotMs += heldMs;
+      totalMs += heldMs;
     }
     progress.update(totalMs);
     if (totalMs >= workload.measuredMs) break;
