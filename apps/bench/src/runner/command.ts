@@ -39,7 +39,9 @@ export function readCommand(args: string[]) {
     });
     const asked = [...positionals.flatMap(trialsNamed), ...values.targets.flatMap(trialsForTargets)];
     const isChosen = (name: string) =>
-      values.all || (asked.length > 0 ? asked.includes(name) : !onRequest.test(name));
+      values.all ||
+      (values.chart !== undefined && name.startsWith("quiet/")) ||
+      (asked.length > 0 ? asked.includes(name) : !onRequest.test(name));
     const positive = (flag: "runs" | "scale" | "memory-seconds") => {
       if (Number(values[flag]) > 0) return Number(values[flag]);
       throw new Error(`--${flag} must be a number above zero, but is "${values[flag]}".`);
