@@ -39,6 +39,7 @@ export type {
   ShareStatus,
 } from "./ports/insight.js";
 export type { JobType, JobTypeStore } from "./ports/job-types.js";
+export type { KeyKind, KeyPart, KeyQuery, KeyRef, KeyStatus, KeyStore } from "./ports/keys.js";
 export type { Leader, LeaderStore } from "./ports/leaders.js";
 export type { LogStore } from "./ports/logs.js";
 export type {

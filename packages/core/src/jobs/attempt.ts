@@ -37,7 +37,8 @@ export type Outcome =
       invalidOutput?: boolean;
     }
   | { type: "discarded"; message: string }
-  | { type: "snoozed"; delayMs: number }
+  /** With `throttledKey`, the job's rate limit or concurrency key of that name is closed to all jobs for as long. */
+  | { type: "snoozed"; delayMs: number; throttledKey?: string }
   /** It stopped because of a cancel request. */
   | { type: "cancelled" }
   /** Handed back with no failure: the worker is shutting down, or never started it. */
@@ -51,4 +52,6 @@ export interface AttemptUsage extends AttemptRef {
   cpuMs?: number;
   /** JSON text. Absent when it has not changed. */
   progress?: string;
+  /** The attempt's real units so far, in place of its estimates, for those of its rate limits that it has named. */
+  spent?: readonly { key: string; units: number }[];
 }

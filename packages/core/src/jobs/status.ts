@@ -27,6 +27,8 @@ export type ReasonCode =
   | "queue_paused"
   | "job_type_paused"
   | "lock_held"
+  | "rate_limited"
+  | "key_paused"
   | "unknown_handler"
   | "attempts_exhausted"
   | "discarded"

@@ -6,6 +6,7 @@ import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { InsightStore, RepairStore } from "./insight.js";
 import type { JobTypeStore } from "./job-types.js";
+import type { KeyStore } from "./keys.js";
 import type { LeaderStore } from "./leaders.js";
 import type { LogStore } from "./logs.js";
 import type { RoundStore } from "./rounds.js";
@@ -30,6 +31,8 @@ export interface Store {
   readonly queues: QueueStore;
   /** Without it, job types cannot be listed or paused. */
   readonly jobTypes?: JobTypeStore;
+  /** Without it, keys cannot be listed or changed, and a job with `rateLimits` or several `concurrency` keys is refused. */
+  readonly keys?: KeyStore;
   readonly schedules: ScheduleStore;
   readonly processes: ProcessStore;
   /** Without it no replica leads, and all take turns. */

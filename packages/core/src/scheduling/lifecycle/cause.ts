@@ -22,6 +22,8 @@ const wording = {
   queue_paused: "Its queue is paused.",
   job_type_paused: "Its job type is paused.",
   lock_held: "Another job holds its key, or is ahead of it in line.",
+  rate_limited: "Its key has no room for it yet, or a handler has throttled the key.",
+  key_paused: "Its key is paused.",
   unknown_handler: "The worker that took it has no handler for its name.",
   attempts_exhausted: "It failed as often as maxAttempts allows.",
   discarded: "It was discarded.",
