@@ -615,10 +615,10 @@ begin
     if kind <> 'array' then
       if setting -> 'orOne' is not null then return evenkeel.checked_value(setting -> 'of', given, field); end if;
     elsif jsonb_array_length(given) <= highest then
-      return (
-        select jsonb_agg(evenkeel.checked_value(setting -> 'of', item, format('%s[%s]', field, n - 1)) order by n)
-        from jsonb_array_elements(given) with ordinality as items (item, n)
-      );
+      select jsonb_agg(evenkeel.checked_value(setting -> 'of', item, format('%s[%s]', field, n - 1)) order by n)
+      into stored from jsonb_array_elements(given) with ordinality as items (item, n);
+      if setting -> 'hasDistinctKeys' is not null then perform evenkeel.refuse_repeated_key(stored, field); end if;
+      return stored;
     end if;
     expected := format('an array of up to %s values', highest);
   when 'object' then
@@ -807,6 +807,8 @@ begin
     return jsonb_build_object('initialMs', initial_ms, 'maxMs', greatest(3600000, initial_ms)) || stored;
   elsif option_name = 'queueingLock' and stored -> 'maxWaitMs' is not null and stored ->> 'onConflict' <> 'replace' then
     perform evenkeel.refuse(field || '.maxWait', 'left out unless onConflict is "replace"', stored -> 'maxWaitMs');
+  elsif field like 'rateLimits[%' and (stored -> 'units') > (stored -> 'limit') then
+    perform evenkeel.refuse(field || '.units', 'at most the limit of ' || (stored ->> 'limit'), stored -> 'units');
   end if;
   return stored;
 end $function$;
@@ -870,7 +872,8 @@ AS $function$ select $json$[
   {"name":"idempotencyKey","storedName":"idempotencyKey","type":"name"},
   {"name":"queueingLock","storedName":"queueingLock","type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"onConflict","storedName":"onConflict","type":"choice","default":"keep","choices":["keep","replace"]},{"name":"maxWait","storedName":"maxWaitMs","type":"duration"}]},"shorthand":"key"},
   {"name":"lock","storedName":"lock","type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"scope","storedName":"scope","type":"choice","default":"tenant","choices":["tenant","global"]},{"name":"mode","storedName":"mode","type":"choice","default":"ordered","choices":["ordered","mutex"]}]},"shorthand":"key"},
-  {"name":"concurrency","storedName":"concurrency","type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"limit","storedName":"limit","type":"integer","required":true,"min":1},{"name":"scope","storedName":"scope","type":"choice","default":"tenant","choices":["tenant","global"]},{"name":"onConflict","storedName":"onConflict","type":"choice","default":"block","choices":["block","discard"]}]}},
+  {"name":"concurrency","storedName":"concurrency","type":"list","max":8,"of":{"type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"limit","storedName":"limit","type":"integer","required":true,"min":1},{"name":"scope","storedName":"scope","type":"choice","default":"tenant","choices":["tenant","global"]},{"name":"onConflict","storedName":"onConflict","type":"choice","default":"block","choices":["block","discard"]}]}},"orOne":true,"hasDistinctKeys":true},
+  {"name":"rateLimits","storedName":"rateLimits","type":"list","max":8,"of":{"type":"object","fields":{"rows":[{"name":"key","storedName":"key","type":"name","required":true},{"name":"limit","storedName":"limit","type":"integer","required":true,"min":1},{"name":"per","storedName":"perMs","type":"duration","required":true,"minMs":1},{"name":"scope","storedName":"scope","type":"choice","default":"tenant","choices":["tenant","global"]},{"name":"units","storedName":"units","type":"number","default":1,"min":0,"max":1000000000}]}},"hasDistinctKeys":true},
   {"name":"tags","storedName":"tags","type":"list","max":16,"of":{"type":"name"}},
   {"name":"onFailure","storedName":"onFailure","type":"object","fields":{"rows":[{"name":"name","storedName":"name","type":"name","required":true},{"name":"queue","storedName":"queue","type":"name","default":"default"},{"name":"size","storedName":"size","type":"choice","default":"sm","choices":["sm","md","lg"]},{"name":"priority","storedName":"priority","type":"integer","default":0,"min":-2147483647,"max":2147483647},{"name":"maxAttempts","storedName":"maxAttempts","type":"integer","default":5,"min":1},{"name":"timeout","storedName":"timeoutMs","type":"duration","default":3600000,"minMs":1},{"name":"backoff","storedName":"backoff","type":"object","fields":{"rows":[{"name":"initial","storedName":"initialMs","type":"duration"},{"name":"factor","storedName":"factor","type":"number","default":2,"min":1,"max":1000},{"name":"max","storedName":"maxMs","type":"duration"}]}}]},"shorthand":"name"}
 ]$json$::jsonb $function$;
@@ -946,6 +949,18 @@ AS $function$
 begin
   perform evenkeel.refuse_older_code();
   return null;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.refuse_repeated_key(items jsonb, field text)
+ RETURNS void
+ LANGUAGE plpgsql
+AS $function$
+begin
+  perform evenkeel.refuse(format('%s[%s].key', field, n - 1), 'a key that the list does not have already', item -> 'key')
+  from (
+    select item, n, row_number() over (partition by item -> 'key', item -> 'scope' order by n) as seen
+    from jsonb_array_elements(items) with ordinality as listed (item, n)
+  ) counted where seen > 1;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.remove_logs()

@@ -26,7 +26,10 @@ import { openSession } from "../database/stack.js";
 /** A valid value that is not the default, with every field of an object filled in. */
 function sampleOf(setting) {
   if (setting.type === "object") return samplesOf(setting.fields);
-  if (setting.type === "list") return [sampleOf(setting.of), sampleOf(setting.of)];
+  if (setting.type === "list") {
+    const item = sampleOf(setting.of);
+    return [item, setting.hasDistinctKeys ? { ...item, key: "silver" } : item];
+  }
   if (setting.type === "choice") return setting.choices.findLast((choice) => choice !== setting.default);
   const instant = new Date("2030-01-31T09:00:00Z");
   return { name: "gold", boolean: true, integer: 7, number: 2.5, duration: 7_000, instant }[setting.type];
@@ -137,6 +140,15 @@ test("evenkeel.enqueue stores each job option as a submit does, and refuses what
     { zzz: 1 },
     { max: 5 },
     { key: "k", maxWait: 5 },
+    { key: "k", limit: 2 },
+    ...[{}, { per: "1m" }].flatMap((per) => {
+      const limit = { key: "k", limit: 2, ...per };
+      const nine = Array.from({ length: 9 }, (_, n) => ({ ...limit, key: `k${n}` }));
+      return [[limit], [limit, limit], [limit, { ...limit, scope: "global" }], nine, nine.slice(1), [null]];
+    }),
+    ...[{ units: 0 }, { units: 2 }, { units: 2.5 }, { units: -1 }, { per: 0 }].map((odd) => [
+      { key: "k", limit: 2, per: 1, ...odd },
+    ]),
   ];
   const instants = ["2030-02-30T09:00:00Z", "2030-01-31 09:00:00.1239+05:30", "2030-01-31T09:00:00"];
   let count = 0;

@@ -6,7 +6,7 @@ export type { Assignment, AttemptRef, AttemptUsage, Outcome } from "./jobs/attem
 export type { AttemptEnd, JobEvent } from "./jobs/event.js";
 export type { BulkOptions, BulkResult, JobFilter, JobPage, JobQuery, Page } from "./jobs/filter.js";
 export type { JobLog, LogChunk, LogLevel, LogLine, NewLogLine } from "./jobs/log.js";
-export type { Backoff, JobRules, NewJob, SubmitResult, TraceContext } from "./jobs/new-job.js";
+export type { Backoff, JobRules, NewJob, RateLimit, SubmitResult, TraceContext } from "./jobs/new-job.js";
 export type {
   ConcurrencyOptions,
   FailedJob,
@@ -15,6 +15,7 @@ export type {
   KeyScope,
   LockOptions,
   QueueingLockOptions,
+  RateLimitOptions,
 } from "./jobs/options.js";
 export type { NewSchedule, Schedule, ScheduleJobOptions, ScheduleTiming } from "./jobs/schedule.js";
 export type {

@@ -11,6 +11,8 @@ export const limits = Object.freeze({
   /** Of tenants, queues, tiers, job names, keys and worker ids. */
   nameBytes: 255,
   tags: 16,
+  /** Of a job's `rateLimits`, and again of its `concurrency` limits. */
+  keysPerJob: 8,
   batchJobs: 10_000,
   batchBytes: 32 * MiB,
   pageSize: 1_000,

@@ -53,7 +53,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       await database.query(moveClock, [checkNumber(ms, "ms", 0, Number.MAX_SAFE_INTEGER)]);
       wakeups.publish("work");
     },
-    submits: { canRunAtMostOnce: true, canTag: true, canRunOnFailure: true, submit },
+    submits: { canRunAtMostOnce: true, canTag: true, canLimitRates: true, canRunOnFailure: true, submit },
     rounds: scheduler.rounds,
     jobs: createJobReads(database),
     changes: {

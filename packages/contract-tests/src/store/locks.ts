@@ -13,7 +13,7 @@ import {
 } from "./harness.js";
 
 type Lock = NonNullable<NewJob["lock"]>;
-type Limit = NonNullable<NewJob["concurrency"]>;
+type Limit = Exclude<NewJob["concurrency"], unknown[] | undefined>;
 
 const lockOf = (fields: Partial<Lock> = {}): Lock => ({
   key: "k",

@@ -51,16 +51,24 @@ interface JobSchemas<Input, Parsed, Output> {
   output?: StandardSchema<unknown, Output>;
 }
 
-/** Job options. `tags`, a keyed option, or its `key` alone, may be a function of the parsed input. */
+/** Job options. `tags`, a keyed option, or its `key` or `units` alone, may be a function of the parsed input. */
 export type JobDefaults<Parsed = unknown> = Omit<JobOptions, KeyedOption> & {
   [Name in KeyedOption]?: WithDerivedKey<JobOptions[Name], Parsed> | ((input: Parsed) => JobOptions[Name]);
 };
 
-type WithDerivedKey<Option, Parsed> = Option extends { key: string }
-  ? Omit<Option, "key"> & { key: string | ((input: Parsed) => string) }
-  : Option;
+type WithDerivedKey<Option, Parsed> = Option extends readonly (infer Item)[]
+  ? readonly WithDerivedKey<Item, Parsed>[]
+  : Option extends { key: string }
+    ? { [Name in keyof Option]: Option[Name] | Derived<Name, Parsed> }
+    : Option;
 
-type KeyedOption = "tags" | "idempotencyKey" | "queueingLock" | "lock" | "concurrency";
+type Derived<Name, Parsed> = Name extends "key"
+  ? (input: Parsed) => string
+  : Name extends "units"
+    ? (input: Parsed) => number
+    : never;
+
+type KeyedOption = "tags" | "idempotencyKey" | "queueingLock" | "lock" | "concurrency" | "rateLimits";
 
 /** By shape, because a module may have its own copy of this package. */
 export function isDefinition(value: unknown): value is JobDefinition {

@@ -1,4 +1,4 @@
-import type { ConcurrencyOptions, LockOptions } from "./options.js";
+import type { ConcurrencyOptions, KeyScope, LockOptions } from "./options.js";
 import type { Size } from "./status.js";
 
 /** A job that has passed every check, with its defaults filled in: what a store takes. */
@@ -25,11 +25,27 @@ export interface JobRules {
   backoff?: Backoff;
   queueingLock?: { key: string; onConflict: "keep" | "replace"; maxWaitMs?: number };
   lock?: Required<LockOptions>;
-  concurrency?: Required<ConcurrencyOptions>;
+  /** As it was given: one limit, or a list that is not empty. */
+  concurrency?: Required<ConcurrencyOptions> | Required<ConcurrencyOptions>[];
+  rateLimits?: RateLimit[];
   tags?: string[];
   onFailure?: Pick<NewJob, "name"> &
     Partial<Pick<NewJob, "queue" | "size" | "priority" | "maxAttempts" | "timeoutMs" | "backoff">>;
   trace?: TraceContext;
+}
+
+/** No two of a job's have the same `key` and `scope`. `units` is from 0 to `limit`, and may have a fraction. */
+export interface RateLimit {
+  key: string;
+  limit: number;
+  perMs: number;
+  scope: KeyScope;
+  units: number;
+}
+
+export function concurrencyOf(rules: JobRules | null | undefined): Required<ConcurrencyOptions>[] {
+  const given = rules?.concurrency ?? [];
+  return Array.isArray(given) ? given : [given];
 }
 
 export interface Backoff {

@@ -26,6 +26,16 @@ export interface ConcurrencyOptions {
   onConflict?: "block" | "discard";
 }
 
+export interface RateLimitOptions {
+  key: string;
+  /** The most units that the jobs which start in any period of `per` may have together. */
+  limit: number;
+  per: Duration;
+  scope?: KeyScope;
+  /** What this job counts for, such as its estimated tokens. Default: 1. */
+  units?: number;
+}
+
 export interface FailureJobOptions
   extends Pick<JobOptions, "queue" | "size" | "priority" | "maxAttempts" | "timeout" | "backoff"> {
   name: string;
@@ -62,5 +72,8 @@ export interface JobOptions {
   idempotencyKey?: string;
   queueingLock?: string | QueueingLockOptions;
   lock?: string | LockOptions;
-  concurrency?: ConcurrencyOptions;
+  /** One limit, or up to 8. The job starts when all of them have room. */
+  concurrency?: ConcurrencyOptions | readonly ConcurrencyOptions[];
+  /** Up to 8. The job starts when all of them have room for its units. */
+  rateLimits?: readonly RateLimitOptions[];
 }

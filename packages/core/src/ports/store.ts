@@ -69,6 +69,8 @@ export interface SubmitStore {
   readonly canRunOnFailure?: boolean;
   /** The store keeps a job's `atMostOnce`, and its rounds obey it. Without this, such a job is refused. */
   readonly canRunAtMostOnce?: boolean;
+  /** The store obeys a job's `rateLimits`, and a list in its `concurrency`. Without this, both are refused. */
+  readonly canLimitRates?: boolean;
   /**
    * All or nothing, with results in input order. A repeat with the same `requestId` (see `newRequestId`) adds
    * no job. Refuses with `backlog_full`, or with `conflict` for a deleted tenant, and leaves `tx` usable. A

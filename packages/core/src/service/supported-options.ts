@@ -15,6 +15,10 @@ export function refuseUnsupported(store: Store, jobs: readonly NewJob[]): void {
   for (const [option, flag] of optional) {
     if (!store.submits[flag] && jobs.some((job) => job[option])) throw unsupported(option);
   }
+  if (store.submits.canLimitRates) return;
+  if (jobs.some((job) => job.rateLimits)) throw unsupported("rateLimits");
+  if (jobs.some((job) => Array.isArray(job.concurrency)))
+    throw unsupported("concurrency", "a list in concurrency");
 }
 
 /** A store that ignored a field of a filter would match, and cancel, more jobs than were meant. */
@@ -23,5 +27,5 @@ export function supportedQuery(store: Store, query: JobQuery): JobQuery {
   return query;
 }
 
-export const unsupported = (field: string) =>
-  new EvenkeelError("invalid_input", `This store does not support ${field}.`, { field });
+export const unsupported = (field: string, what = field) =>
+  new EvenkeelError("invalid_input", `This store does not support ${what}.`, { field });

@@ -8,6 +8,7 @@ import {
   checkName,
   checkNumber,
   invalid,
+  show,
 } from "../checks/values.js";
 import { EvenkeelError } from "../errors.js";
 import type { Fields, ListShape, ObjectShape, Setting, Table } from "./table.js";
@@ -64,7 +65,7 @@ function checkObject({ fields, shorthand, finish }: ObjectShape, value: unknown,
   return stored;
 }
 
-function checkList({ of, max, orOne }: ListShape, value: unknown, field: string): unknown {
+function checkList({ of, max, orOne, hasDistinctKeys }: ListShape, value: unknown, field: string): unknown {
   if (!Array.isArray(value)) {
     if (orOne) return check(of, value, field);
     throw invalid(field, "an array", value);
@@ -75,5 +76,16 @@ function checkList({ of, max, orOne }: ListShape, value: unknown, field: string)
   }
   // Protobuf cannot tell an empty list from none, so every route stores it as none.
   if (value.length === 0) return undefined;
-  return Array.from(value, (item, index) => check(of, item, `${field}[${index}]`));
+  const items = Array.from(value, (item, index) => check(of, item, `${field}[${index}]`));
+  if (hasDistinctKeys) refuseRepeatedKey(items as Fields[], field);
+  return items;
+}
+
+function refuseRepeatedKey(items: Fields[], listField: string): void {
+  for (const [index, { key, scope }] of items.entries()) {
+    if (items.findIndex((other) => other.key === key && other.scope === scope) === index) continue;
+    const field = `${listField}[${index}].key`;
+    const message = `${field} repeats the key ${show(key)}. Give each limit a key of its own.`;
+    throw new EvenkeelError("invalid_input", message, { field });
+  }
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { mapItems } from "./forms.js";
 import type { Fields, Setting, Table } from "./table.js";
 
@@ -28,5 +29,6 @@ function resolve(setting: Setting, value: unknown, call: Call): unknown {
 /** A value that passes the check in place of a function, so that what stands beside it can be checked early. */
 export function standIn(setting: Setting): unknown {
   if (!setting.required) return undefined;
-  return "min" in setting ? setting.min : "key";
+  // Two derived keys in one list must not look like one key twice.
+  return "min" in setting ? setting.min : randomUUID();
 }

@@ -1,4 +1,5 @@
 import { parseDuration } from "../checks/duration.js";
+import { invalid } from "../checks/values.js";
 import { EvenkeelError } from "../errors.js";
 import { type Backoff, jobDefaults, type NewJob } from "../jobs/new-job.js";
 import type { JobOptions, KeyScope } from "../jobs/options.js";
@@ -11,6 +12,7 @@ import { type Fields, rowsWhere, type Setting, type SettingsOf, tableOf } from "
 const oneOf = (...choices: string[]): Setting => ({ type: "choice", choices, default: choices[0] });
 
 const key: Setting = { type: "name", required: true, fromInput: true };
+const limit: Setting = { type: "integer", min: 1, required: true };
 const scope = oneOf(...(["tenant", "global"] satisfies KeyScope[]));
 
 const ownSettings = {
@@ -98,15 +100,33 @@ const ownSettings = {
     flag: { value: "key", help: "run one job with this key at a time" },
   },
   concurrency: {
-    type: "object",
-    fields: tableOf({
-      key,
-      limit: { type: "integer", min: 1, required: true },
-      scope,
-      onConflict: oneOf("block", "discard"),
-    }),
+    type: "list",
+    of: { type: "object", fields: tableOf({ key, limit, scope, onConflict: oneOf("block", "discard") }) },
+    max: limits.keysPerJob,
+    orOne: true,
+    hasDistinctKeys: true,
     fromInput: true,
-    flag: null,
+    description: "The job starts only while fewer than `limit` jobs hold each key.",
+    flag: { value: "json", help: 'one or a list of { "key", "limit", "scope", "onConflict" }' },
+  },
+  rateLimits: {
+    type: "list",
+    of: {
+      type: "object",
+      fields: tableOf({
+        key,
+        limit,
+        per: { type: "duration", minMs: 1, required: true },
+        scope,
+        units: { type: "number", min: 0, max: limits.count, default: 1, fromInput: true },
+      }),
+      finish: refuseUnitsOverLimit,
+    },
+    max: limits.keysPerJob,
+    hasDistinctKeys: true,
+    fromInput: true,
+    description: "The jobs of a key that start in any period of `per` have at most `limit` units together.",
+    flag: { value: "json", help: 'a list of { "key", "limit", "per", "scope", "units" }' },
   },
   tags: {
     type: "list",
@@ -169,6 +189,11 @@ function fillBackoffBounds(backoff: Partial<Backoff>, given: Fields, field: stri
   backoff.initialMs ??= Math.min(usual.initialMs, backoff.maxMs ?? Infinity);
   backoff.maxMs ??= Math.max(usual.maxMs, backoff.initialMs);
   if (given.max !== undefined) parseDuration(given.max, `${field}.max`, { minMs: backoff.initialMs });
+}
+
+/** Such a job would wait for ever. */
+function refuseUnitsOverLimit({ units, limit }: Fields, _given: Fields, field: string): void {
+  if (Number(units) > Number(limit)) throw invalid(`${field}.units`, `at most the limit of ${limit}`, units);
 }
 
 /** Only a replacement puts a job off, so without one `maxWait` would do nothing. */

@@ -30,6 +30,8 @@ export interface ListShape {
   max: number;
   /** One item may stand in place of the list. It is then stored as one item. */
   orOne?: true;
+  /** No two items may have the same `key` and `scope`. */
+  hasDistinctKeys?: true;
 }
 
 export type Setting = Shape & {

@@ -15,7 +15,11 @@ const blankSpec = blank(wire.JobSpec);
 
 export function encodeSpec(job: NewJob): wire.JobSpec {
   // A batch has thousands of jobs, and V8 takes many times as long to spread two objects into one.
-  const spec: wire.JobSpec = Object.assign({}, blankSpec, job);
+  const spec: wire.JobSpec = Object.assign({}, blankSpec, job as Omit<NewJob, "concurrency">);
+  if (Array.isArray(job.concurrency)) {
+    spec.concurrencyList = job.concurrency;
+    spec.concurrency = undefined;
+  }
   spec.inputJson = job.input;
   spec.runAt = dateAt(job.runAtMs);
   spec.trace = job.trace ?? {};
@@ -35,8 +39,13 @@ export function encodeRequest(job: NewJob, given: JobOptions | undefined): wire.
 
 /** The words in it are as the peer sent them: the service checks them. */
 export function decodeSpec(spec: wire.JobSpec): JobRequest {
-  const { name, tenant, inputJson, runAt, trace } = spec;
+  const { name, tenant, inputJson, runAt, trace, concurrencyList } = spec;
   const request = fromStored(jobOptionTable, spec, { name, tenant }) as Fields & JobRequest;
+  if (concurrencyList.length > 0) {
+    // A peer that fills both fields means every limit in them.
+    const concurrency = spec.concurrency ? [spec.concurrency, ...concurrencyList] : concurrencyList;
+    fromStored(jobOptionTable, { concurrency }, request);
+  }
   if (inputJson !== undefined) request.inputJson = inputJson;
   if (runAt !== undefined) request.runAt = runAt;
   if (Object.keys(trace).length > 0) request.trace = trace;

@@ -1,5 +1,5 @@
 import type { JobRules, JobState, Reason } from "@evenkeel/core";
-import { isPauseKey } from "@evenkeel/core/internal";
+import { concurrencyOf, isPauseKey } from "@evenkeel/core/internal";
 import { type Cause, executionKey, orderedLine, reasonFor } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
@@ -84,10 +84,11 @@ function causeOf(job: ReasonFacts, lock: Cause | undefined): Cause | null {
 // A ready job counts too: it becomes blocked only when a slot is free for it.
 function needsOf(job: ReasonFacts): Need[] {
   if (job.rules === null || (job.state !== "ready" && job.state !== "blocked")) return [];
-  const { lock, concurrency }: JobRules = JSON.parse(job.rules);
+  const rules: JobRules = JSON.parse(job.rules);
+  const { lock } = rules;
   const needs: Need[] = [];
   if (lock) needs.push({ job, name: executionKey("lock", job.tenant, lock), key: lock.key, limit: 1 });
-  if (concurrency) {
+  for (const concurrency of concurrencyOf(rules)) {
     const { key, limit } = concurrency;
     needs.push({ job, name: executionKey("limit", job.tenant, concurrency), key, limit });
   }

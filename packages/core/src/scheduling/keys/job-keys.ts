@@ -1,4 +1,4 @@
-import type { JobRules } from "../../jobs/new-job.js";
+import { concurrencyOf, type JobRules } from "../../jobs/new-job.js";
 import type { Job } from "../ledger/records.js";
 import { executionKey, isPauseKey, orderedLine, queueingKey } from "./key-names.js";
 
@@ -16,13 +16,13 @@ const none: readonly Demand[] = [];
 /** The lock comes first. */
 export function demandsOf(tenant: string, rules: JobRules | null): readonly Demand[] {
   if (!rules?.lock && !rules?.concurrency) return none;
-  const { lock, concurrency } = rules;
+  const { lock } = rules;
   const demands: Demand[] = [];
   if (lock) {
     const whenTaken = lock.mode === "ordered" ? "queue in order" : "queue";
     demands.push({ key: executionKey("lock", tenant, lock), label: lock.key, limit: 1, whenTaken });
   }
-  if (concurrency) {
+  for (const concurrency of concurrencyOf(rules)) {
     const { key: label, limit, onConflict } = concurrency;
     const whenTaken = onConflict === "discard" ? "discard" : "queue";
     demands.push({ key: executionKey("limit", tenant, concurrency), label, limit, whenTaken });

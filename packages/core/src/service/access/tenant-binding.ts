@@ -10,6 +10,8 @@ import type { JobRequest, Service } from "../../ports/service.js";
 import { noSuchJob, noSuchSchedule, noSuchTenant } from "../not-found.js";
 import { hideHolders, hideHoldersInStream } from "./lock-holders.js";
 
+const keyedOptions = ["lock", "concurrency", "rateLimits"] as const;
+
 /** Narrows what a client may call to its own tenants. `restrictService` refuses all that this leaves as it was. */
 export function bindToTenants(service: Service, tenants: readonly string[]): Service {
   const isOwn = (tenant: string) => tenants.includes(tenant);
@@ -28,13 +30,15 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
   }
 
   // What is malformed passes on to the service, whose checks name it.
-  function admit(job: Pick<JobRequest, "tenant" | "lock" | "concurrency">): void {
+  function admit(job: Pick<JobRequest, "tenant" | (typeof keyedOptions)[number]>): void {
     if (typeof job !== "object" || job === null) return;
     if (!isOwn(checkName(job.tenant, "tenant"))) throw notBoundTo(job.tenant);
-    for (const option of ["lock", "concurrency"] as const) {
-      const rule = job[option];
-      if (typeof rule !== "object" || rule?.scope !== "global") continue;
-      const field = `${option}.scope`;
+    for (const option of keyedOptions) {
+      const given: unknown = job[option];
+      const rules = Array.isArray(given) ? given : [given];
+      const index = rules.findIndex((rule) => rule?.scope === "global");
+      if (index < 0) continue;
+      const field = Array.isArray(given) ? `${option}[${index}].scope` : `${option}.scope`;
       const message = `${field} cannot be "global" with a token that is bound to tenants.`;
       throw new EvenkeelError("forbidden", message, { field });
     }

@@ -61,7 +61,13 @@ export interface JobSpec {
   /** Labels by which filters find the job. */
   tags: string[];
   /** Submitted for the same tenant when this job fails for good. */
-  onFailure: FailureJob | undefined;
+  onFailure:
+    | FailureJob
+    | undefined;
+  /** The job starts when all of them have room for its units. */
+  rateLimits: RateLimit[];
+  /** Several limits, in place of `concurrency`. */
+  concurrencyList: Concurrency[];
 }
 
 export interface JobSpec_TraceEntry {
@@ -111,6 +117,19 @@ export interface Concurrency {
     | undefined;
   /** "block" or "discard". */
   onConflict?: string | undefined;
+}
+
+/** The jobs of a key that start in any period of `per_ms` have at most `limit` units together. */
+export interface RateLimit {
+  key: string;
+  limit: number;
+  perMs: number;
+  /** "tenant" or "global". */
+  scope?:
+    | string
+    | undefined;
+  /** Default: 1. */
+  units?: number | undefined;
 }
 
 export interface JobRef {
@@ -749,6 +768,8 @@ function createBaseJobSpec(): JobSpec {
     atMostOnce: undefined,
     tags: [],
     onFailure: undefined,
+    rateLimits: [],
+    concurrencyList: [],
   };
 }
 
@@ -813,6 +834,12 @@ export const JobSpec: MessageFns<JobSpec> = {
     }
     if (message.onFailure !== undefined) {
       FailureJob.encode(message.onFailure, writer.uint32(162).fork()).join();
+    }
+    for (const v of message.rateLimits) {
+      RateLimit.encode(v!, writer.uint32(322).fork()).join();
+    }
+    for (const v of message.concurrencyList) {
+      Concurrency.encode(v!, writer.uint32(330).fork()).join();
     }
     return writer;
   },
@@ -991,6 +1018,22 @@ export const JobSpec: MessageFns<JobSpec> = {
             }
 
             message.onFailure = FailureJob.decode(reader, reader.uint32());
+            continue;
+          }
+          case 40: {
+            if (tag !== 322) {
+              break;
+            }
+
+            message.rateLimits.push(RateLimit.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 41: {
+            if (tag !== 330) {
+              break;
+            }
+
+            message.concurrencyList.push(Concurrency.decode(reader, reader.uint32()));
             continue;
           }
         }
@@ -1451,6 +1494,96 @@ export const Concurrency: MessageFns<Concurrency> = {
             }
 
             message.onConflict = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseRateLimit(): RateLimit {
+  return { key: "", limit: 0, perMs: 0, scope: undefined, units: undefined };
+}
+
+export const RateLimit: MessageFns<RateLimit> = {
+  encode(message: RateLimit, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.limit !== 0) {
+      writer.uint32(16).uint32(message.limit);
+    }
+    if (message.perMs !== 0) {
+      writer.uint32(25).double(message.perMs);
+    }
+    if (message.scope !== undefined) {
+      writer.uint32(34).string(message.scope);
+    }
+    if (message.units !== undefined) {
+      writer.uint32(41).double(message.units);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RateLimit {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRateLimit();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.limit = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.perMs = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.scope = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 41) {
+              break;
+            }
+
+            message.units = reader.double();
             continue;
           }
         }
