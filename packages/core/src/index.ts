@@ -100,3 +100,5 @@ export type {
 } from "./ports/worker-link.js";
 export type { Queue, Tenant, TenantLimits, TenantSettings, Tier, TierSettings } from "./tenants/tenant.js";
 export { openTelemetry } from "./tracing/open-telemetry.js";
+export type { History, HistoryPoint, HistoryQuery, Hold } from "./usage/history.js";
+export type { UsageField, UsagePage, UsagePeriod, UsageQuery, UsageRow, UsageTotals } from "./usage/usage.js";
