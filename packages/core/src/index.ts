@@ -20,6 +20,7 @@ export type {
 export type { NewSchedule, Schedule, ScheduleJobOptions, ScheduleTiming } from "./jobs/schedule.js";
 export type {
   AttemptError,
+  ChildCounts,
   ErrorKind,
   JobState,
   JobStatus,
@@ -27,6 +28,7 @@ export type {
   ReasonCode,
   Size,
 } from "./jobs/status.js";
+export type { NewChild, NewStep, StepKind, StoredStep, Wait } from "./jobs/steps.js";
 export { limits } from "./limits.js";
 export type { Logger } from "./logger.js";
 export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";
@@ -57,6 +59,7 @@ export type {
 } from "./ports/rounds.js";
 export type { EventOptions, EventStream, JobRequest, ScheduleRequest, Service } from "./ports/service.js";
 export type { Sink, SinkSpan } from "./ports/sink.js";
+export type { NewNotification, StepAnswer, StepStore } from "./ports/steps.js";
 export type {
   JobChangeStore,
   JobReadStore,

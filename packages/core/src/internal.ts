@@ -7,6 +7,7 @@ export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
 export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { concurrencyOf } from "./jobs/new-job.js";
+export { stepKinds } from "./jobs/steps.js";
 export { failureLines, withFailure } from "./logger.js";
 export { maxTurnaroundMs } from "./scheduling/fairness/charges.js";
 export { movingAverage } from "./scheduling/fairness/estimates.js";

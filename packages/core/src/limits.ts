@@ -15,6 +15,15 @@ export const limits = Object.freeze({
   keysPerJob: 8,
   batchJobs: 10_000,
   batchBytes: 32 * MiB,
+  /** Of one job. A sleep, a waitFor, a join and each part of a spawn count as one. */
+  steps: 20_000,
+  /** Of one step's value or one notification's payload, and of all the values of a job. */
+  stepBytes: MiB,
+  jobStepBytes: 128 * MiB,
+  /** One part has at most `batchJobs` of them. */
+  groupChildren: 1_000_000,
+  /** Of children, below their root. */
+  treeLevels: 16,
   pageSize: 1_000,
   errorsKept: 20,
   errorMessageBytes: 2 * KiB,

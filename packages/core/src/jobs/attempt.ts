@@ -1,5 +1,6 @@
 import type { TraceContext } from "./new-job.js";
 import type { ErrorKind, Size } from "./status.js";
+import type { Wait } from "./steps.js";
 
 /** One run of one job. `attempt` is the fencing token. */
 export interface AttemptRef {
@@ -20,6 +21,8 @@ export interface Assignment extends AttemptRef {
   timeoutMs: number;
   /** The run time first asked for, or a schedule's tick, since the epoch. Shown to the handler; it decides nothing. */
   scheduledForMs: number;
+  /** The store's clock at the assignment. */
+  nowMs?: number;
   trace?: TraceContext;
 }
 
@@ -35,10 +38,14 @@ export type Outcome =
       message: string;
       stack?: string;
       invalidOutput?: boolean;
+      /** Another attempt would fail in the same way, so the job fails now, with this reason. */
+      noRetry?: "invalid_step" | "child_failed";
     }
   | { type: "discarded"; message: string }
   /** With `throttledKey`, the job's rate limit or concurrency key of that name is closed to all jobs for as long. */
   | { type: "snoozed"; delayMs: number; throttledKey?: string }
+  /** The job holds nothing, and runs again when any of the waits is over. It is no failure. */
+  | { type: "waiting"; waits: readonly Wait[] }
   /** It stopped because of a cancel request. */
   | { type: "cancelled" }
   /** Handed back with no failure: the worker is shutting down, or never started it. */

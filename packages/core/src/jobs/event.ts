@@ -25,7 +25,15 @@ export interface JobEvent {
 }
 
 export interface AttemptEnd {
-  outcome: ErrorKind | "succeeded" | "discarded" | "snoozed" | "cancelled" | "returned" | "unknown_handler";
+  outcome:
+    | ErrorKind
+    | "succeeded"
+    | "discarded"
+    | "snoozed"
+    | "waiting"
+    | "cancelled"
+    | "returned"
+    | "unknown_handler";
   slotMs: number;
   /** Null when the job shared its process with others. */
   cpuMs: number | null;

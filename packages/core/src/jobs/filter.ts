@@ -15,6 +15,8 @@ export interface JobFilter {
   error?: string;
   /** One of the job's tags. */
   tag?: string;
+  /** The id of the job that spawned it. */
+  parent?: string;
 }
 
 export interface Page {
@@ -52,5 +54,6 @@ export interface JobQuery {
   finishedAfterMs?: number;
   finishedBeforeMs?: number;
   tag?: string;
+  parent?: string;
   error?: string;
 }

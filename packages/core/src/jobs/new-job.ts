@@ -32,6 +32,8 @@ export interface JobRules {
   onFailure?: Pick<NewJob, "name"> &
     Partial<Pick<NewJob, "queue" | "size" | "priority" | "maxAttempts" | "timeoutMs" | "backoff">>;
   trace?: TraceContext;
+  /** Only a spawn sets it. */
+  parent?: Parentage;
 }
 
 /** No two of a job's have the same `key` and `scope`. `units` is from 0 to `limit`, and may have a fraction. */
@@ -46,6 +48,16 @@ export interface RateLimit {
 export function concurrencyOf(rules: JobRules | null | undefined): Required<ConcurrencyOptions>[] {
   const given = rules?.concurrency ?? [];
   return Array.isArray(given) ? given : [given];
+}
+
+/** What a child's rules say of its place in its tree. */
+export interface Parentage {
+  id: string;
+  group: string;
+  /** It is 1 for a child of the root. */
+  depth: number;
+  /** How many of its nearest ancestors are in its own lane. It takes their place in their tenant's order. */
+  lead: number;
 }
 
 export interface Backoff {

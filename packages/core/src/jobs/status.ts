@@ -40,6 +40,13 @@ export type ReasonCode =
   | "output_omitted"
   | "invalid_output"
   | "at_most_once"
+  | "sleeping"
+  | "waiting_for_children"
+  | "waiting_for_notification"
+  | "waiting_for_room"
+  | "parent_ended"
+  | "invalid_step"
+  | "child_failed"
   | (string & {});
 
 /** Why a job waits, or why it ended. */
@@ -65,6 +72,14 @@ export interface AttemptError {
   workerId: string;
 }
 
+/** How a job's children, or those of one group, have ended so far. */
+export interface ChildCounts {
+  total: number;
+  succeeded: number;
+  failed: number;
+  cancelled: number;
+}
+
 export interface JobStatus<Output = unknown, Input = unknown> {
   id: string;
   name: string;
@@ -74,6 +89,10 @@ export interface JobStatus<Output = unknown, Input = unknown> {
   priority: number;
   /** Absent only from a store that has no tags. */
   tags?: string[];
+  /** The job that spawned it, or null. Absent, like `children`, only from a store that has no steps. */
+  parentId?: string | null;
+  /** Over all its groups. Null until it has spawned a child. */
+  children?: ChildCounts | null;
   state: JobState;
   reason: Reason | null;
   /** Rises on every dispatch. */

@@ -4,13 +4,17 @@ import type { NewJob, SubmitResult } from "../jobs/new-job.js";
 import type { NewSchedule, Schedule } from "../jobs/schedule.js";
 import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
+import type { StorePage, Transaction } from "./arguments.js";
 import type { InsightStore, RepairStore } from "./insight.js";
 import type { JobTypeStore } from "./job-types.js";
 import type { KeyStore } from "./keys.js";
 import type { LeaderStore } from "./leaders.js";
 import type { LogStore } from "./logs.js";
 import type { RoundStore } from "./rounds.js";
+import type { StepStore } from "./steps.js";
 import type { Wakeups } from "./wakeups.js";
+
+export type { StorePage, Transaction };
 
 /** The only truth, cut by role. Arguments have passed their checks; every rejection is an `EvenkeelError`. */
 export interface Store {
@@ -41,17 +45,14 @@ export interface Store {
   readonly logs?: LogStore;
   /** Without it, `client.once` is refused. */
   readonly once?: OnceStore;
+  /** Without it, steps, children and notifications are refused. */
+  readonly steps?: StepStore;
   readonly outbox: OutboxStore;
   readonly sinks: SinkStore;
   readonly upkeep: UpkeepStore;
   readonly insight: InsightStore;
   readonly wakeups: Wakeups;
   readonly repairs?: RepairStore;
-}
-
-/** The caller's open transaction: a `pg` client, or one of the store's adapters. */
-export interface Transaction {
-  query(text: string, values: unknown[]): Promise<{ rows: unknown[] }>;
 }
 
 export interface OnceStore {
@@ -80,11 +81,6 @@ export interface SubmitStore {
     jobs: readonly NewJob[],
     options?: { tx?: Transaction; requestId?: string },
   ): Promise<SubmitResult[]>;
-}
-
-export interface StorePage {
-  after?: string;
-  limit: number;
 }
 
 export interface JobReadStore {

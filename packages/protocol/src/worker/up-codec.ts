@@ -107,6 +107,7 @@ function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome, hasParts?: b
       return { usage, snoozed: outcome };
     case "cancelled":
       return { usage, cancelled: {} };
+    case "waiting":
     case "returned":
       return { usage, returned: {} };
     case "unknown_handler":

@@ -33,6 +33,13 @@ const wording = {
   backoff: "It failed, and waits to be retried.",
   snoozed: "Its handler snoozed it.",
   at_most_once: "It runs at most once, and has started. Only a manual retry runs it again.",
+  sleeping: "It sleeps, and holds no slot.",
+  waiting_for_children: "It waits for its children to end.",
+  waiting_for_notification: "It waits for a notification.",
+  waiting_for_room: "It waits to spawn children, which would pass its tenant's maxBacklog.",
+  parent_ended: "A job above it in its tree was cancelled or has failed.",
+  invalid_step: "One of its steps was refused, and would be refused again. It is not retried.",
+  child_failed: "A child that it called has failed. A manual retry runs that child again.",
   output_omitted: "Its handler returned something that cannot be stored.",
   invalid_output:
     "Its handler finished, but its output was refused. It is not retried, as that would repeat its work.",

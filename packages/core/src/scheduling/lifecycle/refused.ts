@@ -26,7 +26,7 @@ export function withoutRefused(report: Report, refusal: string): Report | undefi
   if (outcome?.type === "failed" && outcome.name !== refusedName) {
     return {
       ...report,
-      outcome: { ...failure("error"), kind: outcome.kind, invalidOutput: outcome.invalidOutput },
+      outcome: { ...outcome, ...failure("error"), kind: outcome.kind, stack: undefined },
     };
   }
   if (outcome?.type === "discarded" && outcome.message)

@@ -25,6 +25,7 @@ export function safeOutcome(outcome: Outcome, cancelRequested: boolean): Outcome
         message: safeText(outcome.message, limits.errorMessageBytes),
         stack: outcome.stack ? safeText(outcome.stack, limits.errorStackBytes) : undefined,
         invalidOutput: outcome.invalidOutput,
+        noRetry: outcome.noRetry === "child_failed" ? outcome.noRetry : outcome.noRetry && "invalid_step",
       };
     case "discarded":
       return { type: "discarded", message: safeText(outcome.message, limits.errorMessageBytes) };

@@ -65,6 +65,7 @@ function byOutcome(job: Running, outcome: Outcome, nowMs: number, jitter: number
   switch (outcome.type) {
     case "failed": {
       if (outcome.invalidOutput) return { to: "failed", cause: { code: "invalid_output" } };
+      if (outcome.noRetry) return { to: "failed", cause: { code: outcome.noRetry } };
       if (job.failures + 1 >= job.maxAttempts) return { to: "failed", cause: { code: "attempts_exhausted" } };
       const delayMs = backoffMs(job.rules?.backoff ?? jobDefaults.backoff, job.failures, jitter);
       return { to: "waiting", delayMs, cause: { code: "backoff" } };
@@ -80,6 +81,7 @@ function byOutcome(job: Running, outcome: Outcome, nowMs: number, jitter: number
       // Soon at first, for a rolling deploy; at most a minute apart after that.
       return { to: "waiting", delayMs: Math.min(60_000, 1_000 + unknownForMs / 2) * (1 - jitter / 4), cause };
     }
+    case "waiting":
     case "cancelled":
     case "returned":
       return { to: "waiting", delayMs: 0, cause: null };
