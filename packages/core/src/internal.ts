@@ -1,6 +1,7 @@
 // Code that Evenkeel's own packages share. It is not for use: any release may change or remove what is here.
 
 export { gather, later } from "./background/gather.js";
+export { Pace } from "./background/pace.js";
 export { checkLogOptions } from "./checks/filter.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";

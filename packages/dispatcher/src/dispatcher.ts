@@ -46,7 +46,7 @@ export function createDispatcher(options: DispatcherOptions): Dispatcher {
   const settings = checkSettings(options);
   const { store, logger } = settings;
   const engine = new Engine(settings);
-  const gate = new SubmitGate();
+  const gate = new SubmitGate(() => engine.router.shelter);
   const direct = createService(store, { logger });
   const service = gate.guard(limitEventStreams(withDefinitions(direct, settings.definitions)));
   const listeners: Promise<Listener | undefined>[] = [];

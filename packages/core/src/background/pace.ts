@@ -4,11 +4,13 @@
  */
 export class Pace {
   readonly #savedMs: number;
+  readonly #longestWaitMs: number;
   readonly #freeAt = new Map<string, number>();
   #sweepAt = 0;
 
-  /** A party that has been idle may use up to `savedMs` at once. */
-  constructor(savedMs: number) {
+  /** A party that has been idle may use up to `savedMs` at once. Work that would wait for over `longestWaitMs` is let off the rest. */
+  constructor(savedMs: number, longestWaitMs = Infinity) {
+    this.#longestWaitMs = longestWaitMs;
     this.#savedMs = savedMs;
   }
 
@@ -20,7 +22,8 @@ export class Pace {
       this.#sweepAt = now + sweepMs;
       for (const [each, freeAt] of this.#freeAt) if (freeAt <= earliest) this.#freeAt.delete(each);
     }
-    const startAt = Math.max(earliest, this.#freeAt.get(party) ?? earliest);
+    const freeAt = Math.max(earliest, this.#freeAt.get(party) ?? earliest);
+    const startAt = Math.min(freeAt, now + this.#longestWaitMs);
     this.#freeAt.set(party, startAt + costMs);
     return Math.max(0, startAt - now);
   }

@@ -37,6 +37,8 @@ export interface RoundRequest {
    * That lets a store plan before it has read anything. Default: 0.
    */
   maxLagMs?: number;
+  /** A wish to keep rounds short: to take in about so many new jobs in each, and as many that have come due. */
+  maxIntake?: number;
   resumes?: readonly Resume[];
   reports?: readonly Report[];
   credits?: readonly Credit[];

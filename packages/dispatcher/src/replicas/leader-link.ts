@@ -1,7 +1,8 @@
-import { EvenkeelError, type Leader, type RoundRequest, type RoundResult } from "@evenkeel/core";
+import { EvenkeelError, type Leader, type RoundRequest } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import { channelOptions, fromStatus, parseTarget, tokenMetadata } from "@evenkeel/protocol";
 import { Client, type ClientDuplexStream, type StatusObject } from "@grpc/grpc-js";
+import type { ShelteredResult } from "../rounds/shelter.js";
 import { type OwnCertificate, PinnedCredentials } from "./pinned-credentials.js";
 import { SilenceWatch } from "./silence-watch.js";
 import { type FollowerMessage, type LeaderMessage, partJoiner, roundsMethod, toParts } from "./wire.js";
@@ -26,7 +27,10 @@ export class LeaderLink {
   readonly #call: ClientDuplexStream<Buffer, Buffer>;
   readonly #watch: SilenceWatch;
   readonly #closing = new AbortController();
-  readonly #pending = new Map<number, { resolve(result?: RoundResult): void; reject(error: Error): void }>();
+  readonly #pending = new Map<
+    number,
+    { resolve(result?: ShelteredResult): void; reject(error: Error): void }
+  >();
   #lastId = 0;
   #isLeaving = false;
   #settleOpened!: (isOpen: boolean) => void;
@@ -68,7 +72,7 @@ export class LeaderLink {
   }
 
   /** Rejects as the store does. Gives nothing if the leader surely has not started the round, and never will. */
-  run(request: RoundRequest): Promise<RoundResult | undefined> {
+  run(request: RoundRequest): Promise<ShelteredResult | undefined> {
     return new Promise((resolve, reject) => {
       if (this.#closing.signal.aborted) return resolve(undefined);
       const id = ++this.#lastId;

@@ -1,6 +1,7 @@
 import { deserialize, serialize } from "node:v8";
-import type { ErrorCode, RoundRequest, RoundResult } from "@evenkeel/core";
+import type { ErrorCode, RoundRequest } from "@evenkeel/core";
 import manifest from "../../package.json" with { type: "json" };
+import type { ShelteredResult } from "../rounds/shelter.js";
 
 // The stream between a follower and its leader is private to one release, so it has no .proto file. Its messages
 // are in V8's format, which is about as fast as JSON, escapes no job's input, and keeps every number as it is.
@@ -10,7 +11,7 @@ export type FollowerMessage = { type: "round"; id: number; request: RoundRequest
 export type LeaderMessage =
   /** The first message, and the answer to a ping and to each part of an unfinished message. */
   | { type: "alive" }
-  | { type: "result"; id: number; result: RoundResult }
+  | { type: "result"; id: number; result: ShelteredResult }
   /** `code` is absent for an error that is not an `EvenkeelError`. */
   | { type: "error"; id: number; code?: ErrorCode; message: string }
   /** The last message. A round that has had no answer was never started, and never will be. */

@@ -1,6 +1,7 @@
 import type { Assignment, Credit } from "@evenkeel/core";
 import { sizes } from "@evenkeel/core/kit";
 import type { Session } from "../sessions/session.js";
+import { isSheltered, type Shelter } from "./shelter.js";
 import { WeightedOffer } from "./weighted-offer.js";
 
 /** Workers of one size with the same queues: a job that none of some can run, none of the rest can. */
@@ -13,6 +14,8 @@ interface Kind {
   ready: Set<Session>;
   /** How many of their credits the next round is offered. */
   window: number;
+  /** It gets no job before this time, since its inputs have taken enough from sheltered queues. */
+  restsUntil: number;
 }
 
 export interface Offer {
@@ -26,10 +29,17 @@ export interface Offer {
   unspentPrefetch: number;
   /** For the sessions whose queues have weights. */
   weighted: Map<Session, WeightedOffer>;
+  shelter: Shelter | undefined;
+  /** When the first of the kinds that were left out to rest may be served again. */
+  restEndsAt: number;
 }
 
 const minWindow = 32;
 const maxWindow = 1_000;
+/** Beside a sheltered queue: the inputs that one round gives a worker, and those that a kind gets in a millisecond. */
+const limitedBytes = { perRound: 256 * 1024, perMs: 24 * 1024 };
+/** A shorter rest would cost more than it saves. */
+const leastRestMs = 5;
 
 /**
  * Chooses the credits for each round. A kind offers about twice what it has been spending, so a thousand idle
@@ -59,6 +69,7 @@ export class CreditPool {
         members: 0,
         ready: new Set(),
         window: minWindow,
+        restsUntil: 0,
       };
       kind.members += 1;
       this.#kinds.set(key, kind);
@@ -83,21 +94,26 @@ export class CreditPool {
    * About `budget` credits at most, but at least one of each kind: no kind's jobs may hide behind another's. They
    * are set aside until `release`, so several offers can be out at once.
    */
-  offer(budget: number): Offer {
+  offer(budget: number, shelter?: Shelter): Offer {
     const offer: Offer = {
       credits: [],
       sessions: new Map(),
       kinds: new Map(),
       weighted: new Map(),
       unspentPrefetch: Infinity,
+      shelter,
+      restEndsAt: Infinity,
     };
     if (budget === 0) return offer;
     const now = performance.now();
     // Small workers first, which leaves large ones free for large jobs.
     const kinds = [...this.#kinds.values()].sort((a, b) => a.sizeRank - b.sizeRank);
-    const prefetchers = this.#prefetchers(now);
+    for (const kind of kinds)
+      if (rests(kind, now)) offer.restEndsAt = Math.min(offer.restEndsAt, kind.restsUntil);
+    const prefetchers = this.#prefetchers(now).filter((session) => !rests(this.#kindOf.get(session), now));
     const prefetchQueues = new Set(prefetchers.flatMap(({ worker }) => worker?.queues ?? []));
     const lines = kinds
+      .filter((kind) => !rests(kind, now))
       .map((kind) => {
         // A job must not wait at a busy worker only because the round was not told of a free slot.
         const isRival = kind.queues.some((queue) => prefetchQueues.has(queue));
@@ -106,12 +122,16 @@ export class CreditPool {
       .filter(({ wanted }) => wanted > 0);
     const total = lines.reduce((sum, { wanted }) => sum + wanted, 0);
     const scale = Math.min(1, budget / total);
+    const limited = lines.reduce((sum, { kind, wanted }) => sum + (isLimited(offer, kind) ? wanted : 0), 0);
+    const limitedScale = Math.min(scale, (shelter?.most ?? Infinity) / limited);
     for (const { kind, sessions, wanted } of lines) {
-      const offered = Math.max(1, Math.floor(wanted * scale));
+      const offered = Math.max(1, Math.floor(wanted * (isLimited(offer, kind) ? limitedScale : scale)));
       deal(offer, sessions, offered, false);
       offer.kinds.set(kind, { offered, spent: 0 });
     }
-    const room = Math.min(budget, maxWindow) - total;
+    const isAnyLimited = prefetchers.some(({ worker }) => isLimited(offer, worker));
+    const limitedRoom = shelter && isAnyLimited ? shelter.most - limited : Infinity;
+    const room = Math.min(Math.min(budget, maxWindow) - total, limitedRoom);
     if (room > 0 && deal(offer, prefetchers, room, true) === room) offer.unspentPrefetch = room;
     return offer;
   }
@@ -132,6 +152,8 @@ export class CreditPool {
     if (isPrefetched) offer.unspentPrefetch -= 1;
     else if (count) count.spent += 1;
     session.credits -= 1;
+    if (job.input && isLimited(offer, kind))
+      kind.restsUntil = Math.max(kind.restsUntil, performance.now()) + job.input.length / limitedBytes.perMs;
     if (session.queueTime) offer.weighted.get(session)?.spend(job, isPrefetched);
     if (this.#prefetching.delete(session)) this.#prefetching.add(session);
     kind.ready.delete(session);
@@ -189,6 +211,11 @@ export class CreditPool {
   }
 }
 
+const rests = (kind: Kind | undefined, now: number) => (kind?.restsUntil ?? 0) > now + leastRestMs;
+
+const isLimited = ({ shelter }: Offer, workers: { queues: readonly string[] } | undefined) =>
+  shelter !== undefined && !isSheltered(shelter, workers?.queues);
+
 /** Those that are not on offer already. */
 const creditsOf = (session: Session) => session.credits - session.creditsOnOffer;
 
@@ -215,6 +242,8 @@ function deal(offer: Offer, sessions: Session[], total: number, prefetch: boolea
       const count = Math.min(step, left, leftOf(session));
       if (count === 0) continue;
       const credit: Credit = { workerId, session: number, size, queues, count, inputRoom: session.inputRoom };
+      if (isLimited(offer, session.worker))
+        credit.inputRoom = Math.min(credit.inputRoom ?? Infinity, limitedBytes.perRound);
       if (prefetch) credit.prefetch = true;
       if (session.queueTime) {
         const weighted = offer.weighted.get(session) ?? new WeightedOffer(session.queueTime);

@@ -1,12 +1,15 @@
 import type { Report, Resume, Verdict } from "@evenkeel/core";
 import type { Claim } from "../sessions/inbox.js";
 import type { Session } from "../sessions/session.js";
+import { isSheltered, type Shelter } from "./shelter.js";
 
 export const maxRoundReports = 2_000;
 /** More than a batch of bulky results and a full round of small ones, so it binds only on a flood of progress. */
 const maxRoundBytes = 4 * 1024 * 1024;
 /** Below this, a turn would not be worth a frame. */
 const minTurn = 32;
+/** Leases depend on reports, so a shelter holds none back for more than about so many rounds. */
+const maxRoundsHeld = 30;
 
 export interface ReportBatch {
   resumes: Resume[];
@@ -30,24 +33,33 @@ export function gatherReports(
   waiting: ReadonlySet<Session>,
   leading: readonly Report[],
   maxReports: number,
+  shelter?: Shelter,
 ): ReportBatch {
   const batch: ReportBatch = { resumes: [], reports: [...leading], turns: [] };
   let senders = 0;
-  for (const session of waiting) if (session.inbox.unclaimed > 0) senders += 1;
+  let unclaimed = 0;
+  for (const { inbox } of waiting) {
+    if (inbox.unclaimed > 0) senders += 1;
+    unclaimed += inbox.unclaimed;
+  }
   const turnSize = Math.max(minTurn, Math.ceil(maxReports / Math.max(1, senders)));
   let room = maxReports - leading.length;
   let bytesRoom = maxRoundBytes;
+  let limitedRoom = shelter ? Math.max(shelter.most, Math.ceil(unclaimed / maxRoundsHeld)) : Infinity;
 
   for (const session of waiting) {
+    const isLimited = shelter !== undefined && !isSheltered(shelter, session.worker?.queues);
+    const ownRoom = isLimited ? Math.min(room, limitedRoom) : room;
     // One that needs only an Ack takes no room.
-    if (session.hasUnclaimed && (room <= 0 || bytesRoom <= 0)) continue;
+    if (session.hasUnclaimed && (ownRoom <= 0 || bytesRoom <= 0)) continue;
     const resume = session.isResuming ? undefined : session.resume;
     if (resume) {
       batch.resumes.push(resume);
       session.isResuming = true;
     }
     const first = batch.reports.length;
-    const claim = session.inbox.claim(batch.reports, Math.min(turnSize, room), bytesRoom);
+    const claim = session.inbox.claim(batch.reports, Math.min(turnSize, ownRoom), bytesRoom);
+    if (isLimited) limitedRoom -= claim.count;
     room -= claim.count + (resume ? 1 + resume.held.length : 0);
     bytesRoom -= claim.bytes;
     batch.turns.push({

@@ -48,7 +48,7 @@ export class RoundRunner {
 
   constructor(
     private readonly settings: Settings,
-    private readonly router: Pick<RoundRouter, "run" | "isShared">,
+    private readonly router: Pick<RoundRouter, "run" | "isShared" | "shelter">,
     private readonly wakeLoop: () => void,
   ) {
     this.health = new Health(settings.timings.heartbeatMs);
@@ -128,9 +128,11 @@ export class RoundRunner {
     const { timings, meter, onDemand } = this.settings;
     this.clearTimer();
     const part = maxLagMs > 0 ? this.#half() : undefined;
+    // A round by itself is to do all that it can.
+    const shelter = maxLagMs > 0 ? this.router.shelter : undefined;
     const handBacks = this.#handBacks.splice(0, maxRoundAssignments);
-    const batch = gatherReports(this.#waiting, handBacks, part ?? maxRoundReports);
-    const offer = this.#pool.offer(Math.min(this.#budget, part ?? Infinity));
+    const batch = gatherReports(this.#waiting, handBacks, part ?? maxRoundReports, shelter);
+    const offer = this.#pool.offer(Math.min(this.#budget, part ?? Infinity), shelter);
     this.#since = { isWanted: false, isUrgent: false, hasNews: false };
     if (part) this.#hurry();
     const frames = new Map<Session, number>();
@@ -191,7 +193,8 @@ export class RoundRunner {
     this.#since.isWanted ||=
       result.more || hasWithheld || hasMoreReports || hasMoreCredits || this.#handBacks.length > 0;
     if (this.#since.isWanted || this.#flights.length > 0) return "more";
-    return result.nextDueMs === null ? "idle" : { idleMs: Math.max(1, Math.ceil(result.nextDueMs)) };
+    const idleMs = Math.min(result.nextDueMs ?? Infinity, offer.restEndsAt - performance.now());
+    return idleMs === Infinity ? "idle" : { idleMs: Math.max(1, Math.ceil(idleMs)) };
   }
 
   /** The oldest round has failed. One behind it that did commit is out of order, and is treated as if its answer were lost. */

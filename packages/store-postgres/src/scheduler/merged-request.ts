@@ -1,10 +1,12 @@
 import type { Credit, Meter, OnDemandLane, Report, Resume, RoundRequest, RoundResult } from "@evenkeel/core";
+import { jobsPerRound } from "@evenkeel/core/internal";
 
 /** The requests that one round serves: this replica's own, and those that other replicas have passed to it. */
 export interface MergedRequest {
   leaseMs: number;
   meter: Meter | undefined;
   maxLagMs: number;
+  maxIntake: number;
   onDemand: readonly OnDemandLane[] | undefined;
   resumes: readonly Resume[];
   reports: readonly Report[];
@@ -32,6 +34,7 @@ export function merge(requests: readonly RoundRequest[]): MergedRequest {
     leaseMs: requests[0]?.leaseMs ?? 0,
     meter: requests[0]?.meter,
     maxLagMs: Math.min(...requests.map((request) => request.maxLagMs ?? 0)),
+    maxIntake: Math.min(jobsPerRound, ...requests.map((request) => request.maxIntake ?? Infinity)),
     onDemand: requests.flatMap((request) => request.onDemand ?? []),
     resumes: requests.flatMap((request) => request.resumes ?? []),
     reports: requests.flatMap((request) => request.reports ?? []),

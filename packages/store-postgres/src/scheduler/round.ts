@@ -41,7 +41,7 @@ export async function runRound(
   const answers = Promise.all([
     saved.wakeAtMs,
     fillInputs(tx, plan.withoutInput),
-    prepareNext(workspace, memory, options, plan, saved),
+    prepareNext(workspace, memory, { ...options, maxIntake: request.maxIntake }, plan, saved),
   ]);
   // The transaction itself rejects with the same error.
   answers.catch(() => {});
@@ -75,7 +75,7 @@ export async function runRound(
 async function prepareNext(
   workspace: Workspace,
   memory: Memory,
-  options: LoadOptions,
+  options: LoadOptions & Pick<MergedRequest, "maxIntake">,
   plan: Plan,
   saved: Saved,
 ) {
@@ -87,7 +87,7 @@ async function prepareNext(
   const { maxReady, random } = memory.options;
   const jobs = jobsToReadAhead(memory.books ? plan.started : [], readyAllowance(ledger, maxReady));
   if (jobs.size > 0 || memory.isSurveyWorthwhile)
-    await memory.readAhead((from) => readSurvey(tx, from, random, jobs));
+    await memory.readAhead((from) => readSurvey(tx, from, { random, most: options.maxIntake }, jobs));
 }
 
 function endedIn({ changes }: Saved): Pick<RoundResult, "ended"> & Pick<Outcome, "endedIds"> {

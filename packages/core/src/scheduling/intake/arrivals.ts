@@ -16,6 +16,7 @@ export const jobsPerRound = 500;
 export function chooseArrivals<Each extends Arrival>(
   arrivals: readonly Each[],
   random: () => number,
+  most = jobsPerRound,
 ): Each[] {
   const counts = new Map<string, number>();
   const turns = arrivals
@@ -26,7 +27,7 @@ export function chooseArrivals<Each extends Arrival>(
       return { arrival, pass, lot: random() };
     });
   const chosen: Each[] = [];
-  let room = jobsPerRound;
+  let room = most;
   const fill = (keepFree: number) => {
     while (room > keepFree) {
       const arrival = turns.pop()?.arrival;
@@ -36,7 +37,7 @@ export function chooseArrivals<Each extends Arrival>(
     }
   };
   turns.sort((a, b) => b.pass - a.pass || b.arrival.size - a.arrival.size || b.lot - a.lot);
-  fill(jobsPerRound / 2);
+  fill(most / 2);
   turns.sort((a, b) => b.pass - a.pass || b.lot - a.lot);
   fill(0);
   return chosen;

@@ -19,8 +19,8 @@ export interface DueTurn {
 }
 
 /** Each due tenant gets an even part of a round, so that one's thousands do not delay another's single job. */
-export function chooseDue(due: readonly DueTenant[], nowMs: number): DueTurn[] {
-  const part = Math.floor(jobsPerRound / due.length);
+export function chooseDue(due: readonly DueTenant[], nowMs: number, most = jobsPerRound): DueTurn[] {
+  const part = Math.max(1, Math.floor(most / due.length));
   // A store lists tenants whose timers ran out together in any order, and that must not decide who is served first.
   const firstAtMs = ({ jobs }: DueTenant) => jobs[0]?.runAtMs ?? nowMs;
   const inOrder = due.toSorted((a, b) => firstAtMs(a) - firstAtMs(b) || (a.tenant < b.tenant ? -1 : 1));

@@ -13,7 +13,12 @@ import type { OutboxTail, TailListener } from "./tail.js";
 
 /** Returns the function that places a stream. A stream holds nothing until it is read. */
 export function eventStreams(store: Store, tail: OutboxTail): (query: EventQuery) => Promise<EventStream> {
-  const shared = { tail, pages: new SharedPages(store.outbox), pace: new Pace(savedMs) };
+  const shared = {
+    tail,
+    pages: new SharedPages(store.outbox),
+    pace: new Pace(savedMs),
+    crowds: new Map<string, number>(),
+  };
   return async (query) => {
     tail.throwIfClosed();
     const start = query.after ?? (await store.outbox.bounds()).latest;
@@ -29,6 +34,8 @@ export function eventStreams(store: Store, tail: OutboxTail): (query: EventQuery
 // or 250,000 events a second, which a few streams never reach, and a crowd gets fewer and larger batches.
 const turnMs = { batch: 0.5, event: 0.004, eventRead: 0.006 };
 const savedMs = 50;
+// A socket takes megabytes that nobody reads, so a crowd's events are rationed further, down to 30,000 a second.
+const crowding = (streams: number) => Math.min(8, Math.max(1, streams / 16));
 
 // How often a stream that has nothing to say tells its reader that the cursor has moved.
 const idleMs = 2_000;
@@ -41,6 +48,8 @@ class Reader implements TailListener {
   readonly #party: string;
   readonly #pages: SharedPages;
   readonly #pace: Pace;
+  /** How many streams each party is reading. */
+  readonly #crowds: Map<string, number>;
   readonly #tail: OutboxTail;
   readonly #signal: AbortSignal | undefined;
   readonly #bell = new Bell();
@@ -55,7 +64,12 @@ class Reader implements TailListener {
   #failures = 0;
 
   constructor(
-    { tail, pages, pace }: { tail: OutboxTail; pages: SharedPages; pace: Pace },
+    {
+      tail,
+      pages,
+      pace,
+      crowds,
+    }: { tail: OutboxTail; pages: SharedPages; pace: Pace; crowds: Map<string, number> },
     query: EventQuery,
     start: string,
   ) {
@@ -64,6 +78,7 @@ class Reader implements TailListener {
     this.#party = JSON.stringify(query.tenants?.toSorted() ?? query.jobId ?? null);
     this.#pages = pages;
     this.#pace = pace;
+    this.#crowds = crowds;
     this.#tail = tail;
     this.#signal = query.signal;
     this.#cursor = start;
@@ -71,7 +86,13 @@ class Reader implements TailListener {
 
   async *batches(): AsyncGenerator<{ events: JobEvent[]; cursor: string }> {
     // The consumer may never ask again after it aborts, so the tail is left at once.
-    const leave = () => this.#leave();
+    let isCounted = true;
+    const leave = () => {
+      if (isCounted) this.#count(-1);
+      isCounted = false;
+      this.#leave();
+    };
+    this.#count(1);
     this.#signal?.addEventListener("abort", leave);
     try {
       while (!this.#signal?.aborted) {
@@ -80,7 +101,8 @@ class Reader implements TailListener {
         const before = this.#cursor;
         const isLive = this.#joinedAt !== undefined && BigInt(before) >= this.#joinedAt;
         const events = isLive ? this.#takeBuffered() : await this.#readPage();
-        if (events.length > 0) await this.#takeTurn(turnMs.batch + events.length * turnMs.event);
+        const eventMs = turnMs.event * crowding(this.#crowds.get(this.#party) ?? 0);
+        if (events.length > 0) await this.#takeTurn(turnMs.batch + events.length * eventMs);
         if (this.#signal?.aborted) return;
         if (this.#cursor !== before) yield { events, cursor: this.#cursor };
         else if (isLive) await this.#bell.wait(idleMs);
@@ -122,6 +144,12 @@ class Reader implements TailListener {
       await this.#bell.wait(retryDelayMs(++this.#failures));
       return [];
     }
+  }
+
+  #count(change: number): void {
+    const streams = (this.#crowds.get(this.#party) ?? 0) + change;
+    if (streams > 0) this.#crowds.set(this.#party, streams);
+    else this.#crowds.delete(this.#party);
   }
 
   async #takeTurn(costMs: number): Promise<void> {

@@ -25,6 +25,12 @@ export interface IntakePosition {
   wanted: readonly Arrival[];
 }
 
+/** How a round chooses among arrivals, and about how many jobs it takes. */
+export interface Intake {
+  random: () => number;
+  most: number;
+}
+
 export const intakeStart: IntakePosition = { cursor: { from: "0", open: [] }, afterTenant: null, wanted: [] };
 
 /** What one read found. */
@@ -65,7 +71,7 @@ const arrivals = statement<
     union all
     (select * from evenkeel.arrivals a where a.xid >= $1::text::xid8 order by a.xid, id limit ${arrivalPage})
   ), totals as materialized (
-    select count(*) < ${arrivalPage} as is_whole, sum(cardinality(job_ids)) <= ${jobsPerRound} as fits from listed
+    select count(*) < ${arrivalPage} as is_whole, sum(cardinality(job_ids)) <= $5::int as fits from listed
   ), taken as materialized (
     select * from listed where $3::text = '{}' and (select is_whole and fits from totals)
     union all
@@ -120,7 +126,7 @@ const inRotation = statement<Arrival>(`
 export async function readArrivals(
   tx: Session,
   position: IntakePosition,
-  random: () => number,
+  { random, most }: Intake,
 ): Promise<Arrived> {
   const { cursor, afterTenant, wanted } = position;
   const [found, rotation] = await Promise.all([
@@ -129,6 +135,7 @@ export async function readArrivals(
       listOf(cursor.open),
       arrayOf(wanted, (arrival) => arrival.tenant),
       arrayOf(wanted, (arrival) => arrival.id),
+      most,
     ]),
     afterTenant === null ? [] : tx.query(inRotation, [afterTenant]),
   ]);
@@ -146,12 +153,12 @@ export async function readArrivals(
     next = {
       cursor: { from: seen.from, open: below },
       afterTenant: null,
-      wanted: chooseArrivals(left, random),
+      wanted: chooseArrivals(left, random, most),
     };
   } else {
     const isFull = new Set(rotation.map((arrival) => arrival.tenant)).size === arrivalPage;
     const last = isFull ? (rotation.at(-1)?.tenant ?? "") : "";
-    next = { cursor, afterTenant: last, wanted: chooseArrivals(rotation.filter(isLeft), random) };
+    next = { cursor, afterTenant: last, wanted: chooseArrivals(rotation.filter(isLeft), random, most) };
   }
   const rows = rowsOf<ArrivedRow>(columns);
   return {

@@ -1,6 +1,6 @@
 import type { Share } from "@evenkeel/core/scheduling";
 import type { Session } from "../../database/database.js";
-import { type Arrived, type IntakePosition, readArrivals } from "./arrivals.js";
+import { type Arrived, type Intake, type IntakePosition, readArrivals } from "./arrivals.js";
 import { type FirstJobs, readFirstJobs } from "./first-jobs.js";
 import { readTimers, type Timers } from "./timers.js";
 
@@ -14,13 +14,13 @@ export interface Survey {
 export async function readSurvey(
   tx: Session,
   position: IntakePosition,
-  random: () => number,
+  intake: Intake,
   jobsAhead: ReadonlyMap<Share, number> = new Map(),
 ): Promise<Survey> {
   // The timers come last, as they read the clock: all that was found has happened by then.
   const [firstJobs, arrived, timers] = await Promise.all([
     readFirstJobs(tx, jobsAhead),
-    readArrivals(tx, position, random),
+    readArrivals(tx, position, intake),
     readTimers(tx),
   ]);
   return { arrived, timers, firstJobs };

@@ -67,7 +67,7 @@ export async function load(
   const workspace = workspaceOf(tx, books, options.journal);
   const { ledger } = workspace;
   addQueues(ledger, queueRows);
-  const due = chooseDue(survey?.timers.tenants ?? [], ledger.nowMs);
+  const due = chooseDue(survey?.timers.tenants ?? [], ledger.nowMs, request.maxIntake);
   const heldIds = held.map(({ jobId }) => jobId);
   const likely = kept ? [] : [...likelyLanes(ledger, credits)];
   const [others] = await Promise.all([
@@ -106,12 +106,12 @@ function trust(tx: OpenTransaction, memory: Memory, request: MergedRequest, book
 
 /** Waits for the lock and a fresh survey. It gives no books if those that were kept are out of date. */
 async function look(tx: OpenTransaction, memory: Memory, request: MergedRequest, kept: Books | undefined) {
-  const { random } = memory.options;
+  const intake = { random: memory.options.random, most: request.maxIntake };
   // Arrivals that were chosen earlier are chosen again, so that a newcomer is among them.
   const from = { ...memory.beginSurvey(), wanted: [] };
   const [state, survey, basics] = await Promise.all([
     takeLock(tx),
-    readSurvey(tx, from, random),
+    readSurvey(tx, from, intake),
     readBasics(tx),
   ]);
   const isConfirmed = memory.confirm(state, basics);
@@ -119,7 +119,7 @@ async function look(tx: OpenTransaction, memory: Memory, request: MergedRequest,
   memory.noteSurvey(from, survey);
   // In a flood, the first reads only list arrivals to choose from.
   for (let reads = 1; reads < 3 && survey.arrived.more && survey.arrived.taken.length === 0; reads++) {
-    survey.arrived = await readArrivals(tx, survey.arrived.next, random);
+    survey.arrived = await readArrivals(tx, survey.arrived.next, intake);
   }
   const books = kept ?? memory.open(state, basics, request.meter);
   books.ledger.nowMs = basics.nowMs;
