@@ -24,6 +24,7 @@ const whoMayCall = new Map([
   ...under(
     "evenkeel.v1.ClientService",
     `Submit GetJob GetJobLog RunJobNow CancelJob RetryJob AwaitJob ReadJobs StreamEvents ListJobs CountJobs CancelJobs RetryJobs
+     ListKeys GetKey SetKey PauseKey ResumeKey
      GetTenant ListTenants SetSchedule GetSchedule ListSchedules DeleteSchedule`,
     ["admin", "client"],
   ),

@@ -15,7 +15,7 @@ import type {
 
 /** Every method rejects with an `EvenkeelError`. */
 export interface Client
-  extends Pick<Service, "logs" | "jobs" | "tenants" | "tiers" | "queues" | "jobTypes" | "sinks"> {
+  extends Pick<Service, "logs" | "jobs" | "tenants" | "tiers" | "queues" | "jobTypes" | "keys" | "sinks"> {
   /** `job` is a definition, or a plain name, which checks nothing of the input but that it is JSON. */
   submit<Job extends JobOrName>(
     job: Job,

@@ -1,5 +1,5 @@
 import type { ProcessStatus, SubmitResult, Transaction } from "@evenkeel/core";
-import { jobTypeService } from "@evenkeel/core/internal";
+import { jobTypeService, keyService } from "@evenkeel/core/internal";
 import { checkOptions, defaultLogger } from "@evenkeel/core/kit";
 import { Activity } from "./activity.js";
 import type { Client, SubmitOptions } from "./client.js";
@@ -59,6 +59,14 @@ export function createClient(options: ClientOptions): Client {
     jobTypes: activity.calls(
       service.jobTypes ?? jobTypeService(undefined, "service"),
       "list",
+      "pause",
+      "resume",
+    ),
+    keys: activity.calls(
+      service.keys ?? keyService(undefined, "service"),
+      "list",
+      "get",
+      "set",
       "pause",
       "resume",
     ),

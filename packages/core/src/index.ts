@@ -57,7 +57,16 @@ export type {
   RoundStore,
   Verdict,
 } from "./ports/rounds.js";
-export type { EventOptions, EventStream, JobRequest, ScheduleRequest, Service } from "./ports/service.js";
+export type {
+  EventOptions,
+  EventStream,
+  JobRequest,
+  KeyFilter,
+  KeyOptions,
+  KeySettings,
+  ScheduleRequest,
+  Service,
+} from "./ports/service.js";
 export type { Sink, SinkSpan } from "./ports/sink.js";
 export type { NewNotification, StepAnswer, StepStore } from "./ports/steps.js";
 export type {

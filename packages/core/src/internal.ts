@@ -3,6 +3,14 @@
 export { gather, later } from "./background/gather.js";
 export { Pace } from "./background/pace.js";
 export { checkLogOptions } from "./checks/filter.js";
+export {
+  checkKeyListing,
+  checkKeySettings,
+  checkNamedKey,
+  keyKinds,
+  keyScopes,
+  type NamedKey,
+} from "./checks/keys.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
@@ -43,6 +51,7 @@ export { type LineNeed, Seats } from "./scheduling/planner/seats.js";
 export { Bell } from "./service/events/bell.js";
 export { onceEach } from "./service/events/once-each.js";
 export { jobTypeService } from "./service/job-types.js";
+export { keyService } from "./service/keys.js";
 export { noSuchJob } from "./service/not-found.js";
 export { indexDefinitions, withDefinitions } from "./service/with-definitions.js";
 export { fromStored, toStored } from "./settings/forms.js";

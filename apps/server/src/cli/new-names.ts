@@ -62,17 +62,18 @@ async function isInUse(
   return false;
 }
 
-/** Nothing lists the keys in use, and a file that is sent again needs the very same ones, so these only get a warning. */
+/** An idle key is not listed, and a file that is sent again needs the very same ones, so these only get a warning. */
 export function keyWarning({
   idempotencyKey,
   queueingLock,
   lock,
   concurrency,
+  rateLimits,
 }: JobOptions): string | undefined {
-  const keys = [idempotencyKey, queueingLock, lock, concurrency]
+  const keys = [idempotencyKey, queueingLock, lock, concurrency, rateLimits]
     .flat()
-    .map((option) => (typeof option === "object" ? option.key : option));
-  const key = keys.find((each) => each !== undefined && hasInvisibleEdge(each));
+    .map((option) => (typeof option === "object" ? option?.key : option));
+  const key = keys.find((each) => typeof each === "string" && hasInvisibleEdge(each));
   return (
     key &&
     `The key ${show(key)} starts or ends with a space or an invisible character, so it does not match the key without it.`

@@ -4,6 +4,7 @@ import { addDatabaseCommands } from "../commands/database.js";
 import { addDemoCommand } from "../commands/demo.js";
 import { addJobTypeCommands } from "../commands/job-types.js";
 import { addJobCommands } from "../commands/jobs.js";
+import { addKeyCommands } from "../commands/keys.js";
 import { addQueueCommands } from "../commands/queues.js";
 import { addScheduleCommands } from "../commands/schedules.js";
 import { addServeCommand } from "../commands/serve.js";
@@ -41,6 +42,7 @@ function createProgram(): Command {
   addTenantCommands(program);
   addQueueCommands(program);
   addJobTypeCommands(program);
+  addKeyCommands(program);
   addScheduleCommands(program);
   return program;
 }

@@ -124,6 +124,23 @@ export const Schedule = z.object({
   lastJobId: text.nullable(),
 });
 
+export const Key = z.object({
+  key: text,
+  kind: z.enum(["rate", "concurrency", "lock"]),
+  scope: z.enum(["tenant", "global"]),
+  tenant: text.nullable(),
+  limit: z.int().nullable().describe("The override, or else the limit that its jobs last gave it."),
+  per: ms.nullable(),
+  overridden: z.boolean(),
+  paused: z.boolean(),
+  throttledUntil: Instant.nullable(),
+  used: z.number().describe("The running jobs that hold it, or the units in a rate limit's window."),
+  waiting: z.int(),
+  tenants: z
+    .array(z.object({ tenant: text, weight: z.number(), used: z.number(), waiting: z.int() }))
+    .describe("Up to 100, those with the most use first."),
+});
+
 export const Process = z.object({
   id: text,
   kind: z.enum(["dispatcher", "worker"]),

@@ -13,6 +13,7 @@ import { readQuery } from "./query.js";
 import type { Route } from "./route.js";
 import { type EventTimings, eventRoute } from "./routes/events.js";
 import { jobRoutes } from "./routes/jobs.js";
+import { keyRoutes } from "./routes/keys.js";
 import { type Monitoring, monitoringRoutes } from "./routes/monitoring.js";
 import { operationRoutes } from "./routes/operations.js";
 import { scheduleRoutes } from "./routes/schedules.js";
@@ -34,6 +35,7 @@ export function createHttpServer(options: HttpOptions): { app: FastifyInstance; 
       ...jobRoutes,
       ...tenantRoutes,
       ...scheduleRoutes,
+      ...keyRoutes,
       ...operationRoutes(options.insight),
       eventRoute(options.eventTimings),
       ...monitoringRoutes(options),

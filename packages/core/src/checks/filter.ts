@@ -65,7 +65,7 @@ export function checkLogOptions(options: unknown = {}): { after?: string } {
   return after === undefined ? {} : { after: checkName(after, "after") };
 }
 
-function checkPage({ after, limit = 100 }: { after?: unknown; limit?: unknown }): StorePage {
+export function checkPage({ after, limit = 100 }: { after?: unknown; limit?: unknown }): StorePage {
   const page: StorePage = { limit: checkInteger(limit, "limit", 1, limits.pageSize) };
   if (after === undefined) return page;
   // A cursor may hold several names, so it has no name's limit.

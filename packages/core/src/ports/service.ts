@@ -3,11 +3,12 @@ import type { JobEvent } from "../jobs/event.js";
 import type { BulkOptions, BulkResult, JobFilter, JobPage, Page } from "../jobs/filter.js";
 import type { JobLog } from "../jobs/log.js";
 import type { SubmitResult, TraceContext } from "../jobs/new-job.js";
-import type { JobOptions } from "../jobs/options.js";
+import type { JobOptions, KeyScope } from "../jobs/options.js";
 import type { Schedule, ScheduleJobOptions, ScheduleTiming } from "../jobs/schedule.js";
 import type { JobStatus } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { JobType } from "./job-types.js";
+import type { KeyKind, KeyStatus } from "./keys.js";
 import type { ProcessStatus, SinkStatus, Transaction } from "./store.js";
 
 /**
@@ -61,6 +62,16 @@ export interface Service {
     pause(name: string): Promise<JobType>;
     resume(name: string): Promise<JobType>;
   };
+  keys: {
+    /** The rate limits, concurrency keys and locks that are in use. */
+    list(filter?: KeyFilter): Promise<{ keys: KeyStatus[]; next: string | null }>;
+    get(key: string, options?: KeyOptions): Promise<KeyStatus>;
+    /** Overrides the limit that the key's jobs give it, also in those that wait. */
+    set(key: string, settings: KeySettings): Promise<KeyStatus>;
+    /** Starts no more jobs that have the key. Running jobs finish, and submits go on. */
+    pause(key: string, options?: KeyOptions): Promise<KeyStatus>;
+    resume(key: string, options?: KeyOptions): Promise<KeyStatus>;
+  };
   schedules: {
     set(schedule: ScheduleRequest, options?: { from?: Date | string }): Promise<Schedule>;
     get(tenant: string, key: string, options?: { from?: Date | string }): Promise<Schedule>;
@@ -71,6 +82,31 @@ export interface Service {
   };
   processes: { list(): Promise<ProcessStatus[]> };
   sinks: { list(): Promise<SinkStatus[]> };
+}
+
+export interface KeyFilter extends Page {
+  /** Only these tenants' own keys. */
+  tenant?: string | readonly string[];
+  scope?: KeyScope;
+  kind?: KeyKind;
+  key?: string;
+}
+
+/** Which key of a name is meant. */
+export interface KeyOptions {
+  /** Whose own key it is. Without it, the key is global. */
+  tenant?: string | null;
+  /** It follows from `tenant`, and must agree with it. */
+  scope?: KeyScope;
+  /** Needed when the key is not in use, or is in use as several kinds. */
+  kind?: KeyKind;
+}
+
+export interface KeySettings extends KeyOptions {
+  /** Null removes the override. */
+  limit: number | null;
+  /** For a rate limit. Default: each job's own. */
+  per?: Duration;
 }
 
 export interface JobRequest extends JobOptions {

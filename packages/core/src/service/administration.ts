@@ -5,11 +5,12 @@ import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import { checkTenantSettings, checkTierSettings } from "../settings/tenant-settings.js";
 import { jobTypeService } from "./job-types.js";
+import { keyService } from "./keys.js";
 import { noSuchTenant } from "./not-found.js";
 
 export function administration(
   store: Store,
-): Pick<Service, "tenants" | "tiers" | "queues" | "jobTypes" | "processes" | "sinks"> {
+): Pick<Service, "tenants" | "tiers" | "queues" | "jobTypes" | "keys" | "processes" | "sinks"> {
   return {
     tenants: {
       async get(id) {
@@ -41,6 +42,7 @@ export function administration(
       resume: async (name) => store.queues.setPaused(checkName(name, "name"), false),
     },
     jobTypes: jobTypeService(store.jobTypes, "store"),
+    keys: keyService(store.keys, "store"),
     processes: { list: () => store.processes.list() },
     sinks: { list: () => store.sinks.list() },
   };

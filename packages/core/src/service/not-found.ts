@@ -16,3 +16,11 @@ export function noSuchSchedule(tenant: string, key: string): EvenkeelError {
   const message = `Tenant ${show(tenant)} has no schedule ${show(key)}.`;
   return new EvenkeelError("not_found", message, { field: "key" });
 }
+
+export function noSuchKey({ key, tenant }: { key: string; tenant: string | null }): EvenkeelError {
+  const message =
+    tenant === null
+      ? `No global key ${show(key)} is in use. For a tenant's own key, give the tenant.`
+      : `Tenant ${show(tenant)} has no key ${show(key)} in use.`;
+  return new EvenkeelError("not_found", message, { field: "key" });
+}

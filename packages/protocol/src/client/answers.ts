@@ -5,6 +5,7 @@ import { decodeLimitChanges, encodeProcess, encodeSink, encodeTenant, encodeTier
 import type { RequestOf, ResponseOf, UnaryCall } from "./definition.js";
 import { present, required, unlessEmpty } from "./fields.js";
 import { decodeFilter, encodeEvent, encodeJob } from "./job-codec.js";
+import { keyAnswers } from "./key-calls.js";
 import { encodeLog } from "./log-codec.js";
 import { decodeSpec, encodeSchedule } from "./spec-codec.js";
 
@@ -59,6 +60,8 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   listJobTypes: async (service) => ({ jobTypes: await service.jobTypes.list() }),
   pauseJobType: (service, { name }) => service.jobTypes.pause(name),
   resumeJobType: (service, { name }) => service.jobTypes.resume(name),
+
+  ...keyAnswers,
 
   async setSchedule(service, { job, from, ...timing }) {
     const schedule = { ...decodeSpec(required(job, "job")), ...present(timing) } as ScheduleRequest;

@@ -20,6 +20,7 @@ import { Connection, type ConnectionOptions } from "./connection.js";
 import { dateAt } from "./fields.js";
 import { decodeJob, encodeFilter } from "./job-codec.js";
 import { JobReader } from "./job-reader.js";
+import { remoteKeys } from "./key-calls.js";
 import { decodeLog } from "./log-codec.js";
 import { remoteEvents, remoteSettled } from "./remote-waits.js";
 import { decodeSchedule, encodeRequest } from "./spec-codec.js";
@@ -57,6 +58,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
     events: (eventOptions) => remoteEvents(connection, eventOptions),
     jobs: remoteJobs(call),
     tenants: remoteTenants(call),
+    keys: remoteKeys(call),
     schedules: remoteSchedules(call),
     tiers: {
       list: async () => (await call("listTiers", {}, "read")).tiers.map(decodeTier),

@@ -52,6 +52,17 @@ export function restrictService(service: Service, grant: Grant): Service {
       pause: adminOnly("pause job types"),
       resume: adminOnly("resume job types"),
     },
+    keys: {
+      list: forClients<Service["keys"]["list"]>("read keys", (filter) => own.keys.list(filter)),
+      get: forClients<Service["keys"]["get"]>("read keys", (key, options) => own.keys.get(key, options)),
+      set: forClients<Service["keys"]["set"]>("change keys", (key, settings) => own.keys.set(key, settings)),
+      pause: forClients<Service["keys"]["pause"]>("pause keys", (key, options) =>
+        own.keys.pause(key, options),
+      ),
+      resume: forClients<Service["keys"]["resume"]>("resume keys", (key, options) =>
+        own.keys.resume(key, options),
+      ),
+    },
     schedules: {
       set: forClients("set schedules", own.schedules.set.bind(own.schedules)),
       get: forClients("read schedules", own.schedules.get.bind(own.schedules)),

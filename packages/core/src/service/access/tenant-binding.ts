@@ -8,6 +8,7 @@ import { isRequestId } from "../../jobs/request-id.js";
 import type { JobStatus } from "../../jobs/status.js";
 import type { JobRequest, Service } from "../../ports/service.js";
 import { noSuchJob, noSuchSchedule, noSuchTenant } from "../not-found.js";
+import { boundKeys } from "./bound-keys.js";
 import { hideHolders, hideHoldersInStream } from "./lock-holders.js";
 
 const keyedOptions = ["lock", "concurrency", "rateLimits"] as const;
@@ -106,6 +107,7 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
         return ids.length > 0 ? service.tenants.list({ ...page, ids }) : { tenants: [], next: null };
       },
     },
+    keys: boundKeys(service, tenants),
     schedules: {
       async set(schedule, options) {
         admit(schedule);

@@ -459,6 +459,72 @@ export interface ListJobTypesResponse {
   jobTypes: JobType[];
 }
 
+export interface KeyRef {
+  key: string;
+  /** Whose own key it is. Without it, the key is global. */
+  tenant?:
+    | string
+    | undefined;
+  /** "rate", "concurrency" or "lock". Needed when the key is not in use, or is in use as several kinds. */
+  kind?: string | undefined;
+}
+
+export interface Key {
+  key: string;
+  /** Absent for a global key. */
+  tenant?: string | undefined;
+  kind: string;
+  /** The override, or else the limit that its jobs last gave it. */
+  limit?: number | undefined;
+  perMs?: number | undefined;
+  overridden: boolean;
+  paused: boolean;
+  throttledUntil:
+    | Date
+    | undefined;
+  /** The running jobs that hold it, or the units in a rate limit's window. */
+  used: number;
+  waiting: number;
+  /** Up to 100, those with the most use first. */
+  tenants: Key_Part[];
+}
+
+export interface Key_Part {
+  tenant: string;
+  weight: number;
+  used: number;
+  waiting: number;
+}
+
+export interface ListKeysRequest {
+  page:
+    | Page
+    | undefined;
+  /** Only these tenants' own keys. */
+  tenants: string[];
+  /** "tenant" or "global". */
+  scope?: string | undefined;
+  kind?: string | undefined;
+  key?: string | undefined;
+}
+
+export interface ListKeysResponse {
+  keys: Key[];
+  next?: string | undefined;
+}
+
+export interface SetKeyRequest {
+  ref:
+    | KeyRef
+    | undefined;
+  /** Without it, the override is removed. */
+  limit?:
+    | number
+    | undefined;
+  /** For a rate limit. Default: each job's own. */
+  perMs?: number | undefined;
+}
+
 export interface SetScheduleRequest {
   /** Unique within the job's tenant. */
   key: string;
@@ -4691,6 +4757,536 @@ export const ListJobTypesResponse: MessageFns<ListJobTypesResponse> = {
   },
 };
 
+function createBaseKeyRef(): KeyRef {
+  return { key: "", tenant: undefined, kind: undefined };
+}
+
+export const KeyRef: MessageFns<KeyRef> = {
+  encode(message: KeyRef, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.tenant !== undefined) {
+      writer.uint32(18).string(message.tenant);
+    }
+    if (message.kind !== undefined) {
+      writer.uint32(26).string(message.kind);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): KeyRef {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseKeyRef();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.tenant = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseKey(): Key {
+  return {
+    key: "",
+    tenant: undefined,
+    kind: "",
+    limit: undefined,
+    perMs: undefined,
+    overridden: false,
+    paused: false,
+    throttledUntil: undefined,
+    used: 0,
+    waiting: 0,
+    tenants: [],
+  };
+}
+
+export const Key: MessageFns<Key> = {
+  encode(message: Key, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.tenant !== undefined) {
+      writer.uint32(18).string(message.tenant);
+    }
+    if (message.kind !== "") {
+      writer.uint32(26).string(message.kind);
+    }
+    if (message.limit !== undefined) {
+      writer.uint32(32).uint32(message.limit);
+    }
+    if (message.perMs !== undefined) {
+      writer.uint32(41).double(message.perMs);
+    }
+    if (message.overridden !== false) {
+      writer.uint32(48).bool(message.overridden);
+    }
+    if (message.paused !== false) {
+      writer.uint32(56).bool(message.paused);
+    }
+    if (message.throttledUntil !== undefined) {
+      Timestamp.encode(toTimestamp(message.throttledUntil), writer.uint32(66).fork()).join();
+    }
+    if (message.used !== 0) {
+      writer.uint32(73).double(message.used);
+    }
+    if (message.waiting !== 0) {
+      writer.uint32(80).uint64(message.waiting);
+    }
+    for (const v of message.tenants) {
+      Key_Part.encode(v!, writer.uint32(90).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Key {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseKey();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.tenant = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.limit = reader.uint32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 41) {
+              break;
+            }
+
+            message.perMs = reader.double();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.overridden = reader.bool();
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.paused = reader.bool();
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.throttledUntil = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 9: {
+            if (tag !== 73) {
+              break;
+            }
+
+            message.used = reader.double();
+            continue;
+          }
+          case 10: {
+            if (tag !== 80) {
+              break;
+            }
+
+            message.waiting = longToNumber(reader.uint64());
+            continue;
+          }
+          case 11: {
+            if (tag !== 90) {
+              break;
+            }
+
+            message.tenants.push(Key_Part.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseKey_Part(): Key_Part {
+  return { tenant: "", weight: 0, used: 0, waiting: 0 };
+}
+
+export const Key_Part: MessageFns<Key_Part> = {
+  encode(message: Key_Part, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.tenant !== "") {
+      writer.uint32(10).string(message.tenant);
+    }
+    if (message.weight !== 0) {
+      writer.uint32(17).double(message.weight);
+    }
+    if (message.used !== 0) {
+      writer.uint32(25).double(message.used);
+    }
+    if (message.waiting !== 0) {
+      writer.uint32(32).uint64(message.waiting);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Key_Part {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseKey_Part();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.tenant = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.weight = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.used = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.waiting = longToNumber(reader.uint64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListKeysRequest(): ListKeysRequest {
+  return { page: undefined, tenants: [], scope: undefined, kind: undefined, key: undefined };
+}
+
+export const ListKeysRequest: MessageFns<ListKeysRequest> = {
+  encode(message: ListKeysRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.page !== undefined) {
+      Page.encode(message.page, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.tenants) {
+      writer.uint32(18).string(v!);
+    }
+    if (message.scope !== undefined) {
+      writer.uint32(26).string(message.scope);
+    }
+    if (message.kind !== undefined) {
+      writer.uint32(34).string(message.kind);
+    }
+    if (message.key !== undefined) {
+      writer.uint32(42).string(message.key);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListKeysRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListKeysRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.page = Page.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.tenants.push(reader.string());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.scope = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListKeysResponse(): ListKeysResponse {
+  return { keys: [], next: undefined };
+}
+
+export const ListKeysResponse: MessageFns<ListKeysResponse> = {
+  encode(message: ListKeysResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.keys) {
+      Key.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.next !== undefined) {
+      writer.uint32(18).string(message.next);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListKeysResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListKeysResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.keys.push(Key.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.next = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSetKeyRequest(): SetKeyRequest {
+  return { ref: undefined, limit: undefined, perMs: undefined };
+}
+
+export const SetKeyRequest: MessageFns<SetKeyRequest> = {
+  encode(message: SetKeyRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.ref !== undefined) {
+      KeyRef.encode(message.ref, writer.uint32(10).fork()).join();
+    }
+    if (message.limit !== undefined) {
+      writer.uint32(16).uint32(message.limit);
+    }
+    if (message.perMs !== undefined) {
+      writer.uint32(25).double(message.perMs);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetKeyRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetKeyRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.ref = KeyRef.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.limit = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.perMs = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseSetScheduleRequest(): SetScheduleRequest {
   return {
     key: "",
@@ -5816,6 +6412,53 @@ export const ClientServiceService = {
     responseSerialize: (value: JobType): Buffer => Buffer.from(JobType.encode(value).finish()),
     responseDeserialize: (value: Buffer): JobType => JobType.decode(value),
   },
+  /** The rate limits, concurrency keys and locks that are in use. */
+  listKeys: {
+    path: "/evenkeel.v1.ClientService/ListKeys" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListKeysRequest): Buffer => Buffer.from(ListKeysRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListKeysRequest => ListKeysRequest.decode(value),
+    responseSerialize: (value: ListKeysResponse): Buffer => Buffer.from(ListKeysResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListKeysResponse => ListKeysResponse.decode(value),
+  },
+  getKey: {
+    path: "/evenkeel.v1.ClientService/GetKey" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: KeyRef): Buffer => Buffer.from(KeyRef.encode(value).finish()),
+    requestDeserialize: (value: Buffer): KeyRef => KeyRef.decode(value),
+    responseSerialize: (value: Key): Buffer => Buffer.from(Key.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Key => Key.decode(value),
+  },
+  /** Overrides the limit that the key's jobs give it. */
+  setKey: {
+    path: "/evenkeel.v1.ClientService/SetKey" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SetKeyRequest): Buffer => Buffer.from(SetKeyRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SetKeyRequest => SetKeyRequest.decode(value),
+    responseSerialize: (value: Key): Buffer => Buffer.from(Key.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Key => Key.decode(value),
+  },
+  pauseKey: {
+    path: "/evenkeel.v1.ClientService/PauseKey" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: KeyRef): Buffer => Buffer.from(KeyRef.encode(value).finish()),
+    requestDeserialize: (value: Buffer): KeyRef => KeyRef.decode(value),
+    responseSerialize: (value: Key): Buffer => Buffer.from(Key.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Key => Key.decode(value),
+  },
+  resumeKey: {
+    path: "/evenkeel.v1.ClientService/ResumeKey" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: KeyRef): Buffer => Buffer.from(KeyRef.encode(value).finish()),
+    requestDeserialize: (value: Buffer): KeyRef => KeyRef.decode(value),
+    responseSerialize: (value: Key): Buffer => Buffer.from(Key.encode(value).finish()),
+    responseDeserialize: (value: Buffer): Key => Key.decode(value),
+  },
   setSchedule: {
     path: "/evenkeel.v1.ClientService/SetSchedule" as const,
     requestStream: false as const,
@@ -5912,6 +6555,13 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   listJobTypes: handleUnaryCall<Nothing, ListJobTypesResponse>;
   pauseJobType: handleUnaryCall<JobTypeRef, JobType>;
   resumeJobType: handleUnaryCall<JobTypeRef, JobType>;
+  /** The rate limits, concurrency keys and locks that are in use. */
+  listKeys: handleUnaryCall<ListKeysRequest, ListKeysResponse>;
+  getKey: handleUnaryCall<KeyRef, Key>;
+  /** Overrides the limit that the key's jobs give it. */
+  setKey: handleUnaryCall<SetKeyRequest, Key>;
+  pauseKey: handleUnaryCall<KeyRef, Key>;
+  resumeKey: handleUnaryCall<KeyRef, Key>;
   setSchedule: handleUnaryCall<SetScheduleRequest, Schedule>;
   getSchedule: handleUnaryCall<GetScheduleRequest, Schedule>;
   listSchedules: handleUnaryCall<ListSchedulesRequest, ListSchedulesResponse>;
