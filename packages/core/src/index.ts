@@ -2,7 +2,7 @@ export type { Duration } from "./checks/duration.js";
 export { defineJob, type JobDefaults, type JobDefinition } from "./definitions/define-job.js";
 export type { StandardSchema } from "./definitions/schema.js";
 export { type ErrorCode, EvenkeelError } from "./errors.js";
-export type { Assignment, AttemptRef, AttemptUsage, Outcome } from "./jobs/attempt.js";
+export type { Assignment, AttemptRef, AttemptUsage, JobKeys, Outcome, SpentUnits } from "./jobs/attempt.js";
 export type { AttemptEnd, JobEvent } from "./jobs/event.js";
 export type { BulkOptions, BulkResult, JobFilter, JobPage, JobQuery, Page } from "./jobs/filter.js";
 export type { JobLog, LogChunk, LogLevel, LogLine, NewLogLine } from "./jobs/log.js";

@@ -14,6 +14,7 @@ export {
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
+export { keyNamesOf } from "./jobs/key-names.js";
 export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { concurrencyOf } from "./jobs/new-job.js";
 export { stepKinds } from "./jobs/steps.js";

@@ -1,8 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { type Assignment, type LogLine, limits, type Size } from "@evenkeel/core";
+import {
+  type Assignment,
+  type JobKeys,
+  type JobOptions,
+  type LogLine,
+  limits,
+  type Size,
+} from "@evenkeel/core";
+import { defaultsBeside, keyNamesOf } from "@evenkeel/core/internal";
 import {
   checkChoice,
   checkInteger,
+  checkJobRequests,
   checkName,
   checkOptions,
   invalid,
@@ -30,12 +39,17 @@ export async function runJob<Input, Parsed, Output>(
   if (signal !== undefined && !(signal instanceof AbortSignal))
     throw invalid("signal", "an AbortSignal", signal);
   const progress: unknown[] = [];
+  const seen: Pick<JobRun, "progress" | "spent"> = { progress };
   let thrown: { error: unknown } | undefined;
-  const outcome = await runHandler(handler, assignmentOf(handler, input, options), {
+  const job = { ...assignmentOf(handler, input, options), keys: await keysOf(handler, input, options) };
+  const outcome = await runHandler(handler, job, {
     signal,
     middleware,
     onLog,
     onProgress: (value) => progress.push(value),
+    onSpent(spent) {
+      seen.spent = Object.fromEntries(spent.map(({ key, units }) => [key, units]));
+    },
     onError(error) {
       thrown = { error };
     },
@@ -44,20 +58,22 @@ export async function runJob<Input, Parsed, Output>(
   switch (outcome.type) {
     case "succeeded": {
       const { output = "null", outputOmitted: reason } = outcome;
-      return { outcome: "succeeded", output: JSON.parse(output), ...(reason && { reason }), progress };
+      return { outcome: "succeeded", output: JSON.parse(output), ...(reason && { reason }), ...seen };
     }
-    case "snoozed":
-      return { outcome: "snoozed", delayMs: outcome.delayMs, progress };
+    case "snoozed": {
+      const { delayMs, throttledKey } = outcome;
+      return { outcome: "snoozed", delayMs, ...(throttledKey && { throttledKey }), ...seen };
+    }
     case "discarded":
-      return { outcome: "discarded", reason: outcome.message, progress };
+      return { outcome: "discarded", reason: outcome.message, ...seen };
     default: {
-      return { outcome: "failed", ...(thrown ?? { error: new Error(outcome.type) }), progress };
+      return { outcome: "failed", ...(thrown ?? { error: new Error(outcome.type) }), ...seen };
     }
   }
 }
 
-/** What the handler sees as `job`. Queue, size and `maxAttempts` default to the job's own. */
-export interface RunJobOptions {
+/** What the handler sees as `job`. Queue, size, keys and `maxAttempts` default to the job's own. */
+export interface RunJobOptions extends Pick<JobOptions, "rateLimits" | "concurrency"> {
   id?: string;
   /** Default: "test". */
   tenant?: string;
@@ -78,17 +94,20 @@ export interface RunJobOptions {
 /** `progress` has every value that the handler reported, in order. */
 export type JobRun<Output = unknown> = {
   progress: unknown[];
+  /** By key, once the handler has called `job.spent`. */
+  spent?: Record<string, number>;
 } /** `reason` says why the output is null, when the handler returned something that cannot be stored. */ & (
   | { outcome: "succeeded"; output: Output; reason?: string }
   /** `error` is the very value that was thrown. */
   | { outcome: "failed"; error: unknown }
-  | { outcome: "snoozed"; delayMs: number }
+  /** `throttledKey` is there after `job.throttle`. */
+  | { outcome: "snoozed"; delayMs: number; throttledKey?: string }
   | { outcome: "discarded"; reason: string }
 );
 
 const optionNames = [
   ...["id", "tenant", "queue", "size", "attempt", "failures", "maxAttempts", "scheduledFor", "signal"],
-  ...["middleware", "onLog"],
+  ...["middleware", "onLog", "rateLimits", "concurrency"],
 ];
 
 function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOptions): Assignment {
@@ -113,4 +132,20 @@ function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOp
     timeoutMs: Number.POSITIVE_INFINITY,
     scheduledForMs: parseInstant(options.scheduledFor ?? new Date(), "scheduledFor"),
   };
+}
+
+async function keysOf(
+  { definition }: Handler,
+  input: unknown,
+  options: RunJobOptions,
+): Promise<JobKeys | undefined> {
+  const { rateLimits, concurrency } = options;
+  checkJobRequests([{ name: definition.name, tenant: "test", rateLimits, concurrency }]);
+  const hasKeys = definition.defaults.rateLimits ?? definition.defaults.concurrency;
+  // An input that yields no keys is bad in a way that the run itself shows, as a result.
+  const own: JobOptions = hasKeys ? await defaultsBeside(definition, input, {}).catch(() => ({})) : {};
+  return keyNamesOf({
+    rateLimits: rateLimits ?? own.rateLimits,
+    concurrency: concurrency ?? own.concurrency,
+  });
 }

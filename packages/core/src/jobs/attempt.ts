@@ -24,6 +24,19 @@ export interface Assignment extends AttemptRef {
   /** The store's clock at the assignment. */
   nowMs?: number;
   trace?: TraceContext;
+  /** Absent for a job that has neither kind. */
+  keys?: JobKeys;
+}
+
+/** The names of a job's `rateLimits` and `concurrency` keys, which its handler may throttle or correct. */
+export interface JobKeys {
+  rate: string[];
+  concurrency: string[];
+}
+
+export interface SpentUnits {
+  key: string;
+  units: number;
 }
 
 /** How a worker says that an attempt ended. */
@@ -60,5 +73,5 @@ export interface AttemptUsage extends AttemptRef {
   /** JSON text. Absent when it has not changed. */
   progress?: string;
   /** The attempt's real units so far, in place of its estimates, for those of its rate limits that it has named. */
-  spent?: readonly { key: string; units: number }[];
+  spent?: readonly SpentUnits[];
 }

@@ -6,6 +6,7 @@ import {
   limits,
   type Outcome,
   type Report,
+  type SpentUnits,
 } from "@evenkeel/core";
 import { bytesOfChunk, logLevels } from "@evenkeel/core/internal";
 import { checkChoice, checkInteger, checkName, checkNumber, invalid, sizes } from "@evenkeel/core/kit";
@@ -83,6 +84,8 @@ export function checkReport(
   const cpuMs = usage.cpuMs === undefined ? undefined : checkNumber(usage.cpuMs, "cpuMs", 0, maxCpuMs);
   // A bad output or progress is the job's own doing: the store fails that attempt, or drops the value.
   if (outcome) checkChoice(outcome.type, "outcome", outcomeTypes);
+  if (outcome?.type === "snoozed" && outcome.throttledKey !== undefined)
+    checkName(outcome.throttledKey, "throttledKey");
   return {
     workerId,
     jobId,
@@ -90,9 +93,18 @@ export function checkReport(
     slotMs,
     cpuMs,
     progress: usage.progress,
+    spent: usage.spent && checkSpent(usage.spent),
     outcome,
     hasEnded: usage.hasEnded,
   };
+}
+
+function checkSpent(spent: readonly SpentUnits[]): SpentUnits[] {
+  checkInteger(spent.length, "The keys in spent", 0, limits.keysPerJob);
+  return spent.map(({ key, units }) => ({
+    key: checkName(key, "spent.key"),
+    units: checkNumber(units, "spent.units", 0, limits.count),
+  }));
 }
 
 export function checkLogChunk(message: LogChunk): LogChunk {

@@ -19,9 +19,12 @@ function textBytes(message: DownMessage): number {
   if (message.type === "cancel") return bytesOf(message.jobId);
   if (message.type === "reject") return bytesOf(message.message) + bytesOf(message.stale?.jobId);
   if (message.type !== "assign") return 0;
-  const { jobId, name, tenant, queue, input, trace } = message.job;
+  const { jobId, name, tenant, queue, input, trace, keys } = message.job;
   const traceBytes = trace ? 2 * bytesOf(JSON.stringify(trace)) : 0;
-  return bytesOf(jobId) + bytesOf(name) + bytesOf(tenant) + bytesOf(queue) + bytesOf(input) + traceBytes;
+  const keyBytes = keys ? bytesOf(JSON.stringify(keys)) : 0;
+  return (
+    bytesOf(jobId) + bytesOf(name) + bytesOf(tenant) + bytesOf(queue) + bytesOf(input) + traceBytes + keyBytes
+  );
 }
 
 const noTrace = {};
@@ -46,6 +49,7 @@ function toWire(message: DownMessage): wire.DownMessage {
         timeoutMs: job.timeoutMs,
         scheduledForMs: job.scheduledForMs,
         trace: job.trace ?? noTrace,
+        keys: job.keys,
         prefetched,
       };
       return { assign };
@@ -83,6 +87,7 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
       timeoutMs: assign.timeoutMs,
       scheduledForMs: assign.scheduledForMs,
       trace: Object.keys(assign.trace).length > 0 ? assign.trace : undefined,
+      keys: assign.keys,
     };
     return {
       type: "assign",

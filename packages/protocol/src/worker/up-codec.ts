@@ -43,12 +43,16 @@ function textBytes(message: UpMessage): number {
   if (message.type === "part") return bytesOf(message.jobId) + message.data.length;
   if (message.type === "log") return bytesOf(message.jobId) + bytesOfChunk(message);
   if (message.type === "started") return bytesOf(message.jobId);
-  const usageBytes = bytesOf(message.jobId) + bytesOf(message.progress);
+  const usageBytes =
+    bytesOf(message.jobId) +
+    bytesOf(message.progress) +
+    bytesOf(message.spent && JSON.stringify(message.spent));
   if (message.type === "heartbeat") return usageBytes;
   const { outcome } = message;
   if (outcome.type === "succeeded")
     return usageBytes + bytesOf(outcome.output) + bytesOf(outcome.outputOmitted);
   if (outcome.type === "discarded") return usageBytes + bytesOf(outcome.message);
+  if (outcome.type === "snoozed") return usageBytes + bytesOf(outcome.throttledKey);
   if (outcome.type !== "failed") return usageBytes;
   return usageBytes + bytesOf(outcome.name) + bytesOf(outcome.message) + bytesOf(outcome.stack);
 }
@@ -81,8 +85,16 @@ function toWire(message: UpMessage): wire.UpMessage {
 }
 
 function usageToWire(usage: AttemptUsage, hasEnded?: boolean): wire.AttemptUsage {
-  const { jobId, attempt, slotMs, cpuMs, progress } = usage;
-  return { jobId, attempt, slotMs, cpuMs, progressJson: progress, hasEnded };
+  const { jobId, attempt, slotMs, cpuMs, progress, spent } = usage;
+  return {
+    jobId,
+    attempt,
+    slotMs,
+    cpuMs,
+    progressJson: progress,
+    hasEnded,
+    spent: spent && { keys: [...spent] },
+  };
 }
 
 const wireKinds: Record<ErrorKind, wire.FailureKind> = {
@@ -121,11 +133,30 @@ function fromWire(message: wire.UpMessage): UpMessage | undefined {
     if (!finished.usage) throw missing("usage");
     const { jobId, attempt, slotMs, cpuMs, progressJson: progress } = finished.usage;
     const [outcome, hasParts] = [outcomeOf(finished), finished.succeeded?.hasParts];
-    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, outcome, hasParts };
+    return {
+      type: "finished",
+      jobId,
+      attempt,
+      slotMs,
+      cpuMs,
+      progress,
+      spent: finished.usage.spent?.keys,
+      outcome,
+      hasParts,
+    };
   }
   if (heartbeat) {
     const { jobId, attempt, slotMs, cpuMs, progressJson: progress, hasEnded } = heartbeat;
-    return { type: "heartbeat", jobId, attempt, slotMs, cpuMs, progress, hasEnded };
+    return {
+      type: "heartbeat",
+      jobId,
+      attempt,
+      slotMs,
+      cpuMs,
+      progress,
+      spent: heartbeat.spent?.keys,
+      hasEnded,
+    };
   }
   if (part) return { type: "part", ...part };
   if (ping) return { type: "ping" };
@@ -147,7 +178,7 @@ function outcomeOf(finished: wire.Finished): Outcome {
     return { type: "failed", ...failed, kind };
   }
   if (discarded) return { type: "discarded", message: discarded.message };
-  if (snoozed) return { type: "snoozed", delayMs: snoozed.delayMs };
+  if (snoozed) return { type: "snoozed", delayMs: snoozed.delayMs, throttledKey: snoozed.throttledKey };
   if (finished.cancelled) return { type: "cancelled" };
   if (finished.returned) return { type: "returned" };
   if (finished.unknownHandler) return { type: "unknown_handler" };

@@ -1,4 +1,4 @@
-import type { Assignment, AttemptUsage, Outcome } from "@evenkeel/core";
+import type { Assignment, AttemptUsage, Outcome, SpentUnits } from "@evenkeel/core";
 import { leaseTimings } from "@evenkeel/core/kit";
 import { failure, timedOut } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
@@ -11,6 +11,7 @@ export class Attempt implements RunObserver {
   readonly job: Assignment;
   stopCode: StopCode | undefined;
   progress: string | undefined;
+  spentUnits: readonly SpentUnits[] | undefined;
   hasLogged = false;
   hasEnded = false;
   /** Another worker may have the job, so nothing more is reported. */
@@ -93,18 +94,25 @@ export class Attempt implements RunObserver {
     };
     if (this.#run.cpuMs !== undefined) usage.cpuMs = this.#run.cpuMs;
     if (withProgress && this.progress !== undefined) usage.progress = this.progress;
+    if (this.spentUnits) usage.spent = this.spentUnits;
     return usage;
   }
 
   /** Field by field, since every job pays for this and a spread costs several times as much. */
   finished(outcome: Outcome): Finished {
-    const { jobId, attempt, slotMs, cpuMs, progress } = this.usage(true);
-    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, outcome };
+    const { jobId, attempt, slotMs, cpuMs, progress, spent } = this.usage(true);
+    return { type: "finished", jobId, attempt, slotMs, cpuMs, progress, spent, outcome };
   }
 
   progressed(json: string): void {
     if (json === this.progress) return;
     this.progress = json;
+    this.#owner.progressed(this);
+  }
+
+  /** Like progress, it does not wait for the next heartbeat: other jobs start, or do not, because of it. */
+  spent(units: readonly SpentUnits[]): void {
+    this.spentUnits = units;
     this.#owner.progressed(this);
   }
 

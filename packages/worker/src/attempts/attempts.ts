@@ -101,7 +101,7 @@ export class Attempts implements AttemptOwner {
 
   #remove(attempt: Attempt, outcome: Outcome): void {
     this.#running.delete(keyOf(attempt.job));
-    if (attempt.progress) this.#withNewProgress.delete(attempt);
+    if (attempt.progress || attempt.spentUnits) this.#withNewProgress.delete(attempt);
     this.#options.onEnd(attempt, outcome);
   }
 

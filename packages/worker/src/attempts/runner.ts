@@ -1,4 +1,4 @@
-import type { Assignment, Outcome } from "@evenkeel/core";
+import type { Assignment, Outcome, SpentUnits } from "@evenkeel/core";
 import type { StopCode } from "../handlers/stop-reason.js";
 import type { LoggedLines } from "../logs/log-tail.js";
 
@@ -29,6 +29,8 @@ export interface Run {
 
 export interface RunObserver {
   progressed(json: string): void;
+  /** All that the attempt has spent so far. */
+  spent(units: readonly SpentUnits[]): void;
   logged(lines: LoggedLines): void;
   /** The handler is no longer running. */
   ended(outcome: Outcome): void;

@@ -2,9 +2,11 @@ import {
   type Assignment,
   type Duration,
   EvenkeelError,
+  type JobKeys,
   type LogLevel,
   limits,
   type Outcome,
+  type SpentUnits,
   type Tracing,
 } from "@evenkeel/core";
 import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
@@ -14,6 +16,7 @@ import { clean } from "./clean-text.js";
 import { failureOf, timedOut } from "./failure.js";
 import type { Handler } from "./handle.js";
 import type { Job, JobVerdict } from "./job.js";
+import { throttled, withSpent } from "./key-use.js";
 import { type Middleware, throughMiddleware } from "./middleware.js";
 import { successWith } from "./output.js";
 import { isFailure, type StopCode, type StopReason, stopReason } from "./stop-reason.js";
@@ -28,6 +31,7 @@ export class HandlerRun {
   // An AbortController costs more than all the rest of a no-op job, so it is made on first use.
   #controller: AbortController | undefined;
   #verdicts: Outcome[] | undefined;
+  #spent: SpentUnits[] | undefined;
   readonly #middleware: readonly Middleware[] | undefined;
   /** Stands in for the handler's return. */
   #resolve: ((result: unknown) => void) | undefined;
@@ -62,6 +66,11 @@ export class HandlerRun {
 
   progress(value: unknown): void {
     if (!this.#hasEnded) this.#observer.progressed(toJson(value, "progress", limits.progressBytes) ?? "null");
+  }
+
+  spend(keys: JobKeys | undefined, spent: SpentUnits): void {
+    this.#spent = withSpent(keys, this.#spent, spent);
+    if (!this.#hasEnded) this.#observer.spent(this.#spent);
   }
 
   log(level: LogLevel, message: unknown, fields: unknown): void {
@@ -196,7 +205,8 @@ interface RunContext {
 }
 
 function notReturned([made]: Outcome[]): EvenkeelError {
-  const call = made?.type === "snoozed" ? "job.snooze" : "job.discard";
+  let call = "job.discard";
+  if (made?.type === "snoozed") call = made.throttledKey === undefined ? "job.snooze" : "job.throttle";
   return new EvenkeelError(
     "invalid_input",
     `The handler called ${call}() but did not return its result. Write "return ${call}(…)".`,
@@ -216,6 +226,7 @@ class RunningJob implements Job {
   readonly maxAttempts;
   readonly scheduledFor;
   readonly #run: HandlerRun;
+  readonly #keys: JobKeys | undefined;
   #log: Job["log"] | undefined;
 
   constructor(job: Assignment, input: unknown, run: HandlerRun) {
@@ -230,6 +241,7 @@ class RunningJob implements Job {
     this.maxAttempts = job.maxAttempts;
     this.scheduledFor = new Date(job.scheduledForMs);
     this.#run = run;
+    this.#keys = job.keys;
   }
 
   get signal() {
@@ -250,6 +262,14 @@ class RunningJob implements Job {
   get snooze() {
     return (delay: Duration) =>
       this.#run.decide({ type: "snoozed", delayMs: parseDuration(delay, "snooze") });
+  }
+
+  get throttle() {
+    return (key: string, delay: Duration) => this.#run.decide(throttled(this.#keys, key, delay));
+  }
+
+  get spent() {
+    return (key: string, units: number) => this.#run.spend(this.#keys, { key, units });
   }
 
   get discard() {

@@ -24,13 +24,20 @@ export interface Job<Input = unknown> {
   readonly log: Record<LogLevel, (message: string, fields?: object) => void>;
   /** Return this to run again after `delay`, with no failure. */
   readonly snooze: (delay: Duration) => JobVerdict;
+  /**
+   * Return this after a 429. It closes one of the job's `rateLimits` or `concurrency` keys to every job for `delay`,
+   * and this job then runs again, with no failure.
+   */
+  readonly throttle: (key: string, delay: Duration) => JobVerdict;
+  /** Gives this attempt's real units for one of the job's `rateLimits`, in place of its estimate or an earlier call. */
+  readonly spent: (key: string, units: number) => void;
   /** Return this to fail with no retry. */
   readonly discard: (reason: string) => JobVerdict;
 }
 
 declare const verdict: unique symbol;
 
-/** What `snooze` and `discard` give a handler to return. */
+/** What `snooze`, `throttle` and `discard` give a handler to return. */
 export interface JobVerdict {
   readonly [verdict]: true;
   /** How the attempt ends, such as "snoozed", "discarded" or "stopped". */

@@ -1,4 +1,4 @@
-import type { Assignment, LogLine, Outcome, Tracing } from "@evenkeel/core";
+import type { Assignment, LogLine, Outcome, SpentUnits, Tracing } from "@evenkeel/core";
 import { readLine } from "@evenkeel/core/internal";
 import type { Handler } from "./handle.js";
 import { HandlerRun } from "./handler-run.js";
@@ -11,7 +11,7 @@ import { checkMiddleware, type Middleware } from "./middleware.js";
 export function runHandler(
   handler: Handler,
   job: Assignment,
-  { signal, onProgress, onLog, onError, tracing, middleware }: RunHandlerOptions = {},
+  { signal, onProgress, onSpent, onLog, onError, tracing, middleware }: RunHandlerOptions = {},
 ): Promise<Outcome> {
   return new Promise<{ outcome: Outcome; run: HandlerRun }>((resolve) => {
     const run: HandlerRun = new HandlerRun(
@@ -19,6 +19,7 @@ export function runHandler(
       job,
       {
         progressed: (json) => onProgress?.(JSON.parse(json)),
+        spent: (units) => onSpent?.(units),
         logged({ lines }) {
           for (const line of lines) onLog?.(readLine(line, job.attempt));
         },
@@ -36,6 +37,8 @@ export interface RunHandlerOptions {
   /** Becomes `job.signal`. */
   signal?: AbortSignal;
   onProgress?: (value: unknown) => void;
+  /** Gets all that the attempt has spent, after each `job.spent`. */
+  onSpent?: (units: readonly SpentUnits[]) => void;
   onLog?: (line: LogLine) => void;
   /** Gets the very value that was thrown, of which the outcome has only the text. */
   onError?: (thrown: unknown) => void;

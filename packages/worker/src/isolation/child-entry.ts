@@ -21,15 +21,17 @@ function serve(runner: Runner, watchdog: Watchdog): void {
   function start({ serial, job, killAt }: Extract<ToChild, { evenkeel: "run" }>): Run {
     const before = usage();
     watchdog.watch(serial, killAt, before.cpuMs);
-    const progress = throttledProgress();
+    const [progress, spent] = [latestOnly(), latestOnly()];
     return runner.run(
       job,
       {
-        progressed: progress.set,
+        progressed: (json) => progress.set({ evenkeel: "progress", json }),
+        spent: (units) => spent.set({ evenkeel: "spent", units }),
         logged: log.add,
         ended(outcome) {
           watchdog.rest();
           progress.flush();
+          spent.flush();
           log.flush();
           current = undefined;
           const after = usage();
@@ -62,21 +64,24 @@ function usage(): { cpuMs: number; peakBytes: number } {
   return { cpuMs: (userCPUTime + systemCPUTime) / 1e3, peakBytes: maxRSS * 1024 };
 }
 
-/** It goes by the clock as well as by a timer, because a handler may block the timers. */
-function throttledProgress() {
+/**
+ * Sends messages of which each outdates the one before. It goes by the clock as well as by a timer, because a handler
+ * may block the timers.
+ */
+function latestOnly() {
   let sentAt = Number.NEGATIVE_INFINITY;
-  let unsent: string | undefined;
+  let unsent: FromChild | undefined;
   let timer: NodeJS.Timeout | undefined;
   const flush = () => {
     clearTimeout(timer);
     timer = undefined;
     if (unsent === undefined) return;
-    send({ evenkeel: "progress", json: unsent });
+    send(unsent);
     unsent = undefined;
     sentAt = performance.now();
   };
-  const set = (json: string) => {
-    unsent = json;
+  const set = (message: FromChild) => {
+    unsent = message;
     if (performance.now() - sentAt >= progressGapMs) flush();
     else timer ??= setTimeout(flush, progressGapMs);
   };

@@ -1,4 +1,4 @@
-import type { Assignment, Outcome } from "@evenkeel/core";
+import type { Assignment, Outcome, SpentUnits } from "@evenkeel/core";
 import type { Failure } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
 import type { LoggedLines } from "../logs/log-tail.js";
@@ -13,6 +13,7 @@ export type FromChild =
   | { evenkeel: "loaded"; rssBytes: number }
   | { evenkeel: "load_failed"; message: string }
   | { evenkeel: "progress"; json: string }
+  | { evenkeel: "spent"; units: readonly SpentUnits[] }
   | ({ evenkeel: "logged" } & LoggedLines)
   | { evenkeel: "crashed"; outcome: Failure }
   /** `peakBytes` is set when this job raised the process's peak of memory. */

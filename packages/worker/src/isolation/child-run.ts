@@ -59,6 +59,7 @@ export class ChildRun implements Run {
   #receive(message: FromChild): void {
     const { child, observer, onReusable } = this.#options;
     if (message.evenkeel === "progress") observer.progressed(message.json);
+    else if (message.evenkeel === "spent") observer.spent(message.units);
     else if (message.evenkeel === "logged") observer.logged(message);
     else if (message.evenkeel === "crashed") this.#endByKilling(message.outcome);
     else if (message.evenkeel === "ended") {

@@ -1,5 +1,5 @@
 import type { Assignment, Credit, RoundResult } from "@evenkeel/core";
-import { Seats } from "@evenkeel/core/internal";
+import { keyNamesOf, Seats } from "@evenkeel/core/internal";
 import { type Job, type Ledger, type Need, planRound, waitedMs } from "@evenkeel/core/scheduling";
 import { clear } from "../keys/clearance.js";
 import { addFirstJobs, readFirstJobs } from "../load/first-jobs.js";
@@ -81,6 +81,7 @@ function assignmentOf(ledger: Ledger, job: Job): Plan["assignments"][number] {
       timeoutMs: job.timeoutMs,
       scheduledForMs: job.scheduledForMs,
       trace: job.rules?.trace,
+      keys: keyNamesOf(job.rules),
     },
   };
 }

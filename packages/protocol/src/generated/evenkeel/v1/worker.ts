@@ -150,7 +150,22 @@ export interface AttemptUsage {
     | string
     | undefined;
   /** In a Heartbeat: the handler is done and its Finished waits for room on the link, so the attempt cannot time out. */
-  hasEnded?: boolean | undefined;
+  hasEnded?:
+    | boolean
+    | undefined;
+  /** The real units so far, in place of the job's estimates. Absent until the handler has given some. */
+  spent: Spent | undefined;
+}
+
+export interface Spent {
+  /** Up to 8. */
+  keys: Spent_Units[];
+}
+
+export interface Spent_Units {
+  /** One of the Assign's keys.rate. */
+  key: string;
+  units: number;
 }
 
 /** The next bytes of an output, ahead of its Finished. Only after a Welcome with is_paced. */
@@ -222,6 +237,8 @@ export interface Finished_Discarded {
 
 export interface Finished_Snoozed {
   delayMs: number;
+  /** One of the Assign's keys, which is closed to every job for as long. */
+  throttledKey?: string | undefined;
 }
 
 export interface Finished_Plain {
@@ -307,12 +324,22 @@ export interface Assign {
   /** The submitter's trace context, such as "traceparent". */
   trace: { [key: string]: string };
   /** The job may wait at the worker for a slot. Until its Started or its first Heartbeat, it counts as not started. */
-  prefetched?: boolean | undefined;
+  prefetched?:
+    | boolean
+    | undefined;
+  /** Absent for a job that has neither kind. */
+  keys: JobKeys | undefined;
 }
 
 export interface Assign_TraceEntry {
   key: string;
   value: string;
+}
+
+/** The names of a job's rate limits and concurrency keys. */
+export interface JobKeys {
+  rate: string[];
+  concurrency: string[];
 }
 
 /** Asks for an attempt to stop. Only its Finished ends it. */
@@ -1091,7 +1118,15 @@ export const Ready: MessageFns<Ready> = {
 };
 
 function createBaseAttemptUsage(): AttemptUsage {
-  return { jobId: "", attempt: 0, slotMs: 0, cpuMs: undefined, progressJson: undefined, hasEnded: undefined };
+  return {
+    jobId: "",
+    attempt: 0,
+    slotMs: 0,
+    cpuMs: undefined,
+    progressJson: undefined,
+    hasEnded: undefined,
+    spent: undefined,
+  };
 }
 
 export const AttemptUsage: MessageFns<AttemptUsage> = {
@@ -1113,6 +1148,9 @@ export const AttemptUsage: MessageFns<AttemptUsage> = {
     }
     if (message.hasEnded !== undefined) {
       writer.uint32(48).bool(message.hasEnded);
+    }
+    if (message.spent !== undefined) {
+      Spent.encode(message.spent, writer.uint32(322).fork()).join();
     }
     return writer;
   },
@@ -1176,6 +1214,117 @@ export const AttemptUsage: MessageFns<AttemptUsage> = {
             }
 
             message.hasEnded = reader.bool();
+            continue;
+          }
+          case 40: {
+            if (tag !== 322) {
+              break;
+            }
+
+            message.spent = Spent.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSpent(): Spent {
+  return { keys: [] };
+}
+
+export const Spent: MessageFns<Spent> = {
+  encode(message: Spent, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.keys) {
+      Spent_Units.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Spent {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSpent();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.keys.push(Spent_Units.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSpent_Units(): Spent_Units {
+  return { key: "", units: 0 };
+}
+
+export const Spent_Units: MessageFns<Spent_Units> = {
+  encode(message: Spent_Units, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.units !== 0) {
+      writer.uint32(17).double(message.units);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Spent_Units {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSpent_Units();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.units = reader.double();
             continue;
           }
         }
@@ -1642,13 +1791,16 @@ export const Finished_Discarded: MessageFns<Finished_Discarded> = {
 };
 
 function createBaseFinished_Snoozed(): Finished_Snoozed {
-  return { delayMs: 0 };
+  return { delayMs: 0, throttledKey: undefined };
 }
 
 export const Finished_Snoozed: MessageFns<Finished_Snoozed> = {
   encode(message: Finished_Snoozed, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.delayMs !== 0) {
       writer.uint32(9).double(message.delayMs);
+    }
+    if (message.throttledKey !== undefined) {
+      writer.uint32(322).string(message.throttledKey);
     }
     return writer;
   },
@@ -1672,6 +1824,14 @@ export const Finished_Snoozed: MessageFns<Finished_Snoozed> = {
             }
 
             message.delayMs = reader.double();
+            continue;
+          }
+          case 40: {
+            if (tag !== 322) {
+              break;
+            }
+
+            message.throttledKey = reader.string();
             continue;
           }
         }
@@ -2200,6 +2360,7 @@ function createBaseAssign(): Assign {
     scheduledForMs: 0,
     trace: {},
     prefetched: undefined,
+    keys: undefined,
   };
 }
 
@@ -2249,6 +2410,9 @@ export const Assign: MessageFns<Assign> = {
     });
     if (message.prefetched !== undefined) {
       writer.uint32(120).bool(message.prefetched);
+    }
+    if (message.keys !== undefined) {
+      JobKeys.encode(message.keys, writer.uint32(322).fork()).join();
     }
     return writer;
   },
@@ -2389,6 +2553,14 @@ export const Assign: MessageFns<Assign> = {
             message.prefetched = reader.bool();
             continue;
           }
+          case 40: {
+            if (tag !== 322) {
+              break;
+            }
+
+            message.keys = JobKeys.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2444,6 +2616,63 @@ export const Assign_TraceEntry: MessageFns<Assign_TraceEntry> = {
             }
 
             message.value = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseJobKeys(): JobKeys {
+  return { rate: [], concurrency: [] };
+}
+
+export const JobKeys: MessageFns<JobKeys> = {
+  encode(message: JobKeys, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.rate) {
+      writer.uint32(10).string(v!);
+    }
+    for (const v of message.concurrency) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): JobKeys {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseJobKeys();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.rate.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.concurrency.push(reader.string());
             continue;
           }
         }
