@@ -20,6 +20,26 @@ test("onLog gets what the handler logs", async () => {
   expect(lines).toMatchObject([{ level: "info", attempt: 1, message: "hello", fields: { n: 1 } }]);
 });
 
+test("a handler may throttle and correct the keys that its definition or the options give it", async () => {
+  const rateLimits = [{ key: (input) => input.model, limit: 9, per: "1m", units: () => 2 }];
+  const handler = handle(defineJob("ask", { rateLimits }), (job) => {
+    job.spent("small", 7);
+    return job.throttle("small", "3s");
+  });
+  const throttled = {
+    outcome: "snoozed",
+    delayMs: 3_000,
+    throttledKey: "small",
+    spent: { small: 7 },
+    progress: [],
+  };
+  expect(await runJob(handler, { model: "small" })).toEqual(throttled);
+  expect((await runJob(handler, { model: "large" })).error.message).toContain('It has "large"');
+  expect(
+    await runJob(handler, { model: "large" }, { rateLimits: [{ key: "small", limit: 1, per: 1 }] }),
+  ).toEqual(throttled);
+});
+
 test("middleware runs around the handler", async () => {
   const middleware = [async (job, next) => `${await next()} for ${job.tenant}`];
   const run = await runJob(

@@ -80,7 +80,9 @@ test("every route admits the roles that it should and no other, and none is unkn
   for (const { method, path, body } of routes) {
     for (const caller of everyone) {
       const line = `${method} ${path}`;
-      const { status } = await call(line.replaceAll(/\{\w+\}/g, "acme"), body && {}, as(caller));
+      // A key that names no tenant is global, and so out of a bound token's reach.
+      const query = path.startsWith("/v1/keys") ? "?tenant=acme" : "";
+      const { status } = await call(line.replaceAll(/\{\w+\}/g, "acme") + query, body && {}, as(caller));
       const refusal = caller === "nobody" || caller === "wrong" ? 401 : 403;
       if (allowed[line].includes(caller))
         expect([200, 204, 400, 404, 409], `${line} as ${caller}`).toContain(status);

@@ -52,9 +52,12 @@ test("every route's real reply has just the fields that its schema gives", async
     lock: "a",
     queueingLock: { key: "b" },
     concurrency: { key: "c", limit: 1 },
+    rateLimits: [{ key: "d", limit: 5, per: "1m" }],
     backoff: { max: "1m" },
   };
   await check("setSchedule", tenant, { name: "fail", cron: "0 0 1 1 *", estCost: "1s", ...rules });
+  await check("setKey", tenant, { limit: 5, per: "1m" });
+  for (const id of ["pauseKey", "resumeKey"]) await check(id, tenant);
   await check("pauseQueue", { name: "default" });
   const [waiting] = (await check("submitJobs", {}, { jobs: [{ name: "fail", tenant: "acme" }] })).results;
   await until(async () => (await check("listShares")).shares.length > 0);
