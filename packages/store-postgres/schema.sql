@@ -138,6 +138,29 @@ create table evenkeel.logs (
   PRIMARY KEY (job_id, attempt, through)
 ) with (autovacuum_vacuum_scale_factor=0.05);
 
+create table evenkeel.offers (
+  job_id uuid not null,
+  attempt integer not null,
+  worker_id text collate "C" not null,
+  session integer not null,
+  weighs_queues boolean not null,
+  at_once boolean not null,
+  at_step boolean not null,
+  asked text,
+  asked_at double precision,
+  held_when_asked integer,
+  ended_at double precision,
+  CHECK (asked = ANY (ARRAY['at_once'::text, 'at_step'::text])),
+  PRIMARY KEY (job_id, attempt)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.offers_state (
+  id integer not null,
+  version bigint not null,
+  CHECK (id = 1),
+  PRIMARY KEY (id)
+) with (fillfactor=10);
+
 create table evenkeel.once (
   job_id uuid not null,
   name text collate "C" not null,
@@ -756,6 +779,9 @@ begin
   if job -> 'delayMs' is not null and job -> 'runAtMs' is not null then
     perform evenkeel.refuse('runAt', 'left out when there is a delay', given -> 'runAt');
   end if;
+  if job @> '{"atMostOnce": true, "preemptible": true}' then
+    perform evenkeel.refuse('preemptible', 'left out when there is atMostOnce', given -> 'preemptible');
+  end if;
   rules := job - '{queue,size,priority,maxAttempts,timeoutMs,delayMs,runAtMs,idempotencyKey}'::text[];
   if given -> 'trace' is not null then
     perform evenkeel.check_trace(given -> 'trace');
@@ -867,6 +893,7 @@ AS $function$ select $json$[
   {"name":"runAt","storedName":"runAtMs","type":"instant"},
   {"name":"maxAttempts","storedName":"maxAttempts","type":"integer","default":5,"min":1},
   {"name":"atMostOnce","storedName":"atMostOnce","type":"boolean"},
+  {"name":"preemptible","storedName":"preemptible","type":"boolean"},
   {"name":"backoff","storedName":"backoff","type":"object","fields":{"rows":[{"name":"initial","storedName":"initialMs","type":"duration"},{"name":"factor","storedName":"factor","type":"number","default":2,"min":1,"max":1000},{"name":"max","storedName":"maxMs","type":"duration"}]}},
   {"name":"timeout","storedName":"timeoutMs","type":"duration","default":3600000,"minMs":1},
   {"name":"idempotencyKey","storedName":"idempotencyKey","type":"name"},

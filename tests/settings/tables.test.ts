@@ -35,7 +35,9 @@ function sampleOf(setting) {
   return { name: "gold", boolean: true, integer: 7, number: 2.5, duration: 7_000, instant }[setting.type];
 }
 
-const samplesOf = (table) => Object.fromEntries(table.rows.map((row) => [row.name, sampleOf(row)]));
+// A job cannot be both preemptible and run at most once.
+const samplesOf = (table) =>
+  Object.fromEntries(table.rows.map((row) => [row.name, row.name !== "preemptible" && sampleOf(row)]));
 
 const job = { name: "report", tenant: "acme" };
 const timing = { name: "report", cron: "0 0 1 1 *" };

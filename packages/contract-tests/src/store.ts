@@ -2,6 +2,7 @@ import { describe } from "vitest";
 import { administrationCases } from "./store/administration.js";
 import { atMostOnceCases } from "./store/at-most-once.js";
 import { attemptCases } from "./store/attempts.js";
+import { givingWayCases } from "./store/giving-way.js";
 import { type OpenStore, storeTest } from "./store/harness.js";
 import { jobTypeCases } from "./store/job-types.js";
 import { leaseCases } from "./store/leases.js";
@@ -30,6 +31,7 @@ export function storeContract(open: OpenStore): void {
     describe("totalCap", () => totalCapCases(storeTest(open, (store) => store.tiers.hasTotalCap === true)));
     describe("at most once", () =>
       atMostOnceCases(storeTest(open, (store) => store.submits.canRunAtMostOnce === true)));
+    describe("giving way", () => givingWayCases(storeTest(open, (store) => store.givingWay !== undefined)));
     describe("logs", () => logCases(storeTest(open, (store) => store.logs !== undefined)));
     describe("job types", () => jobTypeCases(storeTest(open, (store) => store.jobTypes !== undefined)));
     describe("order", () => orderCases(test));

@@ -32,6 +32,7 @@ export type { NewChild, NewStep, StepKind, StoredStep, Wait } from "./jobs/steps
 export { limits } from "./limits.js";
 export type { Logger } from "./logger.js";
 export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";
+export type { GiveWayMode, GiveWayRequest, GiveWayStore, Offer, WorkerOffers } from "./ports/giving-way.js";
 export type { Consumer, Governor, Reservation } from "./ports/governor.js";
 export type {
   Finding,

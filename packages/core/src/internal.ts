@@ -11,6 +11,7 @@ export {
   keyScopes,
   type NamedKey,
 } from "./checks/keys.js";
+export { parsePreemptAfter } from "./checks/preempt-after.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
@@ -22,6 +23,10 @@ export { failureLines, withFailure } from "./logger.js";
 export { maxTurnaroundMs } from "./scheduling/fairness/charges.js";
 export { movingAverage } from "./scheduling/fairness/estimates.js";
 export { changeTier } from "./scheduling/fairness/tier-totals.js";
+export { type Candidate, chooseWhoGivesWay, type Scene, type Slot } from "./scheduling/giving-way/choose.js";
+export { giveWayMode } from "./scheduling/giving-way/modes.js";
+export type { BusyWorker } from "./scheduling/giving-way/pool.js";
+export { Shortages, shortShares } from "./scheduling/giving-way/shortages.js";
 export { type Arrival, chooseArrivals, jobsPerRound } from "./scheduling/intake/arrivals.js";
 export { admitDue, chooseDue, type DueTenant, type DueTurn } from "./scheduling/intake/due.js";
 export { placeIn } from "./scheduling/keys/job-keys.js";

@@ -48,6 +48,8 @@ export const limits = Object.freeze({
   estCostMs: 7 * dayMs,
   /** How long a job waits for a worker that knows its name. */
   unknownHandlerMs: dayMs,
+  /** How often a `preemptible` job may lose its work to another tenant. */
+  preemptions: 3,
   creditsPerWorker: 10_000,
   queuesPerWorker: 100,
   /** Worker and event streams, each, on one dispatcher. */

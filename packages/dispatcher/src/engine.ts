@@ -10,6 +10,7 @@ import { RoundRunner } from "./rounds/round-runner.js";
 import { Roster } from "./sessions/roster.js";
 import type { Settings } from "./settings.js";
 import { Chore } from "./upkeep/chore.js";
+import { GivingWay } from "./upkeep/giving-way.js";
 import { Reaper } from "./upkeep/reaper.js";
 import { Registry } from "./upkeep/registry.js";
 
@@ -17,6 +18,7 @@ type Chores = Record<
   | "rounds"
   | "logs"
   | "cancels"
+  | "givingWay"
   | "reaper"
   | "registry"
   | "election"
@@ -33,6 +35,7 @@ export class Engine {
   readonly router: RoundRouter;
   readonly runner: RoundRunner;
   readonly #logs: LogWriter;
+  readonly #givingWay: GivingWay;
   readonly #reaper: Reaper;
   readonly #registry: Registry;
   readonly #chores: Chores;
@@ -52,12 +55,15 @@ export class Engine {
       },
       heard: (session, isUrgent) => this.runner.heard(session, isUrgent),
       logged: (session, chunk) => this.#logs.add(session, chunk),
+      offered: (session, offer) => this.#givingWay.offered(session, offer),
       closed: (session, isGoodbye) => {
+        this.#givingWay.closed(session);
         this.runner.closed(session);
         if (session.worker) this.#registry.closed(session.worker.workerId, isGoodbye);
         if (isGoodbye) this.#chores.registry.wake();
       },
     });
+    this.#givingWay = new GivingWay(settings, this.runner.health, this.roster.workers);
     this.#reaper = new Reaper(settings, this.runner.health, wakeRounds);
     this.#registry = new Registry(settings, id, this.roster.workers);
     this.#chores = this.#listChores();
@@ -71,6 +77,7 @@ export class Engine {
       rounds: new Chore("dispatch", pollMs, () => this.runner.pass()),
       logs: new Chore("log writing", 1_000, () => this.#logs.pass()),
       cancels: new Chore("cancel delivery", pollMs, cancelPass(this.settings, this.roster.workers)),
+      givingWay: new Chore("giving way", this.#givingWay.intervalMs, () => this.#givingWay.pass()),
       reaper: new Chore("reaper", this.#reaper.intervalMs, () => this.#reaper.pass()),
       registry: new Chore("process registration", timings.heartbeatMs, () => this.#registry.pass()),
       election: new Chore("leader election", election.termMs / 3, () => election.pass()),
@@ -110,6 +117,7 @@ export class Engine {
       () => relay.stop(),
       store.wakeups.subscribe("work", this.runner.wake),
       store.wakeups.subscribe("cancel", this.#chores.cancels.wake),
+      store.wakeups.subscribe("cancel", this.#chores.givingWay.wake),
     ];
     await this.#bestEffort("register", () => this.#chores.registry.drain());
     this.#reaper.started();
@@ -129,6 +137,7 @@ export class Engine {
     do await rounds.drain(() => this.runner.passAlone());
     while (this.roster.inboxes.gate.endRest());
     for (const chore of [cancels, retention, registry]) await chore.drain();
+    await this.#chores.givingWay.drain(() => this.#givingWay.review());
     // A pass that ran here may have learned of a due time that its loop has not.
     rounds.wake();
     schedules.wake();

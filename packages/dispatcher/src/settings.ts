@@ -10,7 +10,7 @@ import {
   type Sink,
   type Store,
 } from "@evenkeel/core";
-import { indexDefinitions } from "@evenkeel/core/internal";
+import { indexDefinitions, parsePreemptAfter } from "@evenkeel/core/internal";
 import {
   asConfig,
   checkChoice,
@@ -38,6 +38,11 @@ export interface DispatcherOptions {
   onDemand?: readonly OnDemandLane[];
   /** The longest that work waits when its wake-up is lost. Default: 500 ms. */
   pollInterval?: Duration;
+  /**
+   * How long a tenant that is under its share waits before another's long job is asked to give way, or false for
+   * never. Default: 5 s. Give every replica the same.
+   */
+  preemptAfter?: Duration | false;
   retention?: Retention;
   /** Their schemas, keys and defaults apply to the submits and schedules that name them. Give every replica the same. */
   jobs?: readonly JobDefinition[];
@@ -59,6 +64,7 @@ const known = [
   "meter",
   "onDemand",
   "pollInterval",
+  "preemptAfter",
   "retention",
   "jobs",
   "sinks",
@@ -92,6 +98,7 @@ function check(options: DispatcherOptions) {
     meter: checkChoice<Meter>(options.meter ?? "slot", "meter", ["slot", "cpu"]),
     onDemand: checkLanes(options.onDemand ?? []),
     pollMs: parseDuration(options.pollInterval ?? 500, "pollInterval", { minMs: 1, maxMs: dayMs }),
+    preemptAfterMs: parsePreemptAfter(options.preemptAfter ?? "5s"),
     retention: {
       succeeded: keep("succeeded", 7),
       cancelled: keep("cancelled", 7),

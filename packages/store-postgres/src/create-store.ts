@@ -1,6 +1,7 @@
 import type { Store } from "@evenkeel/core";
 import { checkNumber } from "@evenkeel/core/kit";
 import { statement } from "./database/database.js";
+import { createGivingWay } from "./giving-way/giving-way.js";
 import { checkPool } from "./insight/check-pool.js";
 import { diagnose } from "./insight/diagnose.js";
 import { listLanes, listShares } from "./insight/lanes.js";
@@ -69,6 +70,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     leaders: createLeaders(database),
     logs: createLogs(database),
     once: createOnce(schema),
+    givingWay: createGivingWay(database, wakeups),
     outbox: createOutbox(database),
     sinks: createSinks(database),
     upkeep: {

@@ -1,4 +1,5 @@
 import type { Store } from "@evenkeel/core";
+import { givingWayInRealTime } from "./giving-way-in-real-time.js";
 
 /** The store as the test queue's dispatcher sees it: it starts jobs only when let, and notes what is due next. */
 export class HeldStore {
@@ -13,6 +14,7 @@ export class HeldStore {
   constructor(store: Store) {
     this.store = {
       ...store,
+      ...givingWayInRealTime(store, () => this.openQueues),
       rounds: {
         ...store.rounds,
         run: async (request) => {

@@ -10,6 +10,7 @@ interface RigOptions {
   middleware: readonly Middleware[] | undefined;
   slots: number;
   startMs: number;
+  preemptAfter: number | false;
   logger: Logger;
   /** Wraps each run of a handler. */
   around<T>(run: () => Promise<T>): Promise<T>;
@@ -29,13 +30,19 @@ export class Rig {
   #isStopping = false;
 
   static async open(options: RigOptions): Promise<Rig> {
-    const { startMs, logger } = options;
+    const { startMs, preemptAfter, logger } = options;
     // First, so that bad handlers are refused before the slow part.
     const rig = new Rig(options);
     rig.database = await openTestDatabase(startMs, logger);
     try {
       rig.#held = new HeldStore(rig.database.store);
-      rig.#dispatcher = createDispatcher({ store: rig.#held.store, lease, pollInterval: lease, logger });
+      rig.#dispatcher = createDispatcher({
+        store: rig.#held.store,
+        lease,
+        pollInterval: lease,
+        preemptAfter,
+        logger,
+      });
       await rig.#dispatcher.start();
       await rig.#worker.start();
       return rig;

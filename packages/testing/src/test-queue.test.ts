@@ -209,3 +209,23 @@ test("the events of a later queue are numbered from 1, as the first one's are", 
     await later.close();
   }
 });
+
+test("with preemptAfter, a preemptible job gives way to a job that another tenant submits meanwhile", async () => {
+  const ran = [];
+  const options = { queue: "imports", preemptible: true };
+  const handler = handle("job", async (job) => {
+    ran.push(job.tenant);
+    if (ran.length > 1) return;
+    await own.client.submit("job", null, { ...options, tenant: "newcomer" });
+    await aborted(job);
+  });
+  const own = await createTestQueue({ handlers: [handler], preemptAfter: 50 });
+  try {
+    const { id } = await own.client.submit("job", null, { ...options, tenant: "hog" });
+    await own.drain();
+    expect(ran).toEqual(["hog", "newcomer", "hog"]);
+    expect(await own.client.status(id)).toMatchObject({ state: "succeeded", attempt: 2, failures: 0 });
+  } finally {
+    await own.close();
+  }
+});

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { type Client, createClient } from "@evenkeel/client";
 import { type Duration, EvenkeelError, type Logger } from "@evenkeel/core";
+import { parsePreemptAfter } from "@evenkeel/core/internal";
 import {
   asConfig,
   checkInteger,
@@ -73,6 +74,8 @@ export interface TestQueueOptions {
   middleware?: readonly Middleware[];
   /** How many jobs run at once. Default: 1, which makes their order repeatable. */
   slots?: number;
+  /** How long an attempt runs, in real time, before it may give way to another tenant. Default: false, for never. */
+  preemptAfter?: Duration | false;
   /** Where the clock starts. Default: the real time, which it then never trails after a `drain` or an `advance`. */
   now?: Date | string;
   /** Default: silent. */
@@ -93,12 +96,20 @@ export interface TestQueue {
 }
 
 function check(options: TestQueueOptions) {
-  checkOptions(options, "the test queue's options", ["handlers", "middleware", "slots", "now", "logger"]);
+  checkOptions(options, "the test queue's options", [
+    "handlers",
+    "middleware",
+    "slots",
+    "preemptAfter",
+    "now",
+    "logger",
+  ]);
   const { handlers, middleware, slots = 1, now, logger = silentLogger } = options;
   return {
     handlers,
     middleware,
     slots: checkInteger(slots, "slots", 1, 1_000),
+    preemptAfter: parsePreemptAfter(options.preemptAfter ?? false) ?? (false as const),
     startMs: now === undefined ? undefined : parseInstant(now, "now"),
     logger,
   };

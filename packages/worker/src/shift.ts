@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import {
   type AttemptRef,
+  type GiveWayMode,
   type Governor,
   type Hello,
   limits,
@@ -12,6 +13,7 @@ import { withFailure } from "@evenkeel/core/internal";
 import { Alarm } from "./attempts/alarm.js";
 import { type Attempt, leaseFrom } from "./attempts/attempt.js";
 import { Attempts, type Beat } from "./attempts/attempts.js";
+import { Offers } from "./attempts/offers.js";
 import type { Runner } from "./attempts/runner.js";
 import { FixedSlots } from "./credits/fixed-slots.js";
 import { JobSupply } from "./credits/job-supply.js";
@@ -33,6 +35,7 @@ export class Shift implements LinkListener {
   readonly #settings: Settings;
   readonly #supply: JobSupply;
   readonly #logs: LogSender;
+  readonly #offers: Offers;
   #beat: Beat | undefined;
   #heartbeatMs = 0;
   #hasWarnedOfPrefetch = false;
@@ -48,7 +51,9 @@ export class Shift implements LinkListener {
     if (typeof budget === "number") this.slots = new FixedSlots(budget);
     else this.slots = new (budget.tryReserve ? ReservedSlots : UnreservedSlots)(budget, { id }, wake);
     this.#logs = new LogSender(settings.logger, wake);
+    this.#offers = new Offers(wake);
     this.attempts = new Attempts({
+      offers: this.#offers,
       logs: this.#logs,
       runner,
       logger: settings.logger,
@@ -70,6 +75,7 @@ export class Shift implements LinkListener {
 
   /** Takes no more jobs. Heartbeats go on. */
   drain(): void {
+    this.#offers.drain(this.attempts.all);
     this.#supply.drain();
   }
 
@@ -113,11 +119,19 @@ export class Shift implements LinkListener {
       wantsPrefetch: this.#settings.prefetch > 0 || undefined,
       wantsPacing: true,
       wantsLogs: true,
+      canGiveWay: true,
     };
   }
 
-  welcomed({ heartbeatMs, canPrefetch = false, keepsLogs = false, weighsQueues }: Timings): void {
+  welcomed({
+    heartbeatMs,
+    canPrefetch = false,
+    keepsLogs = false,
+    weighsQueues,
+    takesOffers,
+  }: Timings): void {
     this.#logs.welcomed(keepsLogs);
+    this.#offers.welcomed(takesOffers === true, this.attempts.all);
     this.#heartbeatMs = heartbeatMs;
     this.attempts.killAfterMs = this.#settings.killAfterMs ?? Math.min(heartbeatMs, 5_000);
     this.#beat = "resume";
@@ -143,6 +157,7 @@ export class Shift implements LinkListener {
     const beat = isBeat && this.#beat !== "resume" ? "all" : this.#beat;
     this.#beat = undefined;
     this.attempts.announce(messages);
+    this.#offers.fill(messages);
     if (beat) this.attempts.heartbeats(messages, beat, this.link.progressInFlight);
     this.#supply.fill(messages);
   }
@@ -171,6 +186,10 @@ export class Shift implements LinkListener {
     const attempt = this.attempts.find(ref);
     if (attempt) this.attempts.stop(attempt, reason);
     else this.#supply.drop(ref);
+  }
+
+  askedToGiveWay(ref: AttemptRef, mode: GiveWayMode | undefined): void {
+    this.attempts.giveWay(ref, mode);
   }
 
   rejected(ref: AttemptRef): void {

@@ -46,6 +46,11 @@ export function addServeCommand(program: Command): void {
         "how often to look for work with no wake-up (default: 500ms)",
         duration,
       ),
+      flag(
+        "--preempt-after <duration>",
+        "how long a tenant under its share waits before a long job gives way, or false (default: 5s)",
+        (text, name) => (text === "false" ? false : duration(text, name)),
+      ),
       flag("--redis-url <url>", "publish events to Redis, and carry wake-ups over it"),
       flag("--redis-prefix <prefix>", 'of every Redis key and channel (default: "evenkeel:")'),
       flag("--no-redis-sink", "use --redis-url for wake-ups alone"),

@@ -1,5 +1,5 @@
 import { EvenkeelError, type ScheduleRequest, type TierSettings, type TokenGrant } from "@evenkeel/core";
-import { scheduleOptionTable } from "@evenkeel/core/internal";
+import { parsePreemptAfter, scheduleOptionTable } from "@evenkeel/core/internal";
 import {
   checkBoolean,
   checkChoice,
@@ -24,13 +24,14 @@ export interface Config {
   sinks: SinkConfig[];
   schedules: (ScheduleRequest & { enabled: boolean })[];
   retention: { [Kind in (typeof retentionKeys)[number]]?: number };
+  preemptAfter?: number | false;
 }
 
 export type SinkConfig =
   | ({ type: "webhook" } & WebhookOptions)
   | { type: "redis"; name: string; url?: string; prefix?: string; queue?: string; maxLength?: number };
 
-const sections = ["tiers", "tokens", "sinks", "schedules", "retention"] as const;
+const sections = ["tiers", "tokens", "sinks", "schedules", "retention", "preemptAfter"] as const;
 const retentionKeys = ["succeeded", "cancelled", "failed", "events"] as const;
 const scheduleKeys = [
   ...["tenant", "key", "name", "input", "cron", "timeZone", "missed", "overlap", "enabled"],
@@ -43,7 +44,14 @@ const sinkKeys = {
 const minTokenLength = 16;
 
 export function checkConfig(json: unknown, env: NodeJS.ProcessEnv): Config {
-  const { tiers = {}, tokens, sinks, schedules, retention = {} } = checkOptions(json, "the file", sections);
+  const {
+    tiers = {},
+    tokens,
+    sinks,
+    schedules,
+    retention = {},
+    preemptAfter,
+  } = checkOptions(json, "the file", sections);
   const periods = checkOptions(retention, "retention", retentionKeys, "retention.");
   return {
     tiers: Object.entries(checkOptions(tiers, "tiers", Object.keys(Object(tiers)))).map(
@@ -76,6 +84,7 @@ export function checkConfig(json: unknown, env: NodeJS.ProcessEnv): Config {
     retention: Object.fromEntries(
       Object.entries(periods).map(([kind, period]) => [kind, parseDuration(period, `retention.${kind}`)]),
     ),
+    preemptAfter: preemptAfter === undefined ? undefined : (parsePreemptAfter(preemptAfter) ?? false),
   };
 }
 

@@ -44,6 +44,13 @@ export function createMetrics(store: Store, stats: Dispatcher["stats"]): Metrics
   const ended = new Counter(
     named("attempts_total", "Attempts that ended in this replica's rounds.", ...share, "outcome"),
   );
+  const preemptions = new Counter(
+    named(
+      "preemptions_total",
+      "Attempts that gave way to another tenant, in this replica's rounds.",
+      ...share,
+    ),
+  );
   const workers = new Gauge(named("connected_workers", "Worker streams on this replica."));
   const credits = new Gauge(named("idle_slots", "Slots of those workers that wait for a job."));
   const role = new Gauge(named("replica_role", "1 for the part that this replica plays in rounds.", "role"));
@@ -61,6 +68,7 @@ export function createMetrics(store: Store, stats: Dispatcher["stats"]): Metrics
         const labels = { tier: tierLabel(tier), queue: queueLabel(queue), size };
         durations.observe(labels, slotMs / 1_000);
         ended.inc({ ...labels, outcome });
+        if (outcome === "preempted") preemptions.inc(labels);
       }
     },
     async render() {

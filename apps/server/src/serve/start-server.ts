@@ -34,6 +34,7 @@ export interface ServerOptions extends DatabaseOptions {
   meter?: Meter;
   onDemand?: OnDemandLane[];
   pollInterval?: Duration;
+  preemptAfter?: Duration | false;
   redisUrl?: string;
   redisPrefix?: string;
   redisSink?: boolean;
@@ -82,6 +83,7 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
       meter,
       onDemand: options.onDemand,
       pollInterval,
+      preemptAfter: options.preemptAfter ?? config.preemptAfter,
       retention,
       jobs,
       sinks,

@@ -18,6 +18,8 @@ const badJobs: Case[] = [
   [{ estCost: -1 }, "estCost"],
   [{ estCost: Number.NaN }, "estCost"],
   [{ delay: "30" }, "delay"],
+  [{ preemptible: "yes" }, "preemptible"],
+  [{ preemptible: true, atMostOnce: true }, "preemptible"],
   [{ delay: "1s", runAt: new Date() }, "runAt"],
   [{ runAt: new Date(Number.NaN) }, "runAt"],
   [{ runAt: "2030-02-30T00:00:00Z" }, "runAt"],

@@ -24,6 +24,8 @@ export interface Assignment extends AttemptRef {
   /** The store's clock at the assignment. */
   nowMs?: number;
   trace?: TraceContext;
+  /** The worker may offer to stop it for another tenant. */
+  preemptible?: boolean;
   /** Absent for a job that has neither kind. */
   keys?: JobKeys;
 }
@@ -61,8 +63,8 @@ export type Outcome =
   | { type: "waiting"; waits: readonly Wait[] }
   /** It stopped because of a cancel request. */
   | { type: "cancelled" }
-  /** Handed back with no failure: the worker is shutting down, or never started it. */
-  | { type: "returned" }
+  /** Handed back with no failure: the worker is shutting down, or never started it. Or it was `preempted`: asked to give way. */
+  | { type: "returned"; preempted?: boolean }
   | { type: "unknown_handler" };
 
 /** Both times count from the start of the attempt. */

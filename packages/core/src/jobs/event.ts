@@ -33,6 +33,7 @@ export interface AttemptEnd {
     | "waiting"
     | "cancelled"
     | "returned"
+    | "preempted"
     | "unknown_handler";
   slotMs: number;
   /** Null when the job shared its process with others. */

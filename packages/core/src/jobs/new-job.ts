@@ -22,6 +22,7 @@ export interface NewJob extends JobRules {
 export interface JobRules {
   estCostMs?: number;
   atMostOnce?: boolean;
+  preemptible?: boolean;
   backoff?: Backoff;
   queueingLock?: { key: string; onConflict: "keep" | "replace"; maxWaitMs?: number };
   lock?: Required<LockOptions>;

@@ -62,6 +62,8 @@ export interface JobOptions {
   maxAttempts?: number;
   /** Once an attempt has started, only a manual retry runs the job again, whatever ends that attempt. */
   atMostOnce?: boolean;
+  /** An attempt may be stopped for another tenant, through its signal. The job then runs again, with no failure. */
+  preemptible?: boolean;
   backoff?: { initial?: Duration; factor?: number; max?: Duration };
   /** For each attempt. Default: 1 hour. */
   timeout?: Duration;

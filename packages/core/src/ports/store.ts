@@ -5,6 +5,7 @@ import type { NewSchedule, Schedule } from "../jobs/schedule.js";
 import type { JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { StorePage, Transaction } from "./arguments.js";
+import type { GiveWayStore } from "./giving-way.js";
 import type { InsightStore, RepairStore } from "./insight.js";
 import type { JobTypeStore } from "./job-types.js";
 import type { KeyStore } from "./keys.js";
@@ -47,6 +48,8 @@ export interface Store {
   readonly once?: OnceStore;
   /** Without it, steps, children and notifications are refused. */
   readonly steps?: StepStore;
+  /** Without it no attempt gives way, and a `preemptible` job is refused. */
+  readonly givingWay?: GiveWayStore;
   readonly outbox: OutboxStore;
   readonly sinks: SinkStore;
   readonly upkeep: UpkeepStore;

@@ -2,6 +2,7 @@ import type { EvenkeelError } from "../errors.js";
 import type { Assignment, AttemptRef, AttemptUsage, Outcome } from "../jobs/attempt.js";
 import type { LogChunk } from "../jobs/log.js";
 import type { Size } from "../jobs/status.js";
+import type { GiveWayMode, Offer } from "./giving-way.js";
 
 /** A dispatcher as a worker sees it, in the same process or over gRPC. */
 export interface WorkerEndpoint {
@@ -42,6 +43,8 @@ export type UpMessage =
   | ({ type: "part"; offset: number; data: Uint8Array } & AttemptRef)
   /** It is stored beside the rounds, so "logged" answers it, and no Ack does. */
   | ({ type: "log" } & LogChunk)
+  /** It holds until the attempt or the stream ends, or another takes its place. Nothing answers it. */
+  | ({ type: "offer" } & Offer)
   /** Asks for a Received as soon as this frame has arrived. */
   | { type: "ping" };
 
@@ -64,6 +67,8 @@ export interface Hello {
   wantsPacing?: boolean;
   /** It would like to send log lines, and the Welcome tells whether it can. */
   wantsLogs?: boolean;
+  /** It would like to offer attempts that can give way, and the Welcome tells whether it can. */
+  canGiveWay?: boolean;
   /** One for each of `queues`, which then share the worker's time and have no order. */
   queueWeights?: number[];
 }
@@ -76,6 +81,7 @@ export type DownMessage =
       leaseMs: number;
       canPrefetch?: boolean;
       keepsLogs?: boolean;
+      takesOffers?: boolean;
       weighsQueues?: boolean;
       /** The dispatcher takes parts and pings. */
       isPaced?: boolean;
@@ -92,6 +98,8 @@ export type DownMessage =
   | { type: "assign"; frame: number; leaseMs: number; job: Assignment; prefetched?: boolean }
   /** After "timeout" the lease is no longer renewed, whatever later Acks say. */
   | ({ type: "cancel"; reason: "cancelled" | "timeout" } & AttemptRef)
+  /** Asks an attempt that was offered to give way. With no `mode`, it takes back a request for the next step. */
+  | ({ type: "give_way"; mode?: GiveWayMode } & AttemptRef)
   /** With `stale`, that attempt is not the worker's any more. Without, the stream is refused and closes. */
   | { type: "reject"; message: string; stale?: AttemptRef }
   /**

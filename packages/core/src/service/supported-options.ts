@@ -15,6 +15,7 @@ export function refuseUnsupported(store: Store, jobs: readonly NewJob[]): void {
   for (const [option, flag] of optional) {
     if (!store.submits[flag] && jobs.some((job) => job[option])) throw unsupported(option);
   }
+  if (!store.givingWay && jobs.some((job) => job.preemptible)) throw unsupported("preemptible");
   if (store.submits.canLimitRates) return;
   if (jobs.some((job) => job.rateLimits)) throw unsupported("rateLimits");
   if (jobs.some((job) => Array.isArray(job.concurrency)))

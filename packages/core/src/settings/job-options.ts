@@ -62,6 +62,11 @@ const ownSettings = {
     description: "Once an attempt has started, only a manual retry runs the job again.",
     flag: { help: "once it has started, let only a manual retry run it again" },
   },
+  preemptible: {
+    type: "boolean",
+    description: "An attempt may be stopped for another tenant. The job then runs again, with no failure.",
+    flag: { help: "let it be stopped for another tenant, and run again with no failure" },
+  },
   backoff: {
     type: "object",
     fields: tableOf({
@@ -173,6 +178,10 @@ export const oneOffOptions = rowsWhere(jobOptionTable, (row) => row.oneOff).name
 export function checkJobOptions(options: Fields, name = "", tenant = ""): NewJob {
   if (options.delay !== undefined && options.runAt !== undefined) {
     throw new EvenkeelError("invalid_input", "Give delay or runAt, not both.", { field: "runAt" });
+  }
+  if (options.preemptible === true && options.atMostOnce === true) {
+    const message = "Give atMostOnce or preemptible, not both: a job that gives way runs again.";
+    throw new EvenkeelError("invalid_input", message, { field: "preemptible" });
   }
   return checkFields(jobOptionTable, options, { name, tenant }) as Fields & NewJob;
 }

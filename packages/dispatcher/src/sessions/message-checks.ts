@@ -50,6 +50,7 @@ export function checkHello(hello: Hello): Hello {
     pid: checkInteger(hello.pid, "pid", 0, maxInteger),
     wantsPrefetch: hello.wantsPrefetch === true,
     wantsPacing: hello.wantsPacing === true,
+    canGiveWay: hello.canGiveWay === true,
     wantsLogs: hello.wantsLogs === true,
     queueWeights: checkQueueWeights(hello),
   };

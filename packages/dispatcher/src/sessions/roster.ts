@@ -1,4 +1,4 @@
-import { EvenkeelError, type Hello, type LogChunk, limits } from "@evenkeel/core";
+import { EvenkeelError, type Hello, type LogChunk, limits, type Offer } from "@evenkeel/core";
 import { formatDuration, hasCode, show } from "@evenkeel/core/kit";
 import type { Settings } from "../settings.js";
 import { BulkGate } from "./bulk-gate.js";
@@ -10,6 +10,7 @@ export interface RosterEvents {
   joined(hello: Hello): void;
   heard(session: Session, isUrgent: boolean): void;
   logged: SessionHost["logged"];
+  offered: SessionHost["offered"];
   closed(session: Session, isGoodbye: boolean): void;
 }
 
@@ -23,12 +24,16 @@ export class Roster implements SessionHost {
   readonly #departed = new Map<string, Session>();
 
   constructor(
-    private readonly settings: Pick<Settings, "timings" | "logger" | "store">,
+    private readonly settings: Pick<Settings, "timings" | "logger" | "store" | "preemptAfterMs">,
     private readonly events: RosterEvents,
   ) {}
 
   get canPrefetch(): boolean {
     return this.settings.store.rounds.canPrefetch === true;
+  }
+
+  get takesOffers(): boolean {
+    return this.settings.store.givingWay !== undefined && this.settings.preemptAfterMs !== undefined;
   }
 
   open(peer: WorkerPeer): Session {
@@ -64,6 +69,7 @@ export class Roster implements SessionHost {
       ...timings,
       canPrefetch,
       keepsLogs,
+      takesOffers: hello.canGiveWay ? this.takesOffers : undefined,
       weighsQueues: hello.queueWeights && true,
       ...pacing,
     });
@@ -76,6 +82,10 @@ export class Roster implements SessionHost {
 
   logged(session: Session, chunk: LogChunk): number {
     return this.events.logged(session, chunk);
+  }
+
+  offered(session: Session, offer: Offer): number {
+    return this.takesOffers ? this.events.offered(session, offer) : 0;
   }
 
   ended(session: Session, { isGoodbye, error }: { isGoodbye: boolean; error?: EvenkeelError }): void {

@@ -4,6 +4,7 @@ import {
   type Hello,
   type LogChunk,
   limits,
+  type Offer,
   type Outcome,
   type Report,
   type Resume,
@@ -14,7 +15,7 @@ import {
 import { checkInteger, invalid } from "@evenkeel/core/kit";
 import { Downlink, type WorkerPeer } from "./downlink.js";
 import { Inbox, type InboxCommons } from "./inbox.js";
-import { checkHello, checkLogChunk, checkReport } from "./message-checks.js";
+import { checkAttempt, checkHello, checkLogChunk, checkReport } from "./message-checks.js";
 import { OutputParts } from "./output-parts.js";
 import type { QueueTime } from "./queue-time.js";
 import { Starts } from "./starts.js";
@@ -29,6 +30,8 @@ export interface SessionHost {
   heard(session: Session, isUrgent: boolean): void;
   /** Returns how many of its chunks wait to be stored. */
   logged(session: Session, chunk: LogChunk): number;
+  /** Returns how many of its offers wait to be stored. */
+  offered(session: Session, offer: Offer): number;
   ended(session: Session, ending: { isGoodbye: boolean; error?: EvenkeelError }): void;
 }
 
@@ -209,6 +212,15 @@ export class Session implements StreamEnd<UpFrame> {
       case "part":
         this.parts.add(message);
         return false;
+      case "offer": {
+        const offer = {
+          ...checkAttempt(message),
+          atOnce: message.atOnce === true,
+          atStep: message.atStep === true,
+        };
+        if (this.host.offered(this, offer) <= maxWaitingReports) return false;
+        throw new EvenkeelError("unavailable", "The dispatcher is too far behind with this stream's offers.");
+      }
       case "ping":
         this.#isPinged = true;
         return false;

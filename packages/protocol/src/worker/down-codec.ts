@@ -16,7 +16,7 @@ export function decodeDownFrame(bytes: Buffer): DownFrame {
 }
 
 function textBytes(message: DownMessage): number {
-  if (message.type === "cancel") return bytesOf(message.jobId);
+  if (message.type === "cancel" || message.type === "give_way") return bytesOf(message.jobId);
   if (message.type === "reject") return bytesOf(message.message) + bytesOf(message.stale?.jobId);
   if (message.type !== "assign") return 0;
   const { jobId, name, tenant, queue, input, trace, keys } = message.job;
@@ -50,6 +50,7 @@ function toWire(message: DownMessage): wire.DownMessage {
         scheduledForMs: job.scheduledForMs,
         trace: job.trace ?? noTrace,
         keys: job.keys,
+        preemptible: job.preemptible,
         prefetched,
       };
       return { assign };
@@ -62,6 +63,10 @@ function toWire(message: DownMessage): wire.DownMessage {
       return { received: message };
     case "cancel":
       return { cancel: { ...message, timedOut: message.reason === "timeout" } };
+    case "give_way":
+      return {
+        giveWay: { ...message, atOnce: message.mode === "at_once", atStep: message.mode === "at_step" },
+      };
     case "reject":
       return { reject: { message: message.message, stale: message.stale } };
     case "logged":
@@ -88,6 +93,7 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
       scheduledForMs: assign.scheduledForMs,
       trace: Object.keys(assign.trace).length > 0 ? assign.trace : undefined,
       keys: assign.keys,
+      preemptible: assign.preemptible,
     };
     return {
       type: "assign",
@@ -103,6 +109,11 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
   if (cancel) {
     const { jobId, attempt, timedOut } = cancel;
     return { type: "cancel", jobId, attempt, reason: timedOut ? "timeout" : "cancelled" };
+  }
+  if (message.giveWay) {
+    const { jobId, attempt, atOnce, atStep } = message.giveWay;
+    const later = atStep ? "at_step" : undefined;
+    return { type: "give_way", jobId, attempt, mode: atOnce ? "at_once" : later };
   }
   if (reject) return { type: "reject", ...reject };
   if (logged) return { type: "logged", count: logged.count };

@@ -42,7 +42,7 @@ function textBytes(message: UpMessage): number {
   if (message.type === "ready" || message.type === "ping") return 0;
   if (message.type === "part") return bytesOf(message.jobId) + message.data.length;
   if (message.type === "log") return bytesOf(message.jobId) + bytesOfChunk(message);
-  if (message.type === "started") return bytesOf(message.jobId);
+  if (message.type === "started" || message.type === "offer") return bytesOf(message.jobId);
   const usageBytes =
     bytesOf(message.jobId) +
     bytesOf(message.progress) +
@@ -71,6 +71,8 @@ function toWire(message: UpMessage): wire.UpMessage {
       return { ready: message };
     case "started":
       return { started: message };
+    case "offer":
+      return { offer: message };
     case "log":
       return { log: message };
     case "heartbeat":
@@ -121,7 +123,7 @@ function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome, hasParts?: b
       return { usage, cancelled: {} };
     case "waiting":
     case "returned":
-      return { usage, returned: {} };
+      return { usage, returned: {}, preempted: outcome.type === "returned" ? outcome.preempted : undefined };
     case "unknown_handler":
       return { usage, unknownHandler: {} };
   }
@@ -159,6 +161,7 @@ function fromWire(message: wire.UpMessage): UpMessage | undefined {
     };
   }
   if (part) return { type: "part", ...part };
+  if (message.offer) return { type: "offer", ...message.offer };
   if (ping) return { type: "ping" };
   if (started) return { type: "started", jobId: started.jobId, attempt: started.attempt };
   if (ready) return { type: "ready", credits: ready.credits, prefetch: ready.prefetch };
@@ -180,7 +183,7 @@ function outcomeOf(finished: wire.Finished): Outcome {
   if (discarded) return { type: "discarded", message: discarded.message };
   if (snoozed) return { type: "snoozed", delayMs: snoozed.delayMs, throttledKey: snoozed.throttledKey };
   if (finished.cancelled) return { type: "cancelled" };
-  if (finished.returned) return { type: "returned" };
+  if (finished.returned) return { type: "returned", preempted: finished.preempted };
   if (finished.unknownHandler) return { type: "unknown_handler" };
   throw missing("outcome");
 }

@@ -68,6 +68,9 @@ begin
   if job -> 'delayMs' is not null and job -> 'runAtMs' is not null then
     perform evenkeel.refuse('runAt', 'left out when there is a delay', given -> 'runAt');
   end if;
+  if job @> '{"atMostOnce": true, "preemptible": true}' then
+    perform evenkeel.refuse('preemptible', 'left out when there is atMostOnce', given -> 'preemptible');
+  end if;
   rules := job - '{queue,size,priority,maxAttempts,timeoutMs,delayMs,runAtMs,idempotencyKey}'::text[];
   if given -> 'trace' is not null then
     perform evenkeel.check_trace(given -> 'trace');

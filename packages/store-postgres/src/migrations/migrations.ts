@@ -11,6 +11,7 @@ import { once } from "./012-once.js";
 import { tags } from "./013-tags.js";
 import { enqueue } from "./014-enqueue.js";
 import { jobTypes } from "./015-job-types.js";
+import { givingWay } from "./022-giving-way.js";
 import { defineJobOptions } from "./sql-options.js";
 
 /** Forward only: once released, a migration never changes. */
@@ -38,6 +39,7 @@ export const migrations: readonly Migration[] = [
   { name: "014-enqueue", sql: enqueue, allowsOlderCode: true },
   { name: "015-job-types", sql: jobTypes },
   { name: "018-rate-limit-options", sql: defineJobOptions, allowsOlderCode: true },
+  { name: "022-giving-way", sql: givingWay, allowsOlderCode: true },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -68,6 +68,7 @@ test("it takes and refuses the same inputs as any submit, and names a bad option
     message: '"dealy" is not an option.',
   });
   await expect(enqueue(null, { delay: 5, runAt: "2030-01-01T00:00:00Z" })).rejects.toThrow("runAt must be");
+  await expect(enqueue(null, { atMostOnce: true, preemptible: true })).rejects.toThrow("preemptible must be");
   await expect(enqueue(null, { trace: { a: "\n" } })).rejects.toThrow("trace must be");
   await expect(enqueue(null, {}, null)).rejects.toThrow("tenant must be");
   await enqueue(null, { trace: { traceparent: "00-ab" } });

@@ -1,4 +1,4 @@
-import type { Assignment, AttemptUsage, Outcome, SpentUnits } from "@evenkeel/core";
+import type { Assignment, AttemptUsage, GiveWayMode, Outcome, SpentUnits } from "@evenkeel/core";
 import { leaseTimings } from "@evenkeel/core/kit";
 import { failure, timedOut } from "../handlers/failure.js";
 import type { StopCode } from "../handlers/stop-reason.js";
@@ -13,6 +13,7 @@ export class Attempt implements RunObserver {
   progress: string | undefined;
   spentUnits: readonly SpentUnits[] | undefined;
   hasLogged = false;
+  hasStepped = false;
   hasEnded = false;
   /** Another worker may have the job, so nothing more is reported. */
   isStale = false;
@@ -26,6 +27,8 @@ export class Attempt implements RunObserver {
   #isRenewable = true;
   #stoppedAt = Number.POSITIVE_INFINITY;
   #forceAt = Number.POSITIVE_INFINITY;
+  /** It is kept apart from `stopCode`, since such an attempt keeps its lease and its timeout, and is never stuck. */
+  #preemptedUntil: number | undefined;
 
   constructor(job: Assignment, lease: Lease, now: number, runner: Runner, owner: AttemptOwner) {
     this.job = job;
@@ -38,7 +41,10 @@ export class Attempt implements RunObserver {
   /** When `enforce` next has something to do. */
   get dueAt(): number {
     if (this.#isForced || this.hasEnded) return Number.POSITIVE_INFINITY;
-    if (!this.stopCode) return Math.min(this.#lease.selfKillAt, this.#startedAt + this.job.timeoutMs);
+    if (!this.stopCode) {
+      const timeoutAt = this.#startedAt + this.job.timeoutMs;
+      return Math.min(this.#lease.selfKillAt, timeoutAt, this.#preemptedUntil ?? timeoutAt);
+    }
     // A process that wakes from a freeze finds every deadline passed, and its handlers get a moment to obey.
     return Math.max(Math.min(this.#forceAt, this.#lease.killAt), this.#stoppedAt + leastNoticeMs);
   }
@@ -53,14 +59,14 @@ export class Attempt implements RunObserver {
 
   enforce(now: number, killAfterMs: number): void {
     if (now < this.dueAt) return;
-    if (!this.stopCode) {
+    if (!this.stopCode && now < (this.#preemptedUntil ?? Number.POSITIVE_INFINITY)) {
       const isTimeout = this.#startedAt + this.job.timeoutMs <= this.#lease.selfKillAt;
       this.stop(isTimeout ? "timeout" : "lease_lost", killAfterMs);
       return;
     }
     this.#isForced = true;
     if (this.#run.kill) this.#run.kill();
-    else this.#owner.stuck(this, this.stopCode);
+    else if (this.stopCode) this.#owner.stuck(this, this.stopCode);
   }
 
   stop(code: StopCode, killAfterMs: number): void {
@@ -76,6 +82,15 @@ export class Attempt implements RunObserver {
     this.stopCode = code;
     this.#stoppedAt = now;
     this.#run.stop(code);
+  }
+
+  /** With no `mode`, it takes back a request for the next step. */
+  giveWay(mode: GiveWayMode | undefined, killAfterMs: number): void {
+    if (this.hasEnded || this.stopCode || this.#preemptedUntil !== undefined) return;
+    if (mode === "at_once" && this.job.preemptible) {
+      this.#preemptedUntil = this.#run.kill ? performance.now() + killAfterMs : Number.POSITIVE_INFINITY;
+      this.#run.stop("preempted");
+    } else if (this.hasStepped) this.#run.giveWayAtStep?.(mode === "at_step");
   }
 
   renew(lease: Lease): void {
@@ -121,16 +136,23 @@ export class Attempt implements RunObserver {
     this.#owner.logged(this, lines);
   }
 
+  stepped(): void {
+    this.hasStepped = true;
+    this.#owner.stepped(this);
+  }
+
   ended(outcome: Outcome): void {
     this.hasEnded = true;
     if (this.hasLogged) this.#endedAt = performance.now();
-    this.#owner.ended(this, this.stopCode ? afterStop(outcome, this.stopCode, this.job) : outcome);
+    const code = this.stopCode ?? (this.#preemptedUntil === undefined ? undefined : "preempted");
+    this.#owner.ended(this, code ? afterStop(outcome, code, this.job) : outcome);
   }
 }
 
 export interface AttemptOwner {
   progressed(attempt: Attempt): void;
   logged(attempt: Attempt, lines: LoggedLines): void;
+  stepped(attempt: Attempt): void;
   stuck(attempt: Attempt, code: StopCode): void;
   ended(attempt: Attempt, outcome: Outcome): void;
 }
@@ -156,6 +178,7 @@ function afterStop(outcome: Outcome, code: StopCode, job: Assignment): Outcome {
   if (code === "timeout") return timedOut(job);
   if (outcome.type !== "failed" || outcome.invalidOutput) return outcome;
   if (code === "lease_lost") return lostLease;
+  if (code === "preempted") return { type: "returned", preempted: true };
   return { type: code === "cancelled" ? "cancelled" : "returned" };
 }
 

@@ -1,10 +1,11 @@
-import type { Assignment, AttemptRef, Logger, Outcome, UpMessage } from "@evenkeel/core";
+import type { Assignment, AttemptRef, GiveWayMode, Logger, Outcome, UpMessage } from "@evenkeel/core";
 import { messageOf } from "@evenkeel/core/kit";
 import type { StopCode } from "../handlers/stop-reason.js";
 import type { LogSender } from "../logs/log-sender.js";
 import type { LoggedLines } from "../logs/log-tail.js";
 import { Alarm } from "./alarm.js";
 import { Attempt, type AttemptOwner, type Lease } from "./attempt.js";
+import type { Offers } from "./offers.js";
 import type { Runner } from "./runner.js";
 
 /** The attempts whose handlers are running, with one timer for all their deadlines. */
@@ -35,6 +36,7 @@ export class Attempts implements AttemptOwner {
     const attempt = new Attempt(job, lease, now, this.#options.runner, this);
     this.#running.set(keyOf(job), attempt);
     this.#unannounced.push(attempt);
+    if (job.preemptible) this.#options.offers.add(attempt);
     this.#deadlines.ringBy(attempt.dueAt);
   }
 
@@ -45,6 +47,16 @@ export class Attempts implements AttemptOwner {
   stop(attempt: Attempt, code: StopCode): void {
     attempt.stop(code, this.killAfterMs);
     this.#deadlines.ringBy(attempt.dueAt);
+  }
+
+  giveWay(ref: AttemptRef, mode: GiveWayMode | undefined): void {
+    const attempt = this.find(ref);
+    attempt?.giveWay(mode, this.killAfterMs);
+    if (attempt) this.#deadlines.ringBy(attempt.dueAt);
+  }
+
+  stepped(attempt: Attempt): void {
+    this.#options.offers.add(attempt);
   }
 
   /** Started rides on a frame that goes anyway, and is left out for an attempt that is already over. */
@@ -109,6 +121,7 @@ export class Attempts implements AttemptOwner {
     this.#deadlines.clear();
     this.#progress.clear();
     this.#options.logs.close();
+    this.#options.offers.close();
   }
 
   #enforce(): void {
@@ -133,6 +146,7 @@ interface AttemptsOptions {
   runner: Runner;
   logger: Logger;
   logs: LogSender;
+  offers: Offers;
   onStuck: ((job: StuckJob) => void) | undefined;
   onEnd(attempt: Attempt, outcome: Outcome): void;
   onProgress(): void;

@@ -20,6 +20,8 @@ export interface Runner {
 export interface Run {
   /** Aborts the handler's signal. */
   stop(code: StopCode): void;
+  /** Whether the run is to end before its next new step. */
+  giveWayAtStep?(isAsked: boolean): void;
   /** Ends the run by force, where that is possible. */
   kill?(): void;
   /** Puts off the instant at which the run is killed even if this process has frozen. */
@@ -32,6 +34,8 @@ export interface RunObserver {
   /** All that the attempt has spent so far. */
   spent(units: readonly SpentUnits[]): void;
   logged(lines: LoggedLines): void;
+  /** The handler has begun its first step that was not stored, so it could give way and still have got on. */
+  stepped?(): void;
   /** The handler is no longer running. */
   ended(outcome: Outcome): void;
 }

@@ -13,11 +13,12 @@ export interface StopReason extends Error {
   readonly code: StopCode;
 }
 
-export type StopCode = "cancelled" | "timeout" | "lease_lost" | "shutdown";
+export type StopCode = "cancelled" | "timeout" | "lease_lost" | "shutdown" | "preempted";
 
 const messages: Record<StopCode, string> = {
   cancelled: "The job was cancelled.",
   timeout: "The job ran past its timeout.",
   lease_lost: "The worker could not renew the job's lease.",
   shutdown: "The worker is shutting down.",
+  preempted: "The job must give way to another tenant's, and will run again.",
 };

@@ -113,6 +113,7 @@ export class Link {
     const listener = this.#listener;
     const stream = new Stream({
       assigned: listener.assigned.bind(listener),
+      askedToGiveWay: listener.askedToGiveWay.bind(listener),
       cancelled: listener.cancelled.bind(listener),
       rejected: (attempt) => this.#rejected(attempt),
       renewed: (frames, sent, leaseMs) => this.#renewed(frames, sent, leaseMs),
@@ -267,7 +268,10 @@ export interface LinkOptions {
 }
 
 export interface LinkListener
-  extends Pick<StreamListener, "welcomed" | "assigned" | "cancelled" | "rejected" | "logged"> {
+  extends Pick<
+    StreamListener,
+    "welcomed" | "assigned" | "cancelled" | "askedToGiveWay" | "rejected" | "logged"
+  > {
   /** `held` lists the running attempts. */
   hello(session: number): Hello;
   /** Adds credits and heartbeats to a frame that is about to go. */

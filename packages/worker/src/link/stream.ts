@@ -3,6 +3,7 @@ import {
   type DownFrame,
   type DownMessage,
   EvenkeelError,
+  type GiveWayMode,
   type Hello,
   type StreamEnd,
   type UpFrame,
@@ -87,6 +88,9 @@ export class Stream {
         case "cancel":
           this.#listener.cancelled(message, message.reason);
           break;
+        case "give_way":
+          this.#listener.askedToGiveWay(message, message.mode);
+          break;
         case "reject":
           if (message.stale) this.#listener.rejected(message.stale);
           else
@@ -138,6 +142,7 @@ export interface StreamListener {
   renewed(frames: UpFrame[], sent: SentFrames, leaseMs: number): void;
   acknowledged(frames: UpFrame[], sent: SentFrames, leaseMs: number): void;
   cancelled(attempt: AttemptRef, reason: "cancelled" | "timeout"): void;
+  askedToGiveWay(attempt: AttemptRef, mode: GiveWayMode | undefined): void;
   rejected(attempt: AttemptRef): void;
   logged(count: number): void;
   broke(error: EvenkeelError): void;

@@ -151,7 +151,12 @@ function moveOn(
   const { share } = job;
   const next = afterAttempt(job, outcome, ledger.nowMs, ledger.random(), isUntouched);
   const how = outcome.type === "failed" ? outcome.kind : outcome.type;
-  const ended: AttemptEnd = { outcome: how, slotMs: lease.slotMs, cpuMs: lease.cpuMs };
+  const gaveWay = outcome.type === "returned" && outcome.preempted === true;
+  const ended: AttemptEnd = {
+    outcome: gaveWay ? "preempted" : how,
+    slotMs: lease.slotMs,
+    cpuMs: lease.cpuMs,
+  };
   job.unknownSinceMs = outcome.type === "unknown_handler" ? (job.unknownSinceMs ?? ledger.nowMs) : null;
   if (outcome.type === "succeeded") job.newOutput = outcome.output;
   if (outcome.type === "failed") {
@@ -175,5 +180,10 @@ function moveOn(
   const larger = how === "oom" ? sizes.slice(sizes.indexOf(size) + 1) : [];
   const served = larger.find((candidate) => hasWorker?.(queue, candidate));
   const moved = served && ledger.share(share.account, queue, served);
-  wait(ledger, job, ledger.nowMs + next.delayMs, { cause: next.cause, ended, share: moved });
+  wait(ledger, job, ledger.nowMs + next.delayMs, {
+    cause: next.cause,
+    ended,
+    share: moved,
+    keepsPlace: gaveWay,
+  });
 }

@@ -82,6 +82,7 @@ function assignmentOf(ledger: Ledger, job: Job): Plan["assignments"][number] {
       scheduledForMs: job.scheduledForMs,
       trace: job.rules?.trace,
       keys: keyNamesOf(job.rules),
+      preemptible: job.rules?.preemptible,
     },
   };
 }

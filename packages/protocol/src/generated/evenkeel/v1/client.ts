@@ -58,6 +58,10 @@ export interface JobSpec {
   atMostOnce?:
     | boolean
     | undefined;
+  /** An attempt may be stopped for another tenant. The job then runs again, with no failure. */
+  preemptible?:
+    | boolean
+    | undefined;
   /** Labels by which filters find the job. */
   tags: string[];
   /** Submitted for the same tenant when this job fails for good. */
@@ -832,6 +836,7 @@ function createBaseJobSpec(): JobSpec {
     concurrency: undefined,
     trace: {},
     atMostOnce: undefined,
+    preemptible: undefined,
     tags: [],
     onFailure: undefined,
     rateLimits: [],
@@ -894,6 +899,9 @@ export const JobSpec: MessageFns<JobSpec> = {
     });
     if (message.atMostOnce !== undefined) {
       writer.uint32(144).bool(message.atMostOnce);
+    }
+    if (message.preemptible !== undefined) {
+      writer.uint32(520).bool(message.preemptible);
     }
     for (const v of message.tags) {
       writer.uint32(154).string(v!);
@@ -1068,6 +1076,14 @@ export const JobSpec: MessageFns<JobSpec> = {
             }
 
             message.atMostOnce = reader.bool();
+            continue;
+          }
+          case 65: {
+            if (tag !== 520) {
+              break;
+            }
+
+            message.preemptible = reader.bool();
             continue;
           }
           case 19: {

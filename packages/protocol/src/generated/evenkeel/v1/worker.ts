@@ -69,6 +69,7 @@ export interface UpMessage {
   part?: OutputPart | undefined;
   ping?: Ping | undefined;
   log?: Log | undefined;
+  offer?: Offer | undefined;
 }
 
 export interface DownMessage {
@@ -83,6 +84,7 @@ export interface DownMessage {
   /** On a paced stream: an Ack for the Heartbeats alone, while bulky results in those frames wait for their commit. */
   renewed?: Ack | undefined;
   logged?: Logged | undefined;
+  giveWay?: GiveWay | undefined;
 }
 
 /** One run of one job. The attempt is the fencing token. */
@@ -115,6 +117,10 @@ export interface Hello {
     | undefined;
   /** The worker would like to send Log messages. The Welcome tells whether it can. */
   wantsLogs?:
+    | boolean
+    | undefined;
+  /** The worker would like to send Offer messages. The Welcome tells whether it can. */
+  canGiveWay?:
     | boolean
     | undefined;
   /** For all of queues or for none. They then share the worker's time in these proportions. */
@@ -183,7 +189,11 @@ export interface Ping {
 }
 
 export interface Finished {
-  usage: AttemptUsage | undefined;
+  usage:
+    | AttemptUsage
+    | undefined;
+  /** Beside returned: it gave way as it was asked to, and keeps its place among its tenant's jobs. */
+  preempted?: boolean | undefined;
   succeeded?: Finished_Succeeded | undefined;
   failed?:
     | Finished_Failed
@@ -290,6 +300,10 @@ export interface Welcome {
   keepsLogs?:
     | boolean
     | undefined;
+  /** The answer to can_give_way. */
+  takesOffers?:
+    | boolean
+    | undefined;
   /** The answer to queue_weights. A dispatcher that leaves it out takes the queues in their order. */
   weighsQueues?: boolean | undefined;
 }
@@ -327,6 +341,10 @@ export interface Assign {
   prefetched?:
     | boolean
     | undefined;
+  /** The worker may offer to stop it at once for another tenant. */
+  preemptible?:
+    | boolean
+    | undefined;
   /** Absent for a job that has neither kind. */
   keys: JobKeys | undefined;
 }
@@ -348,6 +366,27 @@ export interface Cancel {
   attempt: number;
   /** The attempt is past its deadline, and its lease is no longer renewed, whatever later Acks say. */
   timedOut: boolean;
+}
+
+/**
+ * How a running attempt could give its slot to another tenant. It holds until the attempt or the stream ends, and
+ * one with neither way takes back an earlier one. Only after a Welcome with takes_offers.
+ */
+export interface Offer {
+  jobId: string;
+  attempt: number;
+  /** Its Assign was preemptible. */
+  atOnce: boolean;
+  /** It has begun a step that was not stored yet. */
+  atStep: boolean;
+}
+
+/** Asks an attempt to give way, in one of the ways that were offered. With neither, it takes back an at_step. */
+export interface GiveWay {
+  jobId: string;
+  attempt: number;
+  atOnce: boolean;
+  atStep: boolean;
 }
 
 export interface Reject {
@@ -509,6 +548,7 @@ function createBaseUpMessage(): UpMessage {
     part: undefined,
     ping: undefined,
     log: undefined,
+    offer: undefined,
   };
 }
 
@@ -537,6 +577,9 @@ export const UpMessage: MessageFns<UpMessage> = {
     }
     if (message.log !== undefined) {
       Log.encode(message.log, writer.uint32(66).fork()).join();
+    }
+    if (message.offer !== undefined) {
+      Offer.encode(message.offer, writer.uint32(522).fork()).join();
     }
     return writer;
   },
@@ -618,6 +661,14 @@ export const UpMessage: MessageFns<UpMessage> = {
             message.log = Log.decode(reader, reader.uint32());
             continue;
           }
+          case 65: {
+            if (tag !== 522) {
+              break;
+            }
+
+            message.offer = Offer.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -641,6 +692,7 @@ function createBaseDownMessage(): DownMessage {
     received: undefined,
     renewed: undefined,
     logged: undefined,
+    giveWay: undefined,
   };
 }
 
@@ -669,6 +721,9 @@ export const DownMessage: MessageFns<DownMessage> = {
     }
     if (message.logged !== undefined) {
       Logged.encode(message.logged, writer.uint32(66).fork()).join();
+    }
+    if (message.giveWay !== undefined) {
+      GiveWay.encode(message.giveWay, writer.uint32(522).fork()).join();
     }
     return writer;
   },
@@ -748,6 +803,14 @@ export const DownMessage: MessageFns<DownMessage> = {
             }
 
             message.logged = Logged.decode(reader, reader.uint32());
+            continue;
+          }
+          case 65: {
+            if (tag !== 522) {
+              break;
+            }
+
+            message.giveWay = GiveWay.decode(reader, reader.uint32());
             continue;
           }
         }
@@ -833,6 +896,7 @@ function createBaseHello(): Hello {
     wantsPrefetch: undefined,
     wantsPacing: undefined,
     wantsLogs: undefined,
+    canGiveWay: undefined,
     queueWeights: undefined,
   };
 }
@@ -871,6 +935,9 @@ export const Hello: MessageFns<Hello> = {
     }
     if (message.wantsLogs !== undefined) {
       writer.uint32(88).bool(message.wantsLogs);
+    }
+    if (message.canGiveWay !== undefined) {
+      writer.uint32(520).bool(message.canGiveWay);
     }
     if (message.queueWeights !== undefined) {
       QueueWeights.encode(message.queueWeights, writer.uint32(98).fork()).join();
@@ -977,6 +1044,14 @@ export const Hello: MessageFns<Hello> = {
             }
 
             message.wantsLogs = reader.bool();
+            continue;
+          }
+          case 65: {
+            if (tag !== 520) {
+              break;
+            }
+
+            message.canGiveWay = reader.bool();
             continue;
           }
           case 12: {
@@ -1457,6 +1532,7 @@ export const Ping: MessageFns<Ping> = {
 function createBaseFinished(): Finished {
   return {
     usage: undefined,
+    preempted: undefined,
     succeeded: undefined,
     failed: undefined,
     discarded: undefined,
@@ -1471,6 +1547,9 @@ export const Finished: MessageFns<Finished> = {
   encode(message: Finished, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.usage !== undefined) {
       AttemptUsage.encode(message.usage, writer.uint32(10).fork()).join();
+    }
+    if (message.preempted !== undefined) {
+      writer.uint32(520).bool(message.preempted);
     }
     if (message.succeeded !== undefined) {
       Finished_Succeeded.encode(message.succeeded, writer.uint32(18).fork()).join();
@@ -1515,6 +1594,14 @@ export const Finished: MessageFns<Finished> = {
             }
 
             message.usage = AttemptUsage.decode(reader, reader.uint32());
+            continue;
+          }
+          case 65: {
+            if (tag !== 520) {
+              break;
+            }
+
+            message.preempted = reader.bool();
             continue;
           }
           case 2: {
@@ -2106,6 +2193,7 @@ function createBaseWelcome(): Welcome {
     isPaced: undefined,
     keptOutput: undefined,
     keepsLogs: undefined,
+    takesOffers: undefined,
     weighsQueues: undefined,
   };
 }
@@ -2132,6 +2220,9 @@ export const Welcome: MessageFns<Welcome> = {
     }
     if (message.keepsLogs !== undefined) {
       writer.uint32(56).bool(message.keepsLogs);
+    }
+    if (message.takesOffers !== undefined) {
+      writer.uint32(520).bool(message.takesOffers);
     }
     if (message.weighsQueues !== undefined) {
       writer.uint32(64).bool(message.weighsQueues);
@@ -2206,6 +2297,14 @@ export const Welcome: MessageFns<Welcome> = {
             }
 
             message.keepsLogs = reader.bool();
+            continue;
+          }
+          case 65: {
+            if (tag !== 520) {
+              break;
+            }
+
+            message.takesOffers = reader.bool();
             continue;
           }
           case 8: {
@@ -2360,6 +2459,7 @@ function createBaseAssign(): Assign {
     scheduledForMs: 0,
     trace: {},
     prefetched: undefined,
+    preemptible: undefined,
     keys: undefined,
   };
 }
@@ -2410,6 +2510,9 @@ export const Assign: MessageFns<Assign> = {
     });
     if (message.prefetched !== undefined) {
       writer.uint32(120).bool(message.prefetched);
+    }
+    if (message.preemptible !== undefined) {
+      writer.uint32(520).bool(message.preemptible);
     }
     if (message.keys !== undefined) {
       JobKeys.encode(message.keys, writer.uint32(322).fork()).join();
@@ -2551,6 +2654,14 @@ export const Assign: MessageFns<Assign> = {
             }
 
             message.prefetched = reader.bool();
+            continue;
+          }
+          case 65: {
+            if (tag !== 520) {
+              break;
+            }
+
+            message.preemptible = reader.bool();
             continue;
           }
           case 40: {
@@ -2741,6 +2852,164 @@ export const Cancel: MessageFns<Cancel> = {
             }
 
             message.timedOut = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseOffer(): Offer {
+  return { jobId: "", attempt: 0, atOnce: false, atStep: false };
+}
+
+export const Offer: MessageFns<Offer> = {
+  encode(message: Offer, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.jobId !== "") {
+      writer.uint32(10).string(message.jobId);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(16).uint32(message.attempt);
+    }
+    if (message.atOnce !== false) {
+      writer.uint32(24).bool(message.atOnce);
+    }
+    if (message.atStep !== false) {
+      writer.uint32(32).bool(message.atStep);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Offer {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseOffer();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.atOnce = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.atStep = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGiveWay(): GiveWay {
+  return { jobId: "", attempt: 0, atOnce: false, atStep: false };
+}
+
+export const GiveWay: MessageFns<GiveWay> = {
+  encode(message: GiveWay, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.jobId !== "") {
+      writer.uint32(10).string(message.jobId);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(16).uint32(message.attempt);
+    }
+    if (message.atOnce !== false) {
+      writer.uint32(24).bool(message.atOnce);
+    }
+    if (message.atStep !== false) {
+      writer.uint32(32).bool(message.atStep);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GiveWay {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGiveWay();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.jobId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.atOnce = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.atStep = reader.bool();
             continue;
           }
         }

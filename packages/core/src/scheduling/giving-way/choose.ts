@@ -1,0 +1,136 @@
+import type { GiveWayMode } from "../../ports/giving-way.js";
+import { elapsedMs } from "../fairness/charges.js";
+import { compareRanks, provisionalOf, service } from "../fairness/tags.js";
+import { totalOf } from "../fairness/tier-totals.js";
+import { unmetDemand } from "../keys/permits.js";
+import type { Ledger } from "../ledger/ledger.js";
+import type { Job, Lane, Share } from "../ledger/records.js";
+import { readyAt } from "../ledger/window.js";
+import { applyReport, startAttempt } from "../lifecycle/attempts.js";
+import { pauseOf } from "../lifecycle/pauses.js";
+import { lanesFor } from "../planner/lanes.js";
+import { type BusyWorker, Pool, serves } from "./pool.js";
+
+export interface Slot {
+  worker: BusyWorker;
+  /** Its worker's queues have weights, and so no order. */
+  weighsQueues: boolean;
+}
+
+/** A running attempt that can give way. */
+export interface Candidate extends Slot {
+  job: Job;
+  mode: GiveWayMode;
+}
+
+export interface Scene {
+  afterMs: number;
+  workers: readonly BusyWorker[];
+  /** The shares that have been short for `afterMs`, with their first jobs in the ledger. */
+  waiters: ReadonlySet<Share>;
+  /** Those that have not been asked. */
+  candidates: readonly Candidate[];
+  /** Those that have been asked, and are still running. */
+  asked: readonly Candidate[];
+  /** Slots that were given up a moment ago, and that their workers have yet to offer again. */
+  freed: readonly Slot[];
+}
+
+/** How many are asked in one go. The next review goes on. */
+export const maxAsked = 100;
+
+/**
+ * Chooses the attempts that give way, and names the requests that no job needs any more. It plays out each move on
+ * the ledger, which must then be thrown away. So caps, rates and keys bound it as they bound a round, and nobody
+ * gives way for a job that the round would not start in that slot.
+ */
+export function chooseWhoGivesWay(ledger: Ledger, scene: Scene): { ask: Candidate[]; needless: Candidate[] } {
+  const ask: Candidate[] = [];
+  const coming = new Set<Slot>([...scene.freed, ...scene.asked]);
+  for (const candidate of scene.asked) vacate(ledger, candidate);
+  const left = new Set(scene.candidates.filter(({ job }) => elapsedMs(ledger, job) >= scene.afterMs));
+
+  for (const lane of new Set([...scene.waiters].map((share) => share.lane))) {
+    const freed = [...coming].filter(({ worker }) => serves(worker, lane));
+    const pool = new Pool(ledger, lane, scene.workers, freed.length);
+    while (ask.length < maxAsked) {
+      const job = nextInTurn(ledger, lane, pool, scene.waiters);
+      if (!job) break;
+      const { account } = job.share;
+      let slot = freed.find((each) => coming.has(each) && goesTo(ledger, each, lane));
+      if (slot) coming.delete(slot);
+      else {
+        const candidate = furthestOver(ledger, left, pool, job.share);
+        if (!candidate) break;
+        left.delete(candidate);
+        ask.push(candidate);
+        vacate(ledger, candidate);
+        pool.add(candidate.job.share.account, -1);
+        slot = candidate;
+      }
+      startAttempt(ledger, job, { workerId: slot.worker.id, session: 0 }, 0);
+      slot.worker.held.set(account, (slot.worker.held.get(account) ?? 0) + 1);
+      pool.add(account, 1);
+    }
+  }
+  return { ask, needless: scene.asked.filter((candidate) => coming.has(candidate)) };
+}
+
+/** The job that would take the lane's next free slot, if it is a waiter's. */
+function nextInTurn(ledger: Ledger, lane: Lane, pool: Pool, waiters: ReadonlySet<Share>): Job | undefined {
+  for (const share of lane.shares.filter(({ runnable }) => runnable).sort(compareRanks)) {
+    const total = totalOf(ledger, share.account);
+    if (total && total.running >= total.cap) continue;
+    // It has its share of slots, but has had less time than any waiter, who must let it catch up.
+    if (!pool.isShort(share)) return undefined;
+    const job = waiters.has(share) ? readyAt(share, 0) : undefined;
+    if (job && !unmetDemand(ledger, job) && !pauseOf(ledger, job)?.paused) return job;
+  }
+  return undefined;
+}
+
+function furthestOver(
+  ledger: Ledger,
+  candidates: Iterable<Candidate>,
+  pool: Pool,
+  waiter: Share,
+): Candidate | undefined {
+  const excessOf = ({ job }: Candidate) => pool.excess(job.share.account);
+  const losesWork = ({ mode }: Candidate) => Number(mode === "at_once");
+  return [...candidates]
+    .filter(({ job }) => pool.gainsByMove(job.share.account, waiter.account))
+    .sort(
+      (a, b) =>
+        excessOf(b) - excessOf(a) ||
+        losesWork(a) - losesWork(b) ||
+        elapsedMs(ledger, a.job) - elapsedMs(ledger, b.job),
+    )
+    .find(
+      (candidate) =>
+        goesTo(ledger, candidate, waiter.lane, candidate.job.share.lane) &&
+        (candidate.job.share.lane !== waiter.lane || tagAfter(ledger, candidate.job) > waiter.tag),
+    );
+}
+
+/** Whether the slot would go to the lane, and not to one that its worker prefers. `vacated` is about to have a job. */
+function goesTo(ledger: Ledger, { worker, weighsQueues }: Slot, lane: Lane, vacated?: Lane): boolean {
+  if (!serves(worker, lane)) return false;
+  const queues = weighsQueues ? [lane.queue] : worker.queues;
+  const order = lanesFor(ledger, { workerId: worker.id, session: 0, count: 1, size: worker.size, queues });
+  return order.find((each) => each === vacated || each.shares.some(({ runnable }) => runnable)) === lane;
+}
+
+/** The tag of the job's share once its attempt has been paid for. */
+function tagAfter(ledger: Ledger, job: Job): bigint {
+  const { share, lease } = job;
+  if (!lease) return share.tag;
+  const unpaidMs = Math.max(1, elapsedMs(ledger, job)) - lease.chargedMs;
+  return share.tag - provisionalOf(lease) + service(Math.max(0, unpaidMs), lease.weight);
+}
+
+function vacate(ledger: Ledger, { job, worker }: Candidate): void {
+  const { account } = job.share;
+  worker.held.set(account, (worker.held.get(account) ?? 1) - 1);
+  const report = { jobId: job.id, attempt: job.attempt, workerId: worker.id, slotMs: elapsedMs(ledger, job) };
+  applyReport(ledger, { ...report, outcome: { type: "returned", preempted: true } }, 0, () => false);
+}
