@@ -8,6 +8,7 @@ export function createRandom(name: string) {
   const next = () => createHash("sha256").update(`${name} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
   const between = (least: number, most: number) => least + Math.floor(next() * (most - least + 1));
   return {
+    next,
     between,
     chance: (share: number) => next() < share,
     pick: <T>(items: readonly T[]) => items[between(0, items.length - 1)],

@@ -30,7 +30,7 @@ export async function resultOf(
 
 async function finalStatus(service: Service, id: string, signal: AbortSignal): Promise<JobStatus> {
   // Only a job that has been seen once is waited for through outages: a wrong address fails at once.
-  let job = await service.status(id);
+  let job = await service.status(id, { outlook: false });
   for (let failures = 0; !isFinal(job.state); failures++) {
     signal.throwIfAborted();
     try {

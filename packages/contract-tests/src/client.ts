@@ -9,6 +9,7 @@ import { keyCases } from "./client/keys.js";
 import { lifeCases } from "./client/life.js";
 import { logCases } from "./client/logs.js";
 import { onFailureCases } from "./client/on-failure.js";
+import { outlookCases } from "./client/outlook.js";
 import { runNowCases } from "./client/run-now.js";
 import { scheduleCases } from "./client/schedules.js";
 import { submitCases } from "./client/submits.js";
@@ -32,6 +33,8 @@ export function clientContract(open: OpenRoute): void {
       onFailureCases(routeTest(open, ({ store }) => store.submits.canRunOnFailure === true)));
     describe("runNow", () =>
       runNowCases(routeTest(open, ({ service, store }) => "runNow" in service && "runNow" in store.changes)));
+    describe("a waiting job's outlook", () =>
+      outlookCases(routeTest(open, ({ store }) => "outlook" in store.jobs)));
     describe("locks and limits", () => keyCases(test));
     describe("jobs by filter", () => filterCases(test));
     describe("administration", () => administrationCases(test));

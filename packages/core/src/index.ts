@@ -22,6 +22,7 @@ export type {
   AttemptError,
   ChildCounts,
   ErrorKind,
+  JobOutlook,
   JobState,
   JobStatus,
   Reason,

@@ -39,6 +39,7 @@ export {
   nextLook,
   type OpenLine,
 } from "./scheduling/keys/waking.js";
+export type { Position } from "./scheduling/ledger/cursors.js";
 export { emptyShare } from "./scheduling/ledger/empty-records.js";
 export type { TierTotal, TypePause } from "./scheduling/ledger/records.js";
 export { type Census, countsAgree, recount } from "./scheduling/ledger/recount.js";
@@ -50,6 +51,8 @@ export { failRefused, withoutRefused } from "./scheduling/lifecycle/refused.js";
 export { runJobNow } from "./scheduling/lifecycle/requests.js";
 export { applyResume } from "./scheduling/lifecycle/resume.js";
 export { release } from "./scheduling/lifecycle/waiting.js";
+export { LaneOutlook } from "./scheduling/outlook/lane-outlook.js";
+export type { LaneView, ShareView } from "./scheduling/outlook/lane-view.js";
 export { lanesFor } from "./scheduling/planner/lanes.js";
 export { QueueOrder } from "./scheduling/planner/queue-order.js";
 export { jobsToReadAhead } from "./scheduling/planner/read-ahead.js";

@@ -56,6 +56,13 @@ export const JobStatus = z.object({
   ...job,
   priority: z.int(),
   tags: z.array(text),
+  ahead: z
+    .int()
+    .nullable()
+    .describe("How many of its own tenant's ready jobs come before it. Only `GET /v1/jobs/{id}` gives it."),
+  estimatedStartAt: Instant.nullable().describe(
+    "When it is likely to start. Only `GET /v1/jobs/{id}` gives it.",
+  ),
   failures: z.int(),
   maxAttempts: z.int(),
   input: z.unknown().optional(),

@@ -6,9 +6,9 @@ export function submitCases(test: RouteTest): void {
   test("a job can be read as soon as it is submitted, with the defaults filled in", async ({ service }) => {
     const { id, outcome } = only(await service.submit([job()]));
     expect(outcome).toBe("created");
-    // A store may have no tags at all.
-    const { tags = [], ...status } = await service.status(id);
-    expect(tags).toEqual([]);
+    // A store may have no tags and no outlook at all.
+    const { tags = [], ahead = 0, estimatedStartAt = null, ...status } = await service.status(id);
+    expect({ tags, ahead, estimatedStartAt }).toEqual({ tags: [], ahead: 0, estimatedStartAt: null });
     expect(status).toEqual({
       id,
       name: "report",

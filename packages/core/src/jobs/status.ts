@@ -80,7 +80,15 @@ export interface ChildCounts {
   cancelled: number;
 }
 
-export interface JobStatus<Output = unknown, Input = unknown> {
+/** Where a `ready` job stands. Only `status` works these out, and elsewhere they are null. */
+export interface JobOutlook {
+  /** How many of its own tenant's ready jobs, of the same queue and size, come before it. */
+  ahead: number | null;
+  /** When it is likely to start, if the load stays as it is. Null where there is no telling. */
+  estimatedStartAt: Date | null;
+}
+
+export interface JobStatus<Output = unknown, Input = unknown> extends Partial<JobOutlook> {
   id: string;
   name: string;
   tenant: string;

@@ -20,7 +20,8 @@ export interface Service {
     jobs: readonly JobRequest[],
     options?: { tx?: Transaction; requestId?: string },
   ): Promise<SubmitResult[]>;
-  status(id: string): Promise<JobStatus>;
+  /** `outlook: false` spares the work of `ahead` and `estimatedStartAt`. */
+  status(id: string, options?: { outlook?: boolean }): Promise<JobStatus>;
   cancel(id: string): Promise<JobStatus>;
   retry(id: string): Promise<JobStatus>;
   runNow(id: string): Promise<JobStatus>;

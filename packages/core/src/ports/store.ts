@@ -2,7 +2,7 @@ import type { JobEvent } from "../jobs/event.js";
 import type { JobQuery } from "../jobs/filter.js";
 import type { NewJob, SubmitResult } from "../jobs/new-job.js";
 import type { NewSchedule, Schedule } from "../jobs/schedule.js";
-import type { JobStatus, Size } from "../jobs/status.js";
+import type { JobOutlook, JobStatus, Size } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { StorePage, Transaction } from "./arguments.js";
 import type { GiveWayStore } from "./giving-way.js";
@@ -89,6 +89,8 @@ export interface SubmitStore {
 export interface JobReadStore {
   /** Null for any text that is not the id of a retained job. */
   get(id: string): Promise<JobStatus | null>;
+  /** Of a job that `get` has just shown as `ready`, at a bounded cost. It need not consider a pause or a key. */
+  outlook?(id: string): Promise<JobOutlook>;
   /** A page may be short of `limit`, to bound its bytes. Only a null `next` is the end. */
   list(
     query: JobQuery,

@@ -10,6 +10,7 @@ import type { Service } from "../ports/service.js";
 import type { Store } from "../ports/store.js";
 import type { Change } from "./jobs-by-filter.js";
 import { noSuchJob } from "./not-found.js";
+import { withOutlook } from "./outlook.js";
 import { unsupported } from "./supported-options.js";
 
 export function jobsById(
@@ -27,7 +28,10 @@ export function jobsById(
 
   // Each change reads first, so that a call that can change nothing never takes the scheduler lock.
   return {
-    status,
+    async status(id, options) {
+      const job = await status(id);
+      return options?.outlook === false ? job : withOutlook(store, job);
+    },
     async cancel(id) {
       const job = await status(id);
       if (isFinal(job.state)) return job;

@@ -22,7 +22,8 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
     checkBatch(jobs);
     return { results: await service.submit(jobs.map(decodeSpec), { requestId }) };
   },
-  getJob: async (service, { id }) => encodeJob(await service.status(id)),
+  getJob: async (service, { id, withoutOutlook }) =>
+    encodeJob(await service.status(id, { outlook: !withoutOutlook })),
   cancelJob: async (service, { id }) => encodeJob(await service.cancel(id)),
   retryJob: async (service, { id }) => encodeJob(await service.retry(id)),
   runJobNow: async (service, { id }) => encodeJob(await service.runNow(id)),

@@ -19,6 +19,8 @@ export function encodeJob(job: JobStatus): wire.Job {
     inputJson: jsonOf(job.input),
     outputJson: jsonOf(job.output ?? undefined),
     progressJson: jsonOf(job.progress ?? undefined),
+    ahead: job.ahead ?? undefined,
+    estimatedStartAt: job.estimatedStartAt ?? undefined,
     startedAt: job.startedAt ?? undefined,
     finishedAt: job.finishedAt ?? undefined,
   };
@@ -38,6 +40,8 @@ export function decodeJob({ inputJson, outputJson, progressJson, ...job }: wire.
     ),
     createdAt: required(job.createdAt, "created_at"),
     runAt: required(job.runAt, "run_at"),
+    ahead: job.ahead ?? null,
+    estimatedStartAt: job.estimatedStartAt ?? null,
     startedAt: job.startedAt ?? null,
     finishedAt: job.finishedAt ?? null,
   };

@@ -25,9 +25,11 @@ const fewestToShare = 4;
 export class JobReader {
   readonly #connection: Connection;
   readonly #waitMs: number | undefined;
+  readonly #withoutOutlook: true | undefined;
   readonly #askers: Asker[] = [];
 
-  constructor(connection: Connection, when: "now" | "finished") {
+  constructor(connection: Connection, when: "now" | "finished", { outlook = true } = {}) {
+    this.#withoutOutlook = outlook ? undefined : true;
     this.#connection = connection;
     this.#waitMs = when === "finished" ? waitMs : undefined;
   }
@@ -52,7 +54,10 @@ export class JobReader {
   }
 
   async #call({ id, signal }: Asker): Promise<JobStatus> {
-    if (this.#waitMs === undefined) return decodeJob(await this.#connection.call("getJob", { id }, "read"));
+    if (this.#waitMs === undefined)
+      return decodeJob(
+        await this.#connection.call("getJob", { id, withoutOutlook: this.#withoutOutlook }, "read"),
+      );
     for (;;) {
       try {
         const options = { extraMs: waitMs, signal };
@@ -77,7 +82,7 @@ export class JobReader {
   }
 
   async #stream(group: Group): Promise<void> {
-    const request = { ids: group.ids, waitMs: this.#waitMs };
+    const request = { ids: group.ids, waitMs: this.#waitMs, withoutOutlook: this.#withoutOutlook };
     const call = this.#connection.stream("readJobs", request, {
       extraMs: this.#waitMs ?? 0,
       signal: group.emptied,

@@ -13,7 +13,7 @@ const batchChars = 256 * 1024;
 /** The messages that answer `ReadJobs`. Each job is asked of the service by itself, so a token's limits hold for each. */
 export async function* answerReadJobs(
   service: Service,
-  { ids, waitMs }: RequestOf<"readJobs">,
+  { ids, waitMs, withoutOutlook }: RequestOf<"readJobs">,
   signal: AbortSignal,
 ): AsyncGenerator<Batch> {
   if (ids.length > limits.pageSize) {
@@ -30,7 +30,10 @@ export async function* answerReadJobs(
   let outage: unknown;
   const distinct = new Set(ids);
   for (const id of distinct) {
-    (waitMs === undefined ? service.status(id) : service.settled(id, { signal: ending.signal }))
+    (waitMs === undefined
+      ? service.status(id, { outlook: !withoutOutlook })
+      : service.settled(id, { signal: ending.signal })
+    )
       .then(
         (job) => found.push(job),
         (error: unknown) => {

@@ -33,6 +33,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
   const connection = new Connection(options);
   const call = connection.call.bind(connection);
   const current = new JobReader(connection, "now");
+  const plain = new JobReader(connection, "now", { outlook: false });
   const finished = new JobReader(connection, "finished");
 
   return {
@@ -47,7 +48,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
       const { results } = await call("submit", { jobs, requestId }, "repeatable", { extraMs });
       return results as SubmitResult[];
     },
-    status: async (id) => current.read(checkName(id, "id")),
+    status: async (id, options) => (options?.outlook === false ? plain : current).read(checkName(id, "id")),
     cancel: async (id) => decodeJob(await call("cancelJob", byId(id), "repeatable")),
     retry: async (id) => decodeJob(await call("retryJob", byId(id), "change")),
     runNow: async (id) => decodeJob(await call("runJobNow", byId(id), "change")),

@@ -6,11 +6,18 @@ import { countJobs } from "./count-jobs.js";
 import { findIds } from "./find-ids.js";
 import { isJobId } from "./job-id.js";
 import { loadStatuses } from "./load-statuses.js";
+import { loadOutlooks } from "./outlook/outlooks.js";
 
 export function createJobReads(database: Database): JobReadStore {
   // Thousands of waits may want their jobs at the same moment, and a statement for each would crowd out the rounds.
   const get = gather({ send: (ids: string[]) => loadEach(database, ids), most: 250, isEveryones: isOutage });
+  const outlook = gather({
+    send: (ids: string[]) => loadOutlooks(database, ids),
+    most: 250,
+    isEveryones: isOutage,
+  });
   return {
+    outlook,
     get: async (id) => (isJobId(id) ? get(id) : null),
     async list(query, page) {
       const { ids, next } = await findIds(database, query, page);

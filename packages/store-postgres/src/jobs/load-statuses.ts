@@ -28,6 +28,8 @@ export async function loadStatuses(
       tags: (row.rules && JSON.parse(row.rules).tags) || [],
       state: row.state,
       reason: reasons[index] ?? null,
+      ahead: null,
+      estimatedStartAt: null,
       attempt: row.attempt,
       failures: row.failures,
       maxAttempts: row.max_attempts,

@@ -19,8 +19,8 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
   const narrow = (asked: unknown, field = "tenant") =>
     asked === undefined ? tenants : checkNames(asked, field).filter(isOwn);
 
-  async function ownJob(id: string): Promise<JobStatus> {
-    const job = await service.status(id);
+  async function ownJob(id: string, outlook = false): Promise<JobStatus> {
+    const job = await service.status(id, { outlook });
     if (!isOwn(job.tenant)) throw noSuchJob(id);
     return job;
   }
@@ -69,7 +69,7 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
       if (!isRequestId(requestId)) return service.submit(jobs, options);
       return service.submit(jobs, { ...options, requestId: scopeRequestId(requestId, jobs) });
     },
-    status: async (id) => shown(await ownJob(id)),
+    status: async (id, options) => shown(await ownJob(id, options?.outlook !== false)),
     cancel: async (id) => shown(await service.cancel((await ownJob(id)).id)),
     retry: async (id) => shown(await service.retry((await ownJob(id)).id)),
     runNow: async (id) => shown(await service.runNow((await ownJob(id)).id)),

@@ -138,12 +138,18 @@ export interface RateLimit {
 
 export interface JobRef {
   id: string;
+  /** Spares GetJob the work of `ahead` and `estimated_start_at`. */
+  withoutOutlook?: boolean | undefined;
 }
 
 export interface ReadJobsRequest {
   ids: string[];
   /** With it, a job is sent once it has finished, and the stream ends after this long without those that have not. */
-  waitMs?: number | undefined;
+  waitMs?:
+    | number
+    | undefined;
+  /** As in JobRef. */
+  withoutOutlook?: boolean | undefined;
 }
 
 export interface JobBatch {
@@ -184,6 +190,12 @@ export interface Job {
   /** Totals over all attempts. */
   costMs: number;
   cpuMs: number;
+  /**
+   * How many of its own tenant's ready jobs come before it, and when it is likely to start. Only GetJob and ReadJobs
+   * give these, and only where they can be told.
+   */
+  ahead?: number | undefined;
+  estimatedStartAt: Date | undefined;
   tags: string[];
 }
 
@@ -1682,13 +1694,16 @@ export const RateLimit: MessageFns<RateLimit> = {
 };
 
 function createBaseJobRef(): JobRef {
-  return { id: "" };
+  return { id: "", withoutOutlook: undefined };
 }
 
 export const JobRef: MessageFns<JobRef> = {
   encode(message: JobRef, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.id !== "") {
       writer.uint32(10).string(message.id);
+    }
+    if (message.withoutOutlook !== undefined) {
+      writer.uint32(600).bool(message.withoutOutlook);
     }
     return writer;
   },
@@ -1714,6 +1729,14 @@ export const JobRef: MessageFns<JobRef> = {
             message.id = reader.string();
             continue;
           }
+          case 75: {
+            if (tag !== 600) {
+              break;
+            }
+
+            message.withoutOutlook = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1728,7 +1751,7 @@ export const JobRef: MessageFns<JobRef> = {
 };
 
 function createBaseReadJobsRequest(): ReadJobsRequest {
-  return { ids: [], waitMs: undefined };
+  return { ids: [], waitMs: undefined, withoutOutlook: undefined };
 }
 
 export const ReadJobsRequest: MessageFns<ReadJobsRequest> = {
@@ -1738,6 +1761,9 @@ export const ReadJobsRequest: MessageFns<ReadJobsRequest> = {
     }
     if (message.waitMs !== undefined) {
       writer.uint32(17).double(message.waitMs);
+    }
+    if (message.withoutOutlook !== undefined) {
+      writer.uint32(600).bool(message.withoutOutlook);
     }
     return writer;
   },
@@ -1769,6 +1795,14 @@ export const ReadJobsRequest: MessageFns<ReadJobsRequest> = {
             }
 
             message.waitMs = reader.double();
+            continue;
+          }
+          case 75: {
+            if (tag !== 600) {
+              break;
+            }
+
+            message.withoutOutlook = reader.bool();
             continue;
           }
         }
@@ -1921,6 +1955,8 @@ function createBaseJob(): Job {
     finishedAt: undefined,
     costMs: 0,
     cpuMs: 0,
+    ahead: undefined,
+    estimatedStartAt: undefined,
     tags: [],
   };
 }
@@ -1989,6 +2025,12 @@ export const Job: MessageFns<Job> = {
     }
     if (message.cpuMs !== 0) {
       writer.uint32(169).double(message.cpuMs);
+    }
+    if (message.ahead !== undefined) {
+      writer.uint32(600).uint32(message.ahead);
+    }
+    if (message.estimatedStartAt !== undefined) {
+      Timestamp.encode(toTimestamp(message.estimatedStartAt), writer.uint32(610).fork()).join();
     }
     for (const v of message.tags) {
       writer.uint32(178).string(v!);
@@ -2175,6 +2217,22 @@ export const Job: MessageFns<Job> = {
             }
 
             message.cpuMs = reader.double();
+            continue;
+          }
+          case 75: {
+            if (tag !== 600) {
+              break;
+            }
+
+            message.ahead = reader.uint32();
+            continue;
+          }
+          case 76: {
+            if (tag !== 610) {
+              break;
+            }
+
+            message.estimatedStartAt = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
             continue;
           }
           case 22: {
