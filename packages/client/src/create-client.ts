@@ -1,11 +1,16 @@
 import type { ProcessStatus, SubmitResult, Transaction } from "@evenkeel/core";
-import { jobTypeService, keyService } from "@evenkeel/core/internal";
+import {
+  batchRequests,
+  jobTypeService,
+  keyService,
+  scheduleRequest,
+  singleRequest,
+} from "@evenkeel/core/internal";
 import { checkOptions, defaultLogger } from "@evenkeel/core/kit";
 import { Activity } from "./activity.js";
 import type { Client, SubmitOptions } from "./client.js";
 import { followEvents } from "./events.js";
 import { claimOnce } from "./once.js";
-import { batchRequests, scheduleRequest, singleRequest } from "./requests.js";
 import { resultOf } from "./result.js";
 import { type ClientOptions, openRoute } from "./route.js";
 

@@ -2,6 +2,7 @@
 
 export { gather, later } from "./background/gather.js";
 export { Pace } from "./background/pace.js";
+export { checkChildren } from "./checks/children.js";
 export { checkLogOptions } from "./checks/filter.js";
 export {
   checkKeyListing,
@@ -13,11 +14,15 @@ export {
 } from "./checks/keys.js";
 export { parsePreemptAfter } from "./checks/preempt-after.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
+export { batchRequests, scheduleRequest, singleRequest } from "./definitions/job-requests.js";
+export type { HasNonJson } from "./definitions/json-types.js";
 export * from "./display.js";
 export { describeError, isFrame, reasonsOf, traceLines } from "./jobs/error-reasons.js";
 export { keyNamesOf } from "./jobs/key-names.js";
 export { bytesOfChunk, bytesOfLine, logLevels, readLine } from "./jobs/log.js";
 export { concurrencyOf } from "./jobs/new-job.js";
+export type { ChildRequest, StepCall, StepRefusal, StepReplies, StepRequest } from "./jobs/step-calls.js";
+export { maxCallLength, pieceAt, pieceLength } from "./jobs/step-text.js";
 export { stepKinds } from "./jobs/steps.js";
 export { failureLines, withFailure } from "./logger.js";
 export { maxTurnaroundMs } from "./scheduling/fairness/charges.js";
@@ -62,7 +67,8 @@ export { onceEach } from "./service/events/once-each.js";
 export { jobTypeService } from "./service/job-types.js";
 export { keyService } from "./service/keys.js";
 export { noSuchJob } from "./service/not-found.js";
-export { indexDefinitions, withDefinitions } from "./service/with-definitions.js";
+export { refuseUnsupported } from "./service/supported-options.js";
+export { completeRequests, indexDefinitions, withDefinitions } from "./service/with-definitions.js";
 export { fromStored, toStored } from "./settings/forms.js";
 export { jobOptionTable, scheduleOptionTable } from "./settings/job-options.js";
 export type { Fields, Row, Setting, Table } from "./settings/table.js";

@@ -9,6 +9,7 @@ import { cancelPass } from "./rounds/cancels.js";
 import { RoundRunner } from "./rounds/round-runner.js";
 import { Roster } from "./sessions/roster.js";
 import type { Settings } from "./settings.js";
+import { StepDesk } from "./steps/step-desk.js";
 import { Chore } from "./upkeep/chore.js";
 import { GivingWay } from "./upkeep/giving-way.js";
 import { Reaper } from "./upkeep/reaper.js";
@@ -47,6 +48,7 @@ export class Engine {
     this.router = new RoundRouter(settings, { id, isUp: () => this.runner.health.isUp, wakeRounds });
     this.runner = new RoundRunner(settings, this.router, () => this.#chores.rounds.wake());
     this.#logs = new LogWriter(settings, () => this.#chores.logs.wake());
+    const steps = new StepDesk(settings, wakeRounds);
     this.roster = new Roster(settings, {
       joined: ({ workerId, held }) => {
         this.#registry.joined(workerId);
@@ -55,9 +57,11 @@ export class Engine {
       },
       heard: (session, isUrgent) => this.runner.heard(session, isUrgent),
       logged: (session, chunk) => this.#logs.add(session, chunk),
+      stepped: (session, piece) => steps.add(session, piece),
       offered: (session, offer) => this.#givingWay.offered(session, offer),
       closed: (session, isGoodbye) => {
         this.#givingWay.closed(session);
+        steps.closed(session);
         this.runner.closed(session);
         if (session.worker) this.#registry.closed(session.worker.workerId, isGoodbye);
         if (isGoodbye) this.#chores.registry.wake();

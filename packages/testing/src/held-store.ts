@@ -23,6 +23,7 @@ export class HeldStore {
             queues.length === 0 ? [] : request.credits?.map((credit) => ({ ...credit, queues }));
           const result = await store.rounds.run({ ...request, credits });
           this.moves += result.assignments.length;
+          for (const { job } of result.assignments) job.isClockStill = true;
           this.#jobDueMs = result.nextDueMs;
           // The dispatcher would set a timer by it, and no real wait brings this clock closer.
           return { ...result, nextDueMs: null };

@@ -6,6 +6,7 @@ import {
   type LogLine,
   limits,
   type Size,
+  type Wait,
 } from "@evenkeel/core";
 import { defaultsBeside, keyNamesOf } from "@evenkeel/core/internal";
 import {
@@ -21,6 +22,7 @@ import {
   toJson,
 } from "@evenkeel/core/kit";
 import { type Handler, type Middleware, runHandler } from "@evenkeel/worker";
+import { type StepFixtures, type StepRecord, StepsInMemory } from "./steps-in-memory.js";
 
 /**
  * Runs one attempt as a worker would, with no database: input and output go through JSON and the job's schemas.
@@ -42,7 +44,9 @@ export async function runJob<Input, Parsed, Output>(
   const seen: Pick<JobRun, "progress" | "spent"> = { progress };
   let thrown: { error: unknown } | undefined;
   const job = { ...assignmentOf(handler, input, options), keys: await keysOf(handler, input, options) };
+  const steps = new StepsInMemory(job, options);
   const outcome = await runHandler(handler, job, {
+    onStepCall: (call) => steps.answer(call),
     signal,
     middleware,
     onLog,
@@ -55,6 +59,7 @@ export async function runJob<Input, Parsed, Output>(
     },
   });
 
+  Object.assign(seen, steps.record);
   switch (outcome.type) {
     case "succeeded": {
       const { output = "null", outputOmitted: reason } = outcome;
@@ -64,6 +69,8 @@ export async function runJob<Input, Parsed, Output>(
       const { delayMs, throttledKey } = outcome;
       return { outcome: "snoozed", delayMs, ...(throttledKey && { throttledKey }), ...seen };
     }
+    case "waiting":
+      return { outcome: "waiting", waits: outcome.waits.map(({ kind, name }) => ({ kind, name })), ...seen };
     case "discarded":
       return { outcome: "discarded", reason: outcome.message, ...seen };
     default: {
@@ -73,7 +80,7 @@ export async function runJob<Input, Parsed, Output>(
 }
 
 /** What the handler sees as `job`. Queue, size, keys and `maxAttempts` default to the job's own. */
-export interface RunJobOptions extends Pick<JobOptions, "rateLimits" | "concurrency"> {
+export interface RunJobOptions extends StepFixtures, Pick<JobOptions, "rateLimits" | "concurrency"> {
   id?: string;
   /** Default: "test". */
   tenant?: string;
@@ -84,6 +91,8 @@ export interface RunJobOptions extends Pick<JobOptions, "rateLimits" | "concurre
   failures?: number;
   maxAttempts?: number;
   scheduledFor?: Date | string;
+  /** What `job.now()` gives. Default: the real time. */
+  now?: Date | string;
   signal?: AbortSignal;
   /** Runs around the handler, as in a worker. */
   middleware?: readonly Middleware[];
@@ -92,22 +101,24 @@ export interface RunJobOptions extends Pick<JobOptions, "rateLimits" | "concurre
 }
 
 /** `progress` has every value that the handler reported, in order. */
-export type JobRun<Output = unknown> = {
+export type JobRun<Output = unknown> = StepRecord & {
   progress: unknown[];
   /** By key, once the handler has called `job.spent`. */
   spent?: Record<string, number>;
 } /** `reason` says why the output is null, when the handler returned something that cannot be stored. */ & (
-  | { outcome: "succeeded"; output: Output; reason?: string }
-  /** `error` is the very value that was thrown. */
-  | { outcome: "failed"; error: unknown }
-  /** `throttledKey` is there after `job.throttle`. */
-  | { outcome: "snoozed"; delayMs: number; throttledKey?: string }
-  | { outcome: "discarded"; reason: string }
-);
+    | { outcome: "succeeded"; output: Output; reason?: string }
+    /** `error` is the very value that was thrown. */
+    | { outcome: "failed"; error: unknown }
+    /** `throttledKey` is there after `job.throttle`. */
+    | { outcome: "snoozed"; delayMs: number; throttledKey?: string }
+    /** It has reached a wait that the options do not end. */
+    | { outcome: "waiting"; waits: Pick<Wait, "kind" | "name">[] }
+    | { outcome: "discarded"; reason: string }
+  );
 
 const optionNames = [
   ...["id", "tenant", "queue", "size", "attempt", "failures", "maxAttempts", "scheduledFor", "signal"],
-  ...["middleware", "onLog", "rateLimits", "concurrency"],
+  ...["middleware", "onLog", "rateLimits", "concurrency", "now", "steps", "notifications", "children"],
 ];
 
 function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOptions): Assignment {
@@ -130,6 +141,8 @@ function assignmentOf({ definition }: Handler, input: unknown, options: RunJobOp
       1,
     ),
     timeoutMs: Number.POSITIVE_INFINITY,
+    nowMs: parseInstant(options.now ?? new Date(), "now"),
+    isClockStill: true,
     scheduledForMs: parseInstant(options.scheduledFor ?? new Date(), "scheduledFor"),
   };
 }

@@ -1,5 +1,6 @@
 export {
   type Assignment,
+  type ChildCounts,
   type Duration,
   defineJob,
   type ErrorCode,
@@ -24,3 +25,4 @@ export type { StopCode, StopReason } from "./handlers/stop-reason.js";
 export { isJobVerdict } from "./handlers/verdict.js";
 export type { MemoryAmount } from "./isolation/memory.js";
 export type { WorkerOptions } from "./options.js";
+export type { ChildJob, ChildOptions } from "./steps/job-steps.js";

@@ -25,12 +25,14 @@ import { isSmall } from "./link/result-size.js";
 import type { Assign, Timings } from "./link/stream.js";
 import { LogSender } from "./logs/log-sender.js";
 import type { Settings } from "./options.js";
+import { StepSender } from "./steps/step-sender.js";
 
 /** A worker from one start to its stop: it ties the link, the slots and the running attempts together. */
 export class Shift implements LinkListener {
   readonly link: Link;
   readonly attempts: Attempts;
   readonly slots: Slots;
+  readonly steps = new StepSender(() => this.link.flushSoon());
   readonly #id: string;
   readonly #settings: Settings;
   readonly #supply: JobSupply;
@@ -55,6 +57,7 @@ export class Shift implements LinkListener {
     this.attempts = new Attempts({
       offers: this.#offers,
       logs: this.#logs,
+      steps: this.steps,
       runner,
       logger: settings.logger,
       onStuck: settings.onStuck,
@@ -120,6 +123,7 @@ export class Shift implements LinkListener {
       wantsPacing: true,
       wantsLogs: true,
       canGiveWay: true,
+      wantsSteps: true,
     };
   }
 
@@ -127,11 +131,13 @@ export class Shift implements LinkListener {
     heartbeatMs,
     canPrefetch = false,
     keepsLogs = false,
+    keepsSteps = false,
     weighsQueues,
     takesOffers,
   }: Timings): void {
     this.#logs.welcomed(keepsLogs);
     this.#offers.welcomed(takesOffers === true, this.attempts.all);
+    this.steps.welcomed(keepsSteps);
     this.#heartbeatMs = heartbeatMs;
     this.attempts.killAfterMs = this.#settings.killAfterMs ?? Math.min(heartbeatMs, 5_000);
     this.#beat = "resume";
@@ -160,6 +166,7 @@ export class Shift implements LinkListener {
     this.#offers.fill(messages);
     if (beat) this.attempts.heartbeats(messages, beat, this.link.progressInFlight);
     this.#supply.fill(messages);
+    this.steps.fill(messages);
   }
 
   logs(link: { room: number }) {

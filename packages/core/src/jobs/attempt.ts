@@ -26,6 +26,8 @@ export interface Assignment extends AttemptRef {
   trace?: TraceContext;
   /** The worker may offer to stop it for another tenant. */
   preemptible?: boolean;
+  /** The clock stays at `nowMs` while the attempt runs, as a test's does. It does not cross gRPC. */
+  isClockStill?: boolean;
   /** Absent for a job that has neither kind. */
   keys?: JobKeys;
 }

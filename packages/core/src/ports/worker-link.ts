@@ -45,6 +45,8 @@ export type UpMessage =
   | ({ type: "log" } & LogChunk)
   /** It holds until the attempt or the stream ends, or another takes its place. Nothing answers it. */
   | ({ type: "offer" } & Offer)
+  /** A piece of a step call's JSON. The store takes it beside the rounds, so "step_answer" answers it, and no Ack does. */
+  | ({ type: "step"; call: number; text: string; continued?: boolean } & AttemptRef)
   /** Asks for a Received as soon as this frame has arrived. */
   | { type: "ping" };
 
@@ -69,6 +71,8 @@ export interface Hello {
   wantsLogs?: boolean;
   /** It would like to offer attempts that can give way, and the Welcome tells whether it can. */
   canGiveWay?: boolean;
+  /** It would like to make step calls, and the Welcome tells whether it can. */
+  wantsSteps?: boolean;
   /** One for each of `queues`, which then share the worker's time and have no order. */
   queueWeights?: number[];
 }
@@ -82,6 +86,7 @@ export type DownMessage =
       canPrefetch?: boolean;
       keepsLogs?: boolean;
       takesOffers?: boolean;
+      keepsSteps?: boolean;
       weighsQueues?: boolean;
       /** The dispatcher takes parts and pings. */
       isPaced?: boolean;
@@ -94,6 +99,8 @@ export type DownMessage =
   | { type: "received"; frame: number }
   /** So many more of this stream's "log" messages, counted in order, need not be sent again. */
   | { type: "logged"; count: number }
+  /** A piece of the JSON that answers a step call. */
+  | { type: "step_answer"; call: number; text: string; continued?: boolean }
   /** The lease began after the worker sent `frame`. A `prefetched` job may wait at the worker for a slot. */
   | { type: "assign"; frame: number; leaseMs: number; job: Assignment; prefetched?: boolean }
   /** After "timeout" the lease is no longer renewed, whatever later Acks say. */

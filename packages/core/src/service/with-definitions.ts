@@ -30,45 +30,54 @@ export function indexDefinitions(jobs: unknown): Definitions {
 /** The service with each definition's schema, keys and defaults applied to the submits and schedules that name it. */
 export function withDefinitions(service: Service, definitions: Definitions): Service {
   if (definitions.size === 0) return service;
-
-  /** Nothing has checked the request yet. What is wrong with it beyond its input is left for the service to refuse. */
-  async function complete<Request extends JobRequest>(
-    request: Request,
-    unwanted: readonly string[] = [],
-  ): Promise<Request> {
-    const job = definitions.get(request?.name);
-    if (!job) return request;
-    const { inputJson } = request;
-    const input =
-      inputJson === undefined ? undefined : JSON.parse(checkJsonText(inputJson, "input", limits.inputBytes));
-    const defaults = await defaultsBeside(job, input, request).catch((cause) => {
-      if (cause instanceof EvenkeelError) throw cause;
-      // With no schema to stop it, an input of the wrong shape first shows when a key is derived from it.
-      const message = `The definition of ${show(job.name)} cannot use this input: ${messageOf(cause)}`;
-      throw new EvenkeelError("invalid_input", message, { field: "input", cause });
-    });
-    const missing = Object.entries(defaults).filter(
-      ([name]) => Reflect.get(request, name) === undefined && !unwanted.includes(name),
-    );
-    return { ...request, ...Object.fromEntries(missing) };
-  }
-
   return {
     ...service,
-    async submit(requests, options) {
-      checkBatch(requests);
-      const completed: JobRequest[] = [];
-      try {
-        for (const request of requests) completed.push(await complete(request));
-      } catch (error) {
-        throw requests.length > 1 ? atIndex(error, completed.length) : error;
-      }
-      return service.submit(completed, options);
-    },
+    submit: async (requests, options) =>
+      service.submit(await completeRequests(definitions, requests), options),
     schedules: {
       ...service.schedules,
       // A definition's idempotency key would let the schedule fire only once.
-      set: async (request, options) => service.schedules.set(await complete(request, oneOffOptions), options),
+      set: async (request, options) =>
+        service.schedules.set(await complete(definitions, request, oneOffOptions), options),
     },
   };
+}
+
+export async function completeRequests<Request extends Named>(
+  definitions: Definitions,
+  requests: readonly Request[],
+): Promise<Request[]> {
+  checkBatch(requests);
+  const completed: Request[] = [];
+  try {
+    for (const request of requests) completed.push(await complete(definitions, request));
+  } catch (error) {
+    throw requests.length > 1 ? atIndex(error, completed.length) : error;
+  }
+  return completed;
+}
+
+type Named = Pick<JobRequest, "name" | "inputJson" | "delay" | "runAt">;
+
+/** Nothing has checked the request yet. What is wrong with it beyond its input is left for the service to refuse. */
+async function complete<Request extends Named>(
+  definitions: Definitions,
+  request: Request,
+  unwanted: readonly string[] = [],
+): Promise<Request> {
+  const job = definitions.get(request?.name);
+  if (!job) return request;
+  const { inputJson } = request;
+  const input =
+    inputJson === undefined ? undefined : JSON.parse(checkJsonText(inputJson, "input", limits.inputBytes));
+  const defaults = await defaultsBeside(job, input, request).catch((cause) => {
+    if (cause instanceof EvenkeelError) throw cause;
+    // With no schema to stop it, an input of the wrong shape first shows when a key is derived from it.
+    const message = `The definition of ${show(job.name)} cannot use this input: ${messageOf(cause)}`;
+    throw new EvenkeelError("invalid_input", message, { field: "input", cause });
+  });
+  const missing = Object.entries(defaults).filter(
+    ([name]) => Reflect.get(request, name) === undefined && !unwanted.includes(name),
+  );
+  return { ...request, ...Object.fromEntries(missing) };
 }

@@ -137,6 +137,8 @@ function weigh({ outcome, progress }: Report): number {
       return bytes + outcome.name.length + outcome.message.length + (outcome.stack?.length ?? 0);
     case "discarded":
       return bytes + outcome.message.length;
+    case "waiting":
+      return bytes + 128 * (outcome.waits?.length ?? 0);
     default:
       return bytes;
   }

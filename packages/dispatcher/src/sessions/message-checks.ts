@@ -25,6 +25,7 @@ const outcomeTypes: Outcome["type"][] = [
   "failed",
   "discarded",
   "snoozed",
+  "waiting",
   "cancelled",
   "returned",
   "unknown_handler",
@@ -52,6 +53,7 @@ export function checkHello(hello: Hello): Hello {
     wantsPacing: hello.wantsPacing === true,
     canGiveWay: hello.canGiveWay === true,
     wantsLogs: hello.wantsLogs === true,
+    wantsSteps: hello.wantsSteps === true,
     queueWeights: checkQueueWeights(hello),
   };
 }

@@ -1,6 +1,7 @@
 import { EvenkeelError, type Hello, type LogChunk, limits, type Offer } from "@evenkeel/core";
 import { formatDuration, hasCode, show } from "@evenkeel/core/kit";
 import type { Settings } from "../settings.js";
+import type { CallPiece } from "../steps/answer-call.js";
 import { BulkGate } from "./bulk-gate.js";
 import type { WorkerPeer } from "./downlink.js";
 import { QueueTime } from "./queue-time.js";
@@ -11,6 +12,7 @@ export interface RosterEvents {
   heard(session: Session, isUrgent: boolean): void;
   logged: SessionHost["logged"];
   offered: SessionHost["offered"];
+  stepped: SessionHost["stepped"];
   closed(session: Session, isGoodbye: boolean): void;
 }
 
@@ -70,6 +72,7 @@ export class Roster implements SessionHost {
       canPrefetch,
       keepsLogs,
       takesOffers: hello.canGiveWay ? this.takesOffers : undefined,
+      keepsSteps: hello.wantsSteps ? this.settings.store.steps !== undefined : undefined,
       weighsQueues: hello.queueWeights && true,
       ...pacing,
     });
@@ -86,6 +89,10 @@ export class Roster implements SessionHost {
 
   offered(session: Session, offer: Offer): number {
     return this.takesOffers ? this.events.offered(session, offer) : 0;
+  }
+
+  stepped(session: Session, piece: CallPiece): void {
+    this.events.stepped(session, piece);
   }
 
   ended(session: Session, { isGoodbye, error }: { isGoodbye: boolean; error?: EvenkeelError }): void {

@@ -13,6 +13,7 @@ import {
   type UpMessage,
 } from "@evenkeel/core";
 import { checkInteger, invalid } from "@evenkeel/core/kit";
+import type { CallPiece } from "../steps/answer-call.js";
 import { Downlink, type WorkerPeer } from "./downlink.js";
 import { Inbox, type InboxCommons } from "./inbox.js";
 import { checkAttempt, checkHello, checkLogChunk, checkReport } from "./message-checks.js";
@@ -32,6 +33,8 @@ export interface SessionHost {
   logged(session: Session, chunk: LogChunk): number;
   /** Returns how many of its offers wait to be stored. */
   offered(session: Session, offer: Offer): number;
+  /** Throws when the piece breaks the protocol. */
+  stepped(session: Session, piece: CallPiece): void;
   ended(session: Session, ending: { isGoodbye: boolean; error?: EvenkeelError }): void;
 }
 
@@ -107,6 +110,11 @@ export class Session implements StreamEnd<UpFrame> {
   /** The bytes of inputs that a round may give it, if there is a limit. */
   get inputRoom(): number | undefined {
     return this.isPaced ? this.peer.flow?.inputRoom : undefined;
+  }
+
+  /** The bytes that may be added to what has yet to go out, with no Ack kept waiting for long. */
+  get linkRoom(): number {
+    return this.peer.flow?.inputRoom ?? Number.POSITIVE_INFINITY;
   }
 
   /** A frame from the worker. Whatever is wrong with it costs this stream, and nothing else. */
@@ -223,6 +231,9 @@ export class Session implements StreamEnd<UpFrame> {
       }
       case "ping":
         this.#isPinged = true;
+        return false;
+      case "step":
+        this.host.stepped(this, message);
         return false;
       case "log":
         if (this.host.logged(this, checkLogChunk(message)) <= maxWaitingLogs) return false;

@@ -18,6 +18,7 @@ export function decodeDownFrame(bytes: Buffer): DownFrame {
 function textBytes(message: DownMessage): number {
   if (message.type === "cancel" || message.type === "give_way") return bytesOf(message.jobId);
   if (message.type === "reject") return bytesOf(message.message) + bytesOf(message.stale?.jobId);
+  if (message.type === "step_answer") return bytesOf(message.text);
   if (message.type !== "assign") return 0;
   const { jobId, name, tenant, queue, input, trace, keys } = message.job;
   const traceBytes = trace ? 2 * bytesOf(JSON.stringify(trace)) : 0;
@@ -48,6 +49,7 @@ function toWire(message: DownMessage): wire.DownMessage {
         maxAttempts: job.maxAttempts,
         timeoutMs: job.timeoutMs,
         scheduledForMs: job.scheduledForMs,
+        nowMs: job.nowMs,
         trace: job.trace ?? noTrace,
         keys: job.keys,
         preemptible: job.preemptible,
@@ -71,6 +73,8 @@ function toWire(message: DownMessage): wire.DownMessage {
       return { reject: { message: message.message, stale: message.stale } };
     case "logged":
       return { logged: message };
+    case "step_answer":
+      return { stepAnswer: message };
     case "welcome":
       return { welcome: { ...message, keptOutput: message.keptOutput } };
   }
@@ -91,6 +95,7 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
       maxAttempts: assign.maxAttempts,
       timeoutMs: assign.timeoutMs,
       scheduledForMs: assign.scheduledForMs,
+      nowMs: assign.nowMs,
       trace: Object.keys(assign.trace).length > 0 ? assign.trace : undefined,
       keys: assign.keys,
       preemptible: assign.preemptible,
@@ -116,6 +121,7 @@ function fromWire(message: wire.DownMessage): DownMessage | undefined {
     return { type: "give_way", jobId, attempt, mode: atOnce ? "at_once" : later };
   }
   if (reject) return { type: "reject", ...reject };
+  if (message.stepAnswer) return { type: "step_answer", ...message.stepAnswer };
   if (logged) return { type: "logged", count: logged.count };
   return welcome && { type: "welcome", ...welcome };
 }

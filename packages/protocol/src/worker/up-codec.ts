@@ -6,6 +6,7 @@ import {
   type Outcome,
   type UpFrame,
   type UpMessage,
+  type Wait,
 } from "@evenkeel/core";
 import { bytesOfChunk } from "@evenkeel/core/internal";
 import { errorKinds } from "@evenkeel/core/kit";
@@ -42,6 +43,7 @@ function textBytes(message: UpMessage): number {
   if (message.type === "ready" || message.type === "ping") return 0;
   if (message.type === "part") return bytesOf(message.jobId) + message.data.length;
   if (message.type === "log") return bytesOf(message.jobId) + bytesOfChunk(message);
+  if (message.type === "step") return bytesOf(message.jobId) + bytesOf(message.text);
   if (message.type === "started" || message.type === "offer") return bytesOf(message.jobId);
   const usageBytes =
     bytesOf(message.jobId) +
@@ -53,6 +55,8 @@ function textBytes(message: UpMessage): number {
     return usageBytes + bytesOf(outcome.output) + bytesOf(outcome.outputOmitted);
   if (outcome.type === "discarded") return usageBytes + bytesOf(outcome.message);
   if (outcome.type === "snoozed") return usageBytes + bytesOf(outcome.throttledKey);
+  if (outcome.type === "waiting")
+    return outcome.waits.reduce((sum, { name }) => sum + 48 + Buffer.byteLength(name), usageBytes);
   if (outcome.type !== "failed") return usageBytes;
   return usageBytes + bytesOf(outcome.name) + bytesOf(outcome.message) + bytesOf(outcome.stack);
 }
@@ -75,6 +79,8 @@ function toWire(message: UpMessage): wire.UpMessage {
       return { offer: message };
     case "log":
       return { log: message };
+    case "step":
+      return { step: message };
     case "heartbeat":
       return { heartbeat: usageToWire(message, message.hasEnded) };
     case "part":
@@ -119,9 +125,10 @@ function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome, hasParts?: b
       return { usage, discarded: outcome };
     case "snoozed":
       return { usage, snoozed: outcome };
+    case "waiting":
+      return { usage, waiting: { waits: [...outcome.waits] } };
     case "cancelled":
       return { usage, cancelled: {} };
-    case "waiting":
     case "returned":
       return { usage, returned: {}, preempted: outcome.type === "returned" ? outcome.preempted : undefined };
     case "unknown_handler":
@@ -160,6 +167,7 @@ function fromWire(message: wire.UpMessage): UpMessage | undefined {
       hasEnded,
     };
   }
+  if (message.step) return { type: "step", ...message.step };
   if (part) return { type: "part", ...part };
   if (message.offer) return { type: "offer", ...message.offer };
   if (ping) return { type: "ping" };
@@ -178,10 +186,13 @@ function outcomeOf(finished: wire.Finished): Outcome {
     return { type: "succeeded", output: succeeded.outputJson, outputOmitted: succeeded.outputOmitted };
   if (failed) {
     const kind = errorKinds.find((candidate) => wireKinds[candidate] === failed.kind) ?? "error";
-    return { type: "failed", ...failed, kind };
+    const noRetry = (["invalid_step", "child_failed"] as const).find((code) => code === failed.noRetry);
+    return { type: "failed", ...failed, kind, noRetry };
   }
   if (discarded) return { type: "discarded", message: discarded.message };
   if (snoozed) return { type: "snoozed", delayMs: snoozed.delayMs, throttledKey: snoozed.throttledKey };
+  // The store checks the kinds.
+  if (finished.waiting) return { type: "waiting", waits: finished.waiting.waits as Wait[] };
   if (finished.cancelled) return { type: "cancelled" };
   if (finished.returned) return { type: "returned", preempted: finished.preempted };
   if (finished.unknownHandler) return { type: "unknown_handler" };

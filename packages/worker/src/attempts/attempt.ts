@@ -14,6 +14,8 @@ export class Attempt implements RunObserver {
   spentUnits: readonly SpentUnits[] | undefined;
   hasLogged = false;
   hasStepped = false;
+  /** It has used a step, a spawn or a wait. */
+  hasAsked = false;
   hasEnded = false;
   /** Another worker may have the job, so nothing more is reported. */
   isStale = false;
@@ -141,6 +143,12 @@ export class Attempt implements RunObserver {
     this.#owner.stepped(this);
   }
 
+  asked(call: string, answered: (answer: string) => void): void {
+    if (this.hasEnded) return;
+    this.hasAsked = true;
+    this.#owner.asked(this, call, answered);
+  }
+
   ended(outcome: Outcome): void {
     this.hasEnded = true;
     if (this.hasLogged) this.#endedAt = performance.now();
@@ -153,6 +161,7 @@ export interface AttemptOwner {
   progressed(attempt: Attempt): void;
   logged(attempt: Attempt, lines: LoggedLines): void;
   stepped(attempt: Attempt): void;
+  asked(attempt: Attempt, call: string, answered: (answer: string) => void): void;
   stuck(attempt: Attempt, code: StopCode): void;
   ended(attempt: Attempt, outcome: Outcome): void;
 }

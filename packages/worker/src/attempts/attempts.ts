@@ -3,6 +3,7 @@ import { messageOf } from "@evenkeel/core/kit";
 import type { StopCode } from "../handlers/stop-reason.js";
 import type { LogSender } from "../logs/log-sender.js";
 import type { LoggedLines } from "../logs/log-tail.js";
+import type { StepSender } from "../steps/step-sender.js";
 import { Alarm } from "./alarm.js";
 import { Attempt, type AttemptOwner, type Lease } from "./attempt.js";
 import type { Offers } from "./offers.js";
@@ -106,7 +107,12 @@ export class Attempts implements AttemptOwner {
     this.#options.logs.add(job, lines);
   }
 
+  asked({ job }: Attempt, call: string, answered: (answer: string) => void): void {
+    this.#options.steps.ask(job, call, answered);
+  }
+
   ended(attempt: Attempt, outcome: Outcome): void {
+    if (attempt.hasAsked) this.#options.steps.forget(attempt.job);
     if (attempt.hasLogged) this.#options.logs.whenStored(attempt.job, () => this.#remove(attempt, outcome));
     else this.#remove(attempt, outcome);
   }
@@ -147,6 +153,7 @@ interface AttemptsOptions {
   logger: Logger;
   logs: LogSender;
   offers: Offers;
+  steps: StepSender;
   onStuck: ((job: StuckJob) => void) | undefined;
   onEnd(attempt: Attempt, outcome: Outcome): void;
   onProgress(): void;

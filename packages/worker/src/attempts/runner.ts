@@ -36,6 +36,8 @@ export interface RunObserver {
   logged(lines: LoggedLines): void;
   /** The handler has begun its first step that was not stored, so it could give way and still have got on. */
   stepped?(): void;
+  /** A step call, as JSON. Its answer comes later, or never if the attempt ends first. */
+  asked(call: string, answered: (answer: string) => void): void;
   /** The handler is no longer running. */
   ended(outcome: Outcome): void;
 }

@@ -12,6 +12,9 @@ import {
 import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
 import type { RunObserver } from "../attempts/runner.js";
 import { logLine } from "../logs/log-line.js";
+import { noRetryOf } from "../steps/final-errors.js";
+import { StepMethods } from "../steps/step-methods.js";
+import { StepRunner } from "../steps/step-runner.js";
 import { clean } from "./clean-text.js";
 import { failureOf, timedOut } from "./failure.js";
 import type { Handler } from "./handle.js";
@@ -20,7 +23,7 @@ import { throttled, withSpent } from "./key-use.js";
 import { type Middleware, throughMiddleware } from "./middleware.js";
 import { successWith } from "./output.js";
 import { isFailure, type StopCode, type StopReason, stopReason } from "./stop-reason.js";
-import { asVerdict } from "./verdict.js";
+import { asVerdict, isJobVerdict } from "./verdict.js";
 
 /** One call of a handler in this process. It starts at once, and always ends in a later tick. */
 export class HandlerRun {
@@ -33,6 +36,10 @@ export class HandlerRun {
   #verdicts: Outcome[] | undefined;
   #spent: SpentUnits[] | undefined;
   readonly #middleware: readonly Middleware[] | undefined;
+  readonly #job: Assignment;
+  readonly #context: RunContext;
+  readonly #startedAt = performance.now();
+  #steps: StepMethods | undefined;
   /** Stands in for the handler's return. */
   #resolve: ((result: unknown) => void) | undefined;
   #interruption: Outcome | undefined;
@@ -42,13 +49,20 @@ export class HandlerRun {
   constructor(handler: Handler, job: Assignment, observer: RunObserver, context: RunContext) {
     const { tracing, signal, middleware } = context;
     this.#middleware = middleware;
+    this.#job = job;
+    this.#context = context;
     this.#observer = observer;
     this.#givenSignal = signal;
     (tracing ? this.#trace(handler, job, tracing) : this.#call(handler, job)).then(
       (outcome) => this.#end(outcome),
       (value: unknown) => {
         this.thrown = { value };
-        this.#end({ ...failureOf(value), ...(this.#isOutputInvalid && { invalidOutput: true }) });
+        const noRetry = this.#steps && noRetryOf(value);
+        this.#end({
+          ...failureOf(value),
+          ...(this.#isOutputInvalid && { invalidOutput: true }),
+          ...(noRetry && { noRetry }),
+        });
       },
     );
   }
@@ -57,6 +71,29 @@ export class HandlerRun {
     if (this.#givenSignal) return this.#givenSignal;
     this.#controller ??= new AbortController();
     return this.#controller.signal;
+  }
+
+  get isHandlerRunning(): boolean {
+    return this.#resolve !== undefined;
+  }
+
+  /** Made on first use, so that a job without steps pays nothing for them. */
+  get steps(): StepMethods {
+    if (this.#steps) return this.#steps;
+    const { tracing, mayHaveSteps = this.#job.attempt > 1 } = this.#context;
+    this.#steps = new StepMethods(new StepRunner(this, mayHaveSteps), { tracing, trace: this.#job.trace });
+    if (this.#hasEnded) this.#steps.runner.close();
+    return this.#steps;
+  }
+
+  ask(call: string, answered: (answer: string) => void): void {
+    this.#observer.asked(call, answered);
+  }
+
+  now(): Date {
+    const { nowMs, isClockStill } = this.#job;
+    if (nowMs === undefined) return new Date();
+    return new Date(isClockStill ? nowMs : nowMs + performance.now() - this.#startedAt);
   }
 
   stop(code: StopCode): void {
@@ -123,16 +160,22 @@ export class HandlerRun {
     return new Promise((resolve, reject) => {
       this.#resolve = resolve;
       Promise.resolve(handler.run(job)).then(
-        (result) => {
-          this.#resolve = undefined;
-          resolve(result);
-        },
-        (error: unknown) => {
-          this.#resolve = undefined;
-          reject(error);
-        },
+        (result) => this.#settle(resolve, result, !isJobVerdict(result)),
+        (error: unknown) => this.#settle(reject, error, false),
       );
     });
+  }
+
+  #settle(settle: (value: unknown) => void, value: unknown, isDone: boolean): void {
+    if (this.#steps && this.#resolve) {
+      this.#steps.runner.drain(isDone, () => {
+        this.#resolve = undefined;
+        settle(value);
+      });
+      return;
+    }
+    this.#resolve = undefined;
+    settle(value);
   }
 
   async #callThrough(
@@ -193,6 +236,7 @@ export class HandlerRun {
 
   #end(outcome: Outcome): void {
     this.#hasEnded = true;
+    this.#steps?.runner.close();
     this.#observer.ended(outcome);
   }
 }
@@ -202,6 +246,8 @@ interface RunContext {
   middleware?: readonly Middleware[];
   /** Takes the place of the signal that `stop` aborts. */
   signal?: AbortSignal;
+  /** Default: on any attempt but the first. */
+  mayHaveSteps?: boolean;
 }
 
 function notReturned([made]: Outcome[]): EvenkeelError {
@@ -257,6 +303,38 @@ class RunningJob implements Job {
       this.#run.log(level, message, fields);
     this.#log ??= { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
     return this.#log;
+  }
+
+  get step() {
+    return this.#run.steps.step.bind(this.#run.steps) as Job["step"];
+  }
+
+  get sleep() {
+    return this.#run.steps.sleep.bind(this.#run.steps) as Job["sleep"];
+  }
+
+  get waitFor() {
+    return this.#run.steps.waitFor.bind(this.#run.steps) as Job["waitFor"];
+  }
+
+  get spawn() {
+    return this.#run.steps.spawn.bind(this.#run.steps) as Job["spawn"];
+  }
+
+  get join() {
+    return this.#run.steps.join.bind(this.#run.steps) as Job["join"];
+  }
+
+  get results() {
+    return this.#run.steps.results.bind(this.#run.steps) as Job["results"];
+  }
+
+  get call() {
+    return this.#run.steps.call.bind(this.#run.steps) as Job["call"];
+  }
+
+  get now() {
+    return () => this.#run.now();
   }
 
   get snooze() {

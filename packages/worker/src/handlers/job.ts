@@ -1,7 +1,8 @@
 import type { Duration, LogLevel, Size } from "@evenkeel/core";
+import type { JobSteps } from "../steps/job-steps.js";
 
 /** One attempt at a job, as its handler sees it. */
-export interface Job<Input = unknown> {
+export interface Job<Input = unknown> extends JobSteps {
   readonly id: string;
   readonly name: string;
   readonly tenant: string;

@@ -11,7 +11,7 @@ import { checkMiddleware, type Middleware } from "./middleware.js";
 export function runHandler(
   handler: Handler,
   job: Assignment,
-  { signal, onProgress, onSpent, onLog, onError, tracing, middleware }: RunHandlerOptions = {},
+  { signal, onProgress, onSpent, onLog, onError, onStepCall, tracing, middleware }: RunHandlerOptions = {},
 ): Promise<Outcome> {
   return new Promise<{ outcome: Outcome; run: HandlerRun }>((resolve) => {
     const run: HandlerRun = new HandlerRun(
@@ -23,9 +23,10 @@ export function runHandler(
         logged({ lines }) {
           for (const line of lines) onLog?.(readLine(line, job.attempt));
         },
+        asked: (call, answered) => queueMicrotask(() => answered(onStepCall?.(call) ?? noSteps)),
         ended: (outcome) => resolve({ outcome, run }),
       },
-      { tracing, signal, middleware: checkMiddleware(middleware) },
+      { tracing, signal, middleware: checkMiddleware(middleware), mayHaveSteps: true },
     );
   }).then(({ outcome, run }) => {
     if (run.thrown) onError?.(run.thrown.value);
@@ -42,6 +43,15 @@ export interface RunHandlerOptions {
   onLog?: (line: LogLine) => void;
   /** Gets the very value that was thrown, of which the outcome has only the text. */
   onError?: (thrown: unknown) => void;
+  /** Answers the handler's step calls, in the JSON of the worker protocol. Without it, they are refused. */
+  onStepCall?: (call: string) => string;
   tracing?: Tracing;
   middleware?: readonly Middleware[];
 }
+
+const noSteps = JSON.stringify({
+  error: {
+    code: "invalid_config",
+    message: "runHandler has no onStepCall. Use runJob from @evenkeel/testing.",
+  },
+});

@@ -17,6 +17,9 @@ const log = new ChildLog((lines, sent) => send({ evenkeel: "logged", ...lines },
 
 function serve(runner: Runner, watchdog: Watchdog): void {
   let current: { serial: number; run: Run } | undefined;
+  /** The current job's step calls that have no answer yet. */
+  const unanswered = new Map<number, (answer: string) => void>();
+  let calls = 0;
 
   function start({ serial, job, killAt }: Extract<ToChild, { evenkeel: "run" }>): Run {
     const before = usage();
@@ -28,7 +31,12 @@ function serve(runner: Runner, watchdog: Watchdog): void {
         progressed: (json) => progress.set({ evenkeel: "progress", json }),
         spent: (units) => spent.set({ evenkeel: "spent", units }),
         logged: log.add,
+        asked(text, answered) {
+          unanswered.set(++calls, answered);
+          send({ evenkeel: "asked", id: calls, text });
+        },
         ended(outcome) {
+          unanswered.clear();
           watchdog.rest();
           progress.flush();
           spent.flush();
@@ -50,7 +58,10 @@ function serve(runner: Runner, watchdog: Watchdog): void {
 
   process.on("message", (message: ToChild) => {
     if (message.evenkeel === "run") current = { serial: message.serial, run: start(message) };
-    else if (message.serial === current?.serial) current.run.stop(message.code);
+    else if (message.evenkeel === "answer") {
+      unanswered.get(message.id)?.(message.text);
+      unanswered.delete(message.id);
+    } else if (message.serial === current?.serial) current.run.stop(message.code);
   });
   process.on("uncaughtException", (error) => {
     log.flush();

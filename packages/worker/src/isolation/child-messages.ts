@@ -6,6 +6,7 @@ import type { LoggedLines } from "../logs/log-tail.js";
 /** From the worker to a child, over Node's IPC channel. Instants are `machineNow()`. */
 export type ToChild =
   | { evenkeel: "run"; serial: number; job: Assignment; killAt: number }
+  | { evenkeel: "answer"; id: number; text: string }
   | { evenkeel: "stop"; serial: number; code: StopCode };
 
 /** The key sets these apart from whatever a handler's libraries pass to `process.send`. */
@@ -15,6 +16,7 @@ export type FromChild =
   | { evenkeel: "progress"; json: string }
   | { evenkeel: "spent"; units: readonly SpentUnits[] }
   | ({ evenkeel: "logged" } & LoggedLines)
+  | { evenkeel: "asked"; id: number; text: string }
   | { evenkeel: "crashed"; outcome: Failure }
   /** `peakBytes` is set when this job raised the process's peak of memory. */
   | { evenkeel: "ended"; outcome: Outcome; cpuMs: number; rssBytes: number; peakBytes?: number };

@@ -61,6 +61,8 @@ export class ChildRun implements Run {
     if (message.evenkeel === "progress") observer.progressed(message.json);
     else if (message.evenkeel === "spent") observer.spent(message.units);
     else if (message.evenkeel === "logged") observer.logged(message);
+    else if (message.evenkeel === "asked")
+      observer.asked(message.text, (text) => child.send({ evenkeel: "answer", id: message.id, text }));
     else if (message.evenkeel === "crashed") this.#endByKilling(message.outcome);
     else if (message.evenkeel === "ended") {
       this.#countCpu(message.cpuMs);

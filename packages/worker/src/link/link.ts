@@ -8,6 +8,7 @@ import {
   type UpMessage,
   type WorkerEndpoint,
 } from "@evenkeel/core";
+import type { StepSender } from "../steps/step-sender.js";
 import { ResultQueue } from "./result-queue.js";
 import { type Finished, isSmall } from "./result-size.js";
 import { SendWindow } from "./send-window.js";
@@ -30,6 +31,8 @@ export class Link {
   /** That of the latest stream that was welcomed. */
   #window = new SendWindow(false, 0);
   #isResuming = false;
+  /** Results had the link's room last, so step calls have it next. */
+  #isStepsTurn = false;
   #receipts = 0;
   #flushing: NodeJS.Immediate | undefined;
   #retry: NodeJS.Timeout | undefined;
@@ -119,6 +122,7 @@ export class Link {
       renewed: (frames, sent, leaseMs) => this.#renewed(frames, sent, leaseMs),
       received: (frame) => this.#received(frame),
       logged: listener.logged.bind(listener),
+      stepAnswered: (piece) => listener.steps.answered(piece),
       welcomed: (timings) => this.#welcomed(timings),
       beat: () => this.#flush(true),
       acknowledged: (frames, sent, leaseMs) => this.#acknowledged(frames, sent, leaseMs),
@@ -148,7 +152,8 @@ export class Link {
     clearImmediate(this.#flushing);
     this.#flushing = undefined;
     const stream = this.#stream;
-    if (stream?.isWelcomed) this.#send(stream, isBeat);
+    if (stream?.isWelcomed && this.#isStepsTurn && !isBeat && !this.#isResuming) this.#sendSteps(stream);
+    if (stream?.isWelcomed && stream === this.#stream) this.#send(stream, isBeat);
     this.#listener.changed();
   }
 
@@ -164,6 +169,7 @@ export class Link {
     const room = queue.hasWaiting && !isRenewing ? Math.min(window.room, maxBatchBytes) : 0;
     const batch = room > 0 ? queue.take(room, window.isPaced) : undefined;
     if (batch) {
+      this.#isStepsTurn = true;
       messages.push(...batch.messages);
       if (window.needsPing(batch.bytes)) messages.push({ type: "ping" });
       // Before the send, which may break the stream and put back what is noted here.
@@ -173,7 +179,22 @@ export class Link {
     this.#listener.fill(messages, isBeat);
     if (isBeat || messages.length > 0) stream.send(messages);
     if (queue.hasWaiting && window.room > 0) this.flushSoon();
-    else if (stream === this.#stream) this.#sendLogs(stream);
+    else if (stream === this.#stream && !this.#sendSteps(stream)) this.#sendLogs(stream);
+  }
+
+  /** Step calls go in frames of their own, within the link's room. True when any went. */
+  #sendSteps(stream: Stream): boolean {
+    const { steps } = this.#listener;
+    const room = steps.hasWaiting ? Math.min(this.#window.room, maxBatchBytes) : 0;
+    const batch = room > 0 ? steps.take(room) : undefined;
+    if (!batch) return false;
+    this.#isStepsTurn = false;
+    if (this.#window.isPaced) batch.messages.push({ type: "ping" });
+    this.#window.sent(stream.frames.last + 1, batch.bytes, 0);
+    // The sender keeps each call until its answer, which may come long before the frame's Ack.
+    stream.send(batch.messages, []);
+    this.flushSoon();
+    return true;
   }
 
   /** Log lines go last, in a frame of their own, and only into room that no result wants. */
@@ -192,6 +213,7 @@ export class Link {
   }
 
   #moved(): void {
+    if (this.#listener.steps.hasWaiting) this.flushSoon();
     if (!this.#queue.hasWaiting) return;
     this.#queue.moved();
     this.flushSoon();
@@ -272,6 +294,7 @@ export interface LinkListener
     StreamListener,
     "welcomed" | "assigned" | "cancelled" | "askedToGiveWay" | "rejected" | "logged"
   > {
+  readonly steps: Pick<StepSender, "hasWaiting" | "take" | "answered">;
   /** `held` lists the running attempts. */
   hello(session: number): Hello;
   /** Adds credits and heartbeats to a frame that is about to go. */

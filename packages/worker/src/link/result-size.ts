@@ -19,5 +19,7 @@ function textSize({ outcome, progress = "" }: Finished, sizeOf: (text: string) =
   const size = sizeOf(progress);
   if (outcome.type === "succeeded") return size + sizeOf(outcome.output ?? "");
   if (outcome.type === "failed") return size + sizeOf(outcome.message) + sizeOf(outcome.stack ?? "");
+  if (outcome.type === "waiting")
+    return outcome.waits.reduce((sum, { name }) => sum + 32 + sizeOf(name), size);
   return outcome.type === "discarded" ? size + sizeOf(outcome.message) : size;
 }

@@ -41,10 +41,11 @@ export class Stream {
     this.send([hello]);
   }
 
-  send(messages: UpMessage[]): void {
-    const frame = this.frames.add(messages);
+  /** `kept` is what the frame's Ack must find. */
+  send(messages: UpMessage[], kept = messages): void {
+    const { number } = this.frames.add(kept);
     try {
-      if (!this.#isClosed) this.#far?.send(frame);
+      if (!this.#isClosed) this.#far?.send({ number, messages });
     } catch (error) {
       this.#fail(error);
     }
@@ -101,6 +102,10 @@ export class Stream {
         case "logged":
           this.#listener.logged(message.count);
           break;
+        case "step_answer":
+          if (message.continued) this.#stillBeats = 0;
+          this.#listener.stepAnswered(message);
+          break;
         case "welcome":
           this.#welcome(message);
           break;
@@ -145,6 +150,7 @@ export interface StreamListener {
   askedToGiveWay(attempt: AttemptRef, mode: GiveWayMode | undefined): void;
   rejected(attempt: AttemptRef): void;
   logged(count: number): void;
+  stepAnswered(piece: Extract<DownMessage, { type: "step_answer" }>): void;
   broke(error: EvenkeelError): void;
 }
 

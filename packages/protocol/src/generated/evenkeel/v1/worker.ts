@@ -69,6 +69,7 @@ export interface UpMessage {
   part?: OutputPart | undefined;
   ping?: Ping | undefined;
   log?: Log | undefined;
+  step?: StepCall | undefined;
   offer?: Offer | undefined;
 }
 
@@ -84,6 +85,7 @@ export interface DownMessage {
   /** On a paced stream: an Ack for the Heartbeats alone, while bulky results in those frames wait for their commit. */
   renewed?: Ack | undefined;
   logged?: Logged | undefined;
+  stepAnswer?: StepAnswer | undefined;
   giveWay?: GiveWay | undefined;
 }
 
@@ -124,7 +126,11 @@ export interface Hello {
     | boolean
     | undefined;
   /** For all of queues or for none. They then share the worker's time in these proportions. */
-  queueWeights?: QueueWeights | undefined;
+  queueWeights?:
+    | QueueWeights
+    | undefined;
+  /** The worker would like to send StepCall messages. The Welcome tells whether it can. */
+  wantsSteps?: boolean | undefined;
 }
 
 export interface QueueWeights {
@@ -215,7 +221,11 @@ export interface Finished {
     | Finished_Plain
     | undefined;
   /** The worker has no handler of this name. */
-  unknownHandler?: Finished_Plain | undefined;
+  unknownHandler?:
+    | Finished_Plain
+    | undefined;
+  /** Runs the job again when any of the waits is over, with no failure. Only after a Welcome with keeps_steps. */
+  waiting?: Finished_Waiting | undefined;
 }
 
 export interface Finished_Succeeded {
@@ -238,7 +248,11 @@ export interface Finished_Failed {
     | string
     | undefined;
   /** The handler finished and only its output is at fault, so the job fails with no retry. */
-  invalidOutput?: boolean | undefined;
+  invalidOutput?:
+    | boolean
+    | undefined;
+  /** "invalid_step" or "child_failed": another attempt would end the same way, so the job fails with this reason. */
+  noRetry?: string | undefined;
 }
 
 export interface Finished_Discarded {
@@ -249,6 +263,19 @@ export interface Finished_Snoozed {
   delayMs: number;
   /** One of the Assign's keys, which is closed to every job for as long. */
   throttledKey?: string | undefined;
+}
+
+export interface Finished_Waiting {
+  waits: Finished_Waiting_Wait[];
+}
+
+/** As a StepAnswer gave it. */
+export interface Finished_Waiting_Wait {
+  kind: string;
+  name: string;
+  untilMs?: number | undefined;
+  failFast?: boolean | undefined;
+  count?: number | undefined;
 }
 
 export interface Finished_Plain {
@@ -280,6 +307,28 @@ export interface Logged {
   count: number;
 }
 
+/**
+ * Stores a step, spawns children, tries a wait or reads. It is served beside the rounds, so StepAnswer answers it, and
+ * no Ack does. A repeat is harmless.
+ */
+export interface StepCall {
+  /** Unique among the stream's calls that have no answer yet. */
+  call: number;
+  jobId: string;
+  attempt: number;
+  /** The call as JSON, or its next piece. docs/worker-protocol.md has the shapes. */
+  text: string;
+  /** Another piece follows. Other messages may come in between. */
+  continued?: boolean | undefined;
+}
+
+export interface StepAnswer {
+  call: number;
+  /** The answer as JSON, or its next piece. */
+  text: string;
+  continued?: boolean | undefined;
+}
+
 export interface Welcome {
   heartbeatMs: number;
   selfKillMs: number;
@@ -305,7 +354,11 @@ export interface Welcome {
     | boolean
     | undefined;
   /** The answer to queue_weights. A dispatcher that leaves it out takes the queues in their order. */
-  weighsQueues?: boolean | undefined;
+  weighsQueues?:
+    | boolean
+    | undefined;
+  /** The answer to wants_steps. */
+  keepsSteps?: boolean | undefined;
 }
 
 export interface Welcome_KeptOutput {
@@ -346,7 +399,11 @@ export interface Assign {
     | boolean
     | undefined;
   /** Absent for a job that has neither kind. */
-  keys: JobKeys | undefined;
+  keys:
+    | JobKeys
+    | undefined;
+  /** The queue's clock as the lease began, since the Unix epoch. */
+  nowMs?: number | undefined;
 }
 
 export interface Assign_TraceEntry {
@@ -548,6 +605,7 @@ function createBaseUpMessage(): UpMessage {
     part: undefined,
     ping: undefined,
     log: undefined,
+    step: undefined,
     offer: undefined,
   };
 }
@@ -577,6 +635,9 @@ export const UpMessage: MessageFns<UpMessage> = {
     }
     if (message.log !== undefined) {
       Log.encode(message.log, writer.uint32(66).fork()).join();
+    }
+    if (message.step !== undefined) {
+      StepCall.encode(message.step, writer.uint32(402).fork()).join();
     }
     if (message.offer !== undefined) {
       Offer.encode(message.offer, writer.uint32(522).fork()).join();
@@ -661,6 +722,14 @@ export const UpMessage: MessageFns<UpMessage> = {
             message.log = Log.decode(reader, reader.uint32());
             continue;
           }
+          case 50: {
+            if (tag !== 402) {
+              break;
+            }
+
+            message.step = StepCall.decode(reader, reader.uint32());
+            continue;
+          }
           case 65: {
             if (tag !== 522) {
               break;
@@ -692,6 +761,7 @@ function createBaseDownMessage(): DownMessage {
     received: undefined,
     renewed: undefined,
     logged: undefined,
+    stepAnswer: undefined,
     giveWay: undefined,
   };
 }
@@ -721,6 +791,9 @@ export const DownMessage: MessageFns<DownMessage> = {
     }
     if (message.logged !== undefined) {
       Logged.encode(message.logged, writer.uint32(66).fork()).join();
+    }
+    if (message.stepAnswer !== undefined) {
+      StepAnswer.encode(message.stepAnswer, writer.uint32(402).fork()).join();
     }
     if (message.giveWay !== undefined) {
       GiveWay.encode(message.giveWay, writer.uint32(522).fork()).join();
@@ -803,6 +876,14 @@ export const DownMessage: MessageFns<DownMessage> = {
             }
 
             message.logged = Logged.decode(reader, reader.uint32());
+            continue;
+          }
+          case 50: {
+            if (tag !== 402) {
+              break;
+            }
+
+            message.stepAnswer = StepAnswer.decode(reader, reader.uint32());
             continue;
           }
           case 65: {
@@ -898,6 +979,7 @@ function createBaseHello(): Hello {
     wantsLogs: undefined,
     canGiveWay: undefined,
     queueWeights: undefined,
+    wantsSteps: undefined,
   };
 }
 
@@ -941,6 +1023,9 @@ export const Hello: MessageFns<Hello> = {
     }
     if (message.queueWeights !== undefined) {
       QueueWeights.encode(message.queueWeights, writer.uint32(98).fork()).join();
+    }
+    if (message.wantsSteps !== undefined) {
+      writer.uint32(400).bool(message.wantsSteps);
     }
     return writer;
   },
@@ -1060,6 +1145,14 @@ export const Hello: MessageFns<Hello> = {
             }
 
             message.queueWeights = QueueWeights.decode(reader, reader.uint32());
+            continue;
+          }
+          case 50: {
+            if (tag !== 400) {
+              break;
+            }
+
+            message.wantsSteps = reader.bool();
             continue;
           }
         }
@@ -1540,6 +1633,7 @@ function createBaseFinished(): Finished {
     cancelled: undefined,
     returned: undefined,
     unknownHandler: undefined,
+    waiting: undefined,
   };
 }
 
@@ -1571,6 +1665,9 @@ export const Finished: MessageFns<Finished> = {
     }
     if (message.unknownHandler !== undefined) {
       Finished_Plain.encode(message.unknownHandler, writer.uint32(66).fork()).join();
+    }
+    if (message.waiting !== undefined) {
+      Finished_Waiting.encode(message.waiting, writer.uint32(402).fork()).join();
     }
     return writer;
   },
@@ -1660,6 +1757,14 @@ export const Finished: MessageFns<Finished> = {
             message.unknownHandler = Finished_Plain.decode(reader, reader.uint32());
             continue;
           }
+          case 50: {
+            if (tag !== 402) {
+              break;
+            }
+
+            message.waiting = Finished_Waiting.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1742,7 +1847,7 @@ export const Finished_Succeeded: MessageFns<Finished_Succeeded> = {
 };
 
 function createBaseFinished_Failed(): Finished_Failed {
-  return { kind: 0, name: "", message: "", stack: undefined, invalidOutput: undefined };
+  return { kind: 0, name: "", message: "", stack: undefined, invalidOutput: undefined, noRetry: undefined };
 }
 
 export const Finished_Failed: MessageFns<Finished_Failed> = {
@@ -1761,6 +1866,9 @@ export const Finished_Failed: MessageFns<Finished_Failed> = {
     }
     if (message.invalidOutput !== undefined) {
       writer.uint32(40).bool(message.invalidOutput);
+    }
+    if (message.noRetry !== undefined) {
+      writer.uint32(402).string(message.noRetry);
     }
     return writer;
   },
@@ -1816,6 +1924,14 @@ export const Finished_Failed: MessageFns<Finished_Failed> = {
             }
 
             message.invalidOutput = reader.bool();
+            continue;
+          }
+          case 50: {
+            if (tag !== 402) {
+              break;
+            }
+
+            message.noRetry = reader.string();
             continue;
           }
         }
@@ -1919,6 +2035,142 @@ export const Finished_Snoozed: MessageFns<Finished_Snoozed> = {
             }
 
             message.throttledKey = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFinished_Waiting(): Finished_Waiting {
+  return { waits: [] };
+}
+
+export const Finished_Waiting: MessageFns<Finished_Waiting> = {
+  encode(message: Finished_Waiting, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.waits) {
+      Finished_Waiting_Wait.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Finished_Waiting {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFinished_Waiting();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.waits.push(Finished_Waiting_Wait.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFinished_Waiting_Wait(): Finished_Waiting_Wait {
+  return { kind: "", name: "", untilMs: undefined, failFast: undefined, count: undefined };
+}
+
+export const Finished_Waiting_Wait: MessageFns<Finished_Waiting_Wait> = {
+  encode(message: Finished_Waiting_Wait, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.kind !== "") {
+      writer.uint32(10).string(message.kind);
+    }
+    if (message.name !== "") {
+      writer.uint32(18).string(message.name);
+    }
+    if (message.untilMs !== undefined) {
+      writer.uint32(25).double(message.untilMs);
+    }
+    if (message.failFast !== undefined) {
+      writer.uint32(32).bool(message.failFast);
+    }
+    if (message.count !== undefined) {
+      writer.uint32(40).uint32(message.count);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Finished_Waiting_Wait {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFinished_Waiting_Wait();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.untilMs = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.failFast = reader.bool();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.count = reader.uint32();
             continue;
           }
         }
@@ -2184,6 +2436,164 @@ export const Logged: MessageFns<Logged> = {
   },
 };
 
+function createBaseStepCall(): StepCall {
+  return { call: 0, jobId: "", attempt: 0, text: "", continued: undefined };
+}
+
+export const StepCall: MessageFns<StepCall> = {
+  encode(message: StepCall, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.call !== 0) {
+      writer.uint32(8).uint64(message.call);
+    }
+    if (message.jobId !== "") {
+      writer.uint32(18).string(message.jobId);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(24).uint32(message.attempt);
+    }
+    if (message.text !== "") {
+      writer.uint32(34).string(message.text);
+    }
+    if (message.continued !== undefined) {
+      writer.uint32(40).bool(message.continued);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StepCall {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStepCall();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.call = longToNumber(reader.uint64());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.jobId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.continued = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStepAnswer(): StepAnswer {
+  return { call: 0, text: "", continued: undefined };
+}
+
+export const StepAnswer: MessageFns<StepAnswer> = {
+  encode(message: StepAnswer, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.call !== 0) {
+      writer.uint32(8).uint64(message.call);
+    }
+    if (message.text !== "") {
+      writer.uint32(18).string(message.text);
+    }
+    if (message.continued !== undefined) {
+      writer.uint32(24).bool(message.continued);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StepAnswer {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStepAnswer();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.call = longToNumber(reader.uint64());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.continued = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseWelcome(): Welcome {
   return {
     heartbeatMs: 0,
@@ -2195,6 +2605,7 @@ function createBaseWelcome(): Welcome {
     keepsLogs: undefined,
     takesOffers: undefined,
     weighsQueues: undefined,
+    keepsSteps: undefined,
   };
 }
 
@@ -2226,6 +2637,9 @@ export const Welcome: MessageFns<Welcome> = {
     }
     if (message.weighsQueues !== undefined) {
       writer.uint32(64).bool(message.weighsQueues);
+    }
+    if (message.keepsSteps !== undefined) {
+      writer.uint32(400).bool(message.keepsSteps);
     }
     return writer;
   },
@@ -2313,6 +2727,14 @@ export const Welcome: MessageFns<Welcome> = {
             }
 
             message.weighsQueues = reader.bool();
+            continue;
+          }
+          case 50: {
+            if (tag !== 400) {
+              break;
+            }
+
+            message.keepsSteps = reader.bool();
             continue;
           }
         }
@@ -2461,6 +2883,7 @@ function createBaseAssign(): Assign {
     prefetched: undefined,
     preemptible: undefined,
     keys: undefined,
+    nowMs: undefined,
   };
 }
 
@@ -2516,6 +2939,9 @@ export const Assign: MessageFns<Assign> = {
     }
     if (message.keys !== undefined) {
       JobKeys.encode(message.keys, writer.uint32(322).fork()).join();
+    }
+    if (message.nowMs !== undefined) {
+      writer.uint32(401).double(message.nowMs);
     }
     return writer;
   },
@@ -2670,6 +3096,14 @@ export const Assign: MessageFns<Assign> = {
             }
 
             message.keys = JobKeys.decode(reader, reader.uint32());
+            continue;
+          }
+          case 50: {
+            if (tag !== 401) {
+              break;
+            }
+
+            message.nowMs = reader.double();
             continue;
           }
         }

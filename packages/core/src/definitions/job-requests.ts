@@ -1,23 +1,16 @@
-import {
-  type JobDefinition,
-  type JobOptions,
-  type JobRequest,
-  limits,
-  type ScheduleRequest,
-  type TraceContext,
-  type Tracing,
-} from "@evenkeel/core";
-import { defaultsBeside, isDefinition, scheduleOptionTable } from "@evenkeel/core/internal";
-import {
-  atIndex,
-  batchMeter,
-  checkBatch,
-  checkOptions,
-  invalid,
-  jobOptionNames,
-  oneOffOptions,
-  toJson,
-} from "@evenkeel/core/kit";
+import { toJson } from "../checks/json.js";
+import { checkOptions } from "../checks/options.js";
+import { atIndex, batchMeter, checkBatch } from "../checks/requests.js";
+import { invalid } from "../checks/values.js";
+import type { TraceContext } from "../jobs/new-job.js";
+import type { JobOptions } from "../jobs/options.js";
+import { limits } from "../limits.js";
+import type { JobRequest, ScheduleRequest } from "../ports/service.js";
+import type { Tracing } from "../ports/tracing.js";
+import { jobOptionNames, oneOffOptions, scheduleOptionTable } from "../settings/job-options.js";
+import { defaultsBeside, isDefinition, type JobDefinition } from "./define-job.js";
+
+// From what a program writes, with definitions and values, to the requests that a service takes.
 
 const submitOptions = ["tenant", "tx", ...jobOptionNames];
 const batchFields = ["job", "input", "tenant", ...jobOptionNames];
@@ -36,13 +29,17 @@ export async function singleRequest(
   return resolve(draft(job, input, given), traceOf(tracing));
 }
 
-export async function batchRequests(jobs: unknown, tracing?: Tracing): Promise<JobRequest[]> {
+export async function batchRequests(
+  jobs: unknown,
+  tracing?: Pick<Tracing, "inject">,
+  fields: readonly string[] = batchFields,
+): Promise<JobRequest[]> {
   const trace = traceOf(tracing);
   const addInput = batchMeter();
   const drafts = Array.from(checkBatch(jobs), (item, index) => {
     let drafted: Draft;
     try {
-      const { job, input, ...given } = checkOptions(item, "the job", batchFields);
+      const { job, input, ...given } = checkOptions(item, "the job", fields);
       drafted = draft(job, input, given);
     } catch (error) {
       throw atIndex(error, index);
@@ -91,7 +88,7 @@ async function resolve({ job, input, inputJson, given }: Draft, trace?: TraceCon
 }
 
 // Baggage comes from upstream callers, and too much of it must not cost the job.
-function traceOf(tracing: Tracing | undefined): TraceContext | undefined {
+function traceOf(tracing: Pick<Tracing, "inject"> | undefined): TraceContext | undefined {
   const trace = tracing?.inject();
   if (!trace || Object.keys(trace).length === 0) return undefined;
   if (JSON.stringify(trace).length <= limits.traceBytes) return trace;

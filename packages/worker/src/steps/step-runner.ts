@@ -1,0 +1,214 @@
+import { EvenkeelError, type Outcome, type Wait } from "@evenkeel/core";
+import type { StepCall, StepReplies, StepRequest } from "@evenkeel/core/internal";
+import { asFinal } from "./final-errors.js";
+import { refuseNesting, withinStep } from "./nesting.js";
+import { StepLine } from "./step-line.js";
+import { type StepKey, StoredSteps } from "./stored-steps.js";
+import { WatchedPromise } from "./watched-promise.js";
+
+/** What a step runner needs of the attempt that it belongs to. */
+export interface StepHost {
+  readonly signal: AbortSignal;
+  /** False in middleware, before the handler and after it. */
+  readonly isHandlerRunning: boolean;
+  ask(call: string, answered: (answer: string) => void): void;
+  interrupt(outcome: Outcome): void;
+}
+
+/** One call by the handler, such as `job.step("list")`, and the promise that it got. */
+export interface Operation {
+  readonly label: string;
+  promise?: WatchedPromise<unknown>;
+}
+
+interface UntriedWait {
+  operation: Operation;
+  step: StepRequest;
+  resolve(value: Promise<string | undefined>): void;
+}
+
+/** So that their outcome fits in one frame. */
+const maxWaits = 10_000;
+
+/** Runs one attempt's steps, and ends the attempt once the handler has nothing to do but wait. */
+export class StepRunner {
+  readonly #host: StepHost;
+  readonly #line: StepLine;
+  readonly #stored = new StoredSteps();
+  /** Undefined until the first step, unless nothing can have been stored. */
+  #loading: Promise<void> | undefined;
+  /** Steps that are running, and calls that have no answer yet. */
+  readonly #inFlight = new Set<{ operation: Operation }>();
+  readonly #untried = new Set<UntriedWait>();
+  /** The wait of a race that was tried last. */
+  #rival: Operation | undefined;
+  readonly #waiting: { operation: Operation; wait: Wait }[] = [];
+  /** The handler has ended, and its attempt waits for steps in flight. */
+  #draining: { isDone: boolean; end(): void } | undefined;
+  #hasInterrupted = false;
+  #isClosed = false;
+  #check: NodeJS.Immediate | undefined;
+
+  constructor(host: StepHost, mayHaveSteps: boolean) {
+    this.#host = host;
+    this.#line = new StepLine(host.ask.bind(host), host.signal);
+    if (!mayHaveSteps) this.#loading = Promise.resolve();
+  }
+
+  /** Every call of the handler's starts here. */
+  operation<Value>(label: string, work: (operation: Operation) => Promise<Value>): Promise<Value> {
+    if (this.#isClosed || this.#draining) return never();
+    const operation: Operation = { label };
+    const start = async () => {
+      refuseNesting(this, label);
+      return work(operation);
+    };
+    const promise = WatchedPromise.of(start(), this.#checkSoon);
+    operation.promise = promise;
+    return promise;
+  }
+
+  /** The JSON of a step that an earlier attempt stored, which comes when it is its turn. */
+  async find(
+    operation: Operation,
+    key: StepKey,
+  ): Promise<{ value: Promise<string | undefined> } | undefined> {
+    this.#loading ??= this.#stored.load(this.#line, operation.label).catch((error: unknown) => {
+      this.#loading = undefined;
+      throw error;
+    });
+    await this.#track(operation, this.#loading);
+    const value = this.#stored.take(key);
+    return value && { value };
+  }
+
+  /**
+   * This is where a step begins that is not stored: `produce` is the handler's function. An attempt that must stop
+   * does so here, and loses nothing.
+   */
+  async begin<Value>(operation: Operation, produce: () => Value | PromiseLike<Value>): Promise<Value> {
+    if (this.#isClosed) return never();
+    this.#host.signal.throwIfAborted();
+    return this.#track(operation, withinStep(this, operation.label, produce));
+  }
+
+  /** Counts `work` as in flight, so that no wait ends the attempt before it has settled. */
+  async #track<Value>(operation: Operation, work: Promise<Value>): Promise<Value> {
+    const flight = { operation };
+    this.#inFlight.add(flight);
+    try {
+      return await work;
+    } finally {
+      this.#inFlight.delete(flight);
+      this.#checkSoon();
+    }
+  }
+
+  ask<Call extends StepCall>(operation: Operation, call: Call): Promise<StepReplies[Call["type"]]> {
+    return this.#track(operation, this.#line.ask(operation.label, call));
+  }
+
+  /** Stores a step and gives its JSON. If the store says that it must wait, this never settles. */
+  async put(operation: Operation, step: StepRequest): Promise<string | undefined> {
+    const reply = await this.ask(operation, { type: "put", step });
+    if (reply.step) return reply.step.value;
+    this.#refuseWaitInMiddleware(operation);
+    this.#waiting.push({ operation, wait: reply.wait });
+    return never();
+  }
+
+  /** Like `put`, but only once the stored steps have been given back, by when a race may have been decided. */
+  async wait(operation: Operation, step: StepRequest): Promise<string | undefined> {
+    this.#refuseWaitInMiddleware(operation);
+    this.#checkSoon();
+    return new Promise((resolve) => this.#untried.add({ operation, step, resolve }));
+  }
+
+  /**
+   * Calls `end` when the attempt may report what its handler did. A job that `isDone` waits only for the steps that it
+   * forgot to await. One that may run again waits for all, so that they are stored and overlap no later attempt.
+   */
+  drain(isDone: boolean, end: () => void): void {
+    this.#draining = { isDone, end };
+    this.#checkSoon();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearImmediate(this.#check);
+    this.#line.close();
+  }
+
+  #refuseWaitInMiddleware({ label, promise }: Operation): void {
+    // A branch that the handler left behind is no middleware, and must not see an error in place of its wait.
+    if (this.#host.isHandlerRunning || this.#hasInterrupted || promise?.isAbandoned) return;
+    throw asFinal(
+      new EvenkeelError("invalid_input", `${label}: Only a handler can wait, and not middleware.`),
+    );
+  }
+
+  /** By the next turn of the event loop, the handler has done all that it can with what it has been given. */
+  readonly #checkSoon = (): void => {
+    if (this.#isClosed) return;
+    this.#check ??= setImmediate(() => {
+      this.#check = undefined;
+      if (this.#stored.giveNext()) this.#checkSoon();
+      else if (this.#draining) this.#endIfDrained(this.#draining);
+      else if (this.#host.isHandlerRunning) {
+        this.#tryWaits();
+        if (this.#inFlight.size === 0) this.#interruptIfWaiting();
+      }
+    });
+  };
+
+  #tryWaits(): void {
+    let rival: UntriedWait | undefined;
+    for (const wait of this.#untried) {
+      const { promise } = wait.operation;
+      if (promise?.isAbandoned) continue;
+      if (!promise?.hasRivals) this.#try(wait);
+      else if (!rival || (wait.step.kind === "waitFor" && rival.step.kind !== "waitFor")) rival = wait;
+    }
+    // The waits of a race go one by one, notifications first, so that no loser uses up a notification.
+    if (!rival || [...this.#inFlight].some(({ operation }) => operation === this.#rival)) return;
+    this.#rival = rival.operation;
+    this.#try(rival);
+  }
+
+  #try(wait: UntriedWait): void {
+    this.#untried.delete(wait);
+    wait.resolve(this.put(wait.operation, wait.step));
+  }
+
+  #interruptIfWaiting(): boolean {
+    // Children must not be lost because nobody awaits their spawn.
+    const awaited = this.#waiting.filter(
+      ({ operation, wait }) => wait.kind === "spawn" || (!this.#draining && operation.promise?.isAwaited),
+    );
+    if (awaited.length === 0) return false;
+    this.#hasInterrupted = true;
+    this.#draining = undefined;
+    this.#host.interrupt(outcomeOf(awaited.map(({ wait }) => wait)));
+    return true;
+  }
+
+  #endIfDrained({ isDone, end }: { isDone: boolean; end(): void }): void {
+    for (const { operation } of this.#inFlight) if (!isDone || !operation.promise?.wasTouched) return;
+    if (isDone && this.#interruptIfWaiting()) return;
+    this.#draining = undefined;
+    end();
+  }
+}
+
+function outcomeOf(all: Wait[]): Outcome {
+  const [sleep] = all
+    .filter(({ kind }) => kind === "sleep")
+    .sort((a, b) => (a.untilMs ?? 0) - (b.untilMs ?? 0));
+  const waits = all.filter((wait) => wait.kind !== "sleep" || wait === sleep);
+  if (waits.length <= maxWaits) return { type: "waiting", waits };
+  const message = `The handler has ${waits.length} waits at once, over the limit of ${maxWaits}. Spawn one group and join it.`;
+  return { type: "failed", kind: "error", name: "EvenkeelError", message, noRetry: "invalid_step" };
+}
+
+/** A new one each time, since a promise that was shared would keep every handler that awaits it in memory. */
+const never = () => new Promise<never>(() => {});
