@@ -15,7 +15,10 @@ interface Sample {
 
 export function checkDocs(root: string): string[] {
   const others = ["docs", "packages", "apps"].flatMap((folder) => listFiles(root, folder));
-  const pages = [...readdirSync(root), ...others].filter((file) => /(?<!CHANGELOG)\.md$/.test(file));
+  // The recipes use libraries from outside the workspace, so their own test compiles them.
+  const pages = [...readdirSync(root), ...others].filter((file) =>
+    /(?<!CHANGELOG|docs\/recipes)\.md$/.test(file),
+  );
   return checkSamples(
     Object.fromEntries(pages.map((page) => [page, readFileSync(join(root, page), "utf8")])),
   );

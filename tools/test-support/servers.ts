@@ -1,6 +1,7 @@
 // Nothing here imports vitest, so benchmarks and scripts can use it. The caller stops what it starts.
 export { findOrFetch, type Tool } from "./servers/find-or-fetch.js";
 export { freePort } from "./servers/free-port.js";
+export { installOutside } from "./servers/install-outside.js";
 export { type KubernetesApi, startKubernetesApi } from "./servers/kubernetes.js";
 export { startNginx } from "./servers/nginx.js";
 export { startPgBouncer } from "./servers/pgbouncer.js";

@@ -11,12 +11,17 @@ export const noop = defineJob("noop");
 
 interface Options extends Pick<DispatcherOptions, "sinks"> {
   prefetch?: number;
+  /** How many lines each job logs. */
+  logLines?: number;
 }
 
 export type Evenkeel = Awaited<ReturnType<typeof openEvenkeel>>;
 
 /** Store, dispatcher, client and worker in one process, with every default. The dispatcher is not started yet. */
-export async function openEvenkeel({ databaseUrl }: Setting, { sinks, prefetch }: Options = {}) {
+export async function openEvenkeel(
+  { databaseUrl }: Setting,
+  { sinks, prefetch, logLines = 0 }: Options = {},
+) {
   const store = createPostgresStore({ connectionString: databaseUrl });
   await store.migrate();
   const ended = { count: 0, atMs: 0 };
@@ -39,6 +44,7 @@ export async function openEvenkeel({ databaseUrl }: Setting, { sinks, prefetch }
     async work(slots, handler) {
       const counted = handle(noop, async (job) => {
         handled++;
+        for (let line = 0; line < logLines; line++) job.log.info("read a page", { line });
         await handler(job.input as Payload);
       });
       await dispatcher.start();

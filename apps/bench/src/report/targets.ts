@@ -88,10 +88,21 @@ const conditions: Target[] = [
   ),
   ratio("50,000 blocked jobs ÷ clean", "conditions/50,000 blocked", "drain/Evenkeel", 0.8),
   ratio("10,000 capped tenants ÷ clean", "conditions/10,000 capped", "drain/Evenkeel", 0.8),
+  ratio("Jobs that log ten lines ÷ plain ones", "conditions/ten log lines", "drain/Evenkeel", 0.6),
   ratio("With a Redis sink ÷ clean", "conditions/Redis sink", "drain/Evenkeel", 0.75),
 ];
 
 const millions: Target[] = [
+  {
+    label: "A status with its estimate, at the back of 1M jobs (ms)",
+    value: (of) => of("filters/1M jobs", "statusMs"),
+    goal: { atMost: 20 },
+  },
+  {
+    label: "A tag filter's time ÷ a tenant filter's, over 1M jobs",
+    value: (of) => of("filters/1M jobs", "tagMs") / of("filters/1M jobs", "tenantMs"),
+    goal: { atMost: 1.1 },
+  },
   ratio("100,000 tenants and 1M jobs ÷ 1,000 and 100,000", "tenants/100,000", "tenants/1,000", 0.7),
   ratio("1M finished and 1M future jobs ÷ clean", "history/1M finished and 1M future", "drain/Evenkeel", 0.8),
 ];

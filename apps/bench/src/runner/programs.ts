@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { findOrFetch, repositoryRoot } from "@evenkeel/test-support/servers";
+import { findOrFetch, installOutside, repositoryRoot } from "@evenkeel/test-support/servers";
 
 export const benchFolder = join(repositoryRoot, "apps/bench");
 
@@ -14,21 +13,7 @@ export function build(withServer: boolean): void {
   execFileSync(process.execPath, args, { cwd: repositoryRoot, stdio: ["ignore", process.stderr, "inherit"] });
 }
 
-/** Returns the peers' folder. They are installed again only when their versions change. */
-export function installPeers(): string {
-  const folder = join(repositoryRoot, ".cache/bench-peers");
-  const wanted = readFileSync(join(benchFolder, "peers/package.json"), "utf8");
-  const installed = join(folder, ".complete");
-  if (existsSync(installed) && readFileSync(installed, "utf8") === wanted) return folder;
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "package.json"), wanted);
-  execFileSync("npm", ["install", "--no-package-lock", "--ignore-scripts", "--loglevel=error"], {
-    cwd: folder,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-  writeFileSync(installed, wanted);
-  return folder;
-}
+export const installPeers = () => installOutside("bench-peers", join(benchFolder, "peers/package.json"));
 
 /** The peers need Node 22 or later, and every contender gets the same one. */
 export async function findNode(): Promise<{ node: string; version: string }> {

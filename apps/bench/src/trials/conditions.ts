@@ -6,6 +6,7 @@ import { type Evenkeel, noop, openEvenkeel } from "../contenders/evenkeel.js";
 import handlers from "../noop-handlers.js";
 import { perSecond, pollUntil, timeMs } from "../timing.js";
 import { analyze, type DrainOptions, drain } from "./drain.js";
+import { fillWithTags, timeFilters } from "./filters.js";
 import { scaled, submitAll, type Trial } from "./trial.js";
 
 /** The drain of "drain/Evenkeel", beside things that slow other queues down. */
@@ -38,6 +39,9 @@ export const conditions: Record<string, Trial> = {
   ),
   "conditions/Redis sink": async (setting) =>
     drain(setting, await openEvenkeel(setting, { sinks: [createRedisSink({ url: setting.redisUrl })] })),
+  "conditions/ten log lines": async (setting) =>
+    drain(setting, await openEvenkeel(setting, { logLines: 10 })),
+  "filters/1M jobs": timeFilters,
   "history/1M finished and 1M future": trial(async () => {}),
   "snapshot/none": trial(async () => {}, { jobs: 100_000 }),
   "snapshot/held": trial(
@@ -60,6 +64,7 @@ export const preparations: Record<string, Trial> = {
     await submitWith(evenkeel, jobs, 100, {});
     return { drain: await work(evenkeel, jobs, 1_000) };
   },
+  "filters/1M jobs": fillWithTags,
   "tenants/1,000": (setting) => backlog(setting, 1_000, scaled(setting, 100_000)),
   "tenants/100,000": (setting) => backlog(setting, 100_000, scaled(setting, 1_000_000)),
 };
