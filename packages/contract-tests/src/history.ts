@@ -2,8 +2,11 @@ import { checkAdmission } from "./history/admission.js";
 import { checkCharges, checkCounts } from "./history/charges.js";
 import { checkEvents } from "./history/events.js";
 import { checkLimits, checkOverlap } from "./history/exclusion.js";
+import { checkGivingWay } from "./history/giving-way.js";
 import { checkOutcomes } from "./history/outcomes.js";
 import { type History, indexHistory, type Violation } from "./history/records.js";
+import { checkNotifications, checkSteps } from "./history/steps.js";
+import { checkChildren, checkJoins, checkWaits } from "./history/trees.js";
 
 export type {
   History,
@@ -14,6 +17,7 @@ export type {
   Violation,
   ViolationKind,
 } from "./history/records.js";
+export type { HistoryChild, HistoryNotification, HistoryTrees } from "./history/tree-records.js";
 
 /** Compares what clients were told, what handlers did and what was stored. An empty list means that they agree. */
 export function checkHistory(history: History): Violation[] {
@@ -26,5 +30,11 @@ export function checkHistory(history: History): Violation[] {
     checkCharges,
     checkEvents,
     checkCounts,
+    checkChildren,
+    checkJoins,
+    checkWaits,
+    checkSteps,
+    checkNotifications,
+    checkGivingWay,
   ].flatMap((check) => [...check(indexed)]);
 }

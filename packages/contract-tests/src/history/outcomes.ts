@@ -1,13 +1,15 @@
 import { isFinal } from "@evenkeel/core/kit";
 import type { HistoryJob, HistoryRun, Indexed, Violation } from "./records.js";
+import { hasStoppedAncestor } from "./trees.js";
 
 /** Every job has ended, for a cause that really came about. */
-export function* checkOutcomes({ jobs, cancels, runsOf }: Indexed): Iterable<Violation> {
+export function* checkOutcomes(history: Indexed): Iterable<Violation> {
+  const { jobs, cancels, runsOf } = history;
   const asked = new Set(cancels);
   for (const job of jobs) {
     const { id, attempt, outputAttempt } = job;
     const runs = runsOf(id);
-    const loss = lossOf(job, runs, asked.has(id));
+    const loss = lossOf(job, runs, asked.has(id) || hasStoppedAncestor(job, history));
     if (loss) yield { kind: "lost_job", message: `Job ${id} ${loss}.` };
     if (outputAttempt !== undefined && (outputAttempt !== attempt || job.state !== "succeeded")) {
       const message = `Job ${id} is ${job.state} at attempt ${attempt}, with the output of attempt ${outputAttempt}.`;
@@ -31,6 +33,7 @@ function lossOf(job: HistoryJob, runs: readonly HistoryRun[], wasCancelled: bool
   if (reason?.code === "attempts_exhausted" && failures < maxAttempts) {
     return `was given up after ${failures} of ${maxAttempts} attempts`;
   }
-  if (reason?.code === "requested" && !wasCancelled) return "was cancelled, and nobody asked for that";
+  if ((reason?.code === "requested" || reason?.code === "parent_ended") && !wasCancelled)
+    return "was cancelled, and nobody asked for that";
   return undefined;
 }

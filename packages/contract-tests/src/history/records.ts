@@ -1,4 +1,5 @@
 import type { JobEvent, JobStatus } from "@evenkeel/core";
+import type { HistoryChild, HistoryTrees } from "./tree-records.js";
 
 /** All that was seen of one run, read once the faults have stopped and the jobs have had time to finish. */
 export interface History {
@@ -17,6 +18,10 @@ export interface History {
   chargedMs: Readonly<Record<string, number>>;
   /** Counters that are zero when no job is unfinished, by any name. */
   counts: Readonly<Record<string, number>>;
+  /** Without it, steps, children and notifications are not checked. */
+  trees?: HistoryTrees;
+  /** The dispatchers' `preemptAfter`. */
+  preemptAfterMs?: number;
 }
 
 /** What a client was told. `request` is unique, and travels in the job's input. */
@@ -33,12 +38,23 @@ export interface HistoryRun {
   endedAtMs: number;
   /** The handler returned a result. */
   completed: boolean;
+  /** Its signal aborted with the code "preempted". */
+  wasPreempted?: boolean;
 }
 
 export interface HistoryJob
   extends Pick<
     JobStatus,
-    "id" | "tenant" | "state" | "reason" | "attempt" | "failures" | "maxAttempts" | "costMs"
+    | "id"
+    | "tenant"
+    | "state"
+    | "reason"
+    | "attempt"
+    | "failures"
+    | "maxAttempts"
+    | "costMs"
+    | "parentId"
+    | "children"
   > {
   /** From its input. Absent for a schedule's job. */
   request?: string;
@@ -46,6 +62,8 @@ export interface HistoryJob
   onceKey?: string;
   /** The attempt whose output is stored. */
   outputAttempt?: number;
+  child?: HistoryChild;
+  preemptible?: boolean;
 }
 
 /** A tenant's cap, a lock (a limit of 1) or a concurrency limit, with the jobs that it binds. */
@@ -63,6 +81,11 @@ export type ViolationKind =
   | "limit_passed"
   | "double_charge"
   | "missing_event"
+  | "miscount"
+  | "left_waiting"
+  | "repeated_step"
+  | "misused_notification"
+  | "wrong_preemption"
   | "leaked_count";
 
 export interface Violation {
