@@ -23,7 +23,7 @@ const whoMayCall = new Map([
   ...under("evenkeel.v1.WorkerService", "Work", ["admin", "worker"]),
   ...under(
     "evenkeel.v1.ClientService",
-    `Submit GetJob GetJobLog RunJobNow CancelJob RetryJob AwaitJob ReadJobs StreamEvents ListJobs CountJobs CancelJobs RetryJobs
+    `Submit GetJob GetJobLog ListJobSteps NotifyJob RunJobNow CancelJob RetryJob AwaitJob ReadJobs StreamEvents ListJobs CountJobs CancelJobs RetryJobs
      ListKeys GetKey SetKey PauseKey ResumeKey
      GetTenant ListTenants SetSchedule GetSchedule ListSchedules DeleteSchedule`,
     ["admin", "client"],

@@ -83,6 +83,7 @@ it("a bound client gets the same error for another tenant's things as for none",
     const calls = [
       ...["status", "cancel", "retry", "result", "logs", "runNow"].map((method) => bound[method](id)),
       ...[bound.tenants.get("z"), bound.schedules.get("z", "k"), bound.schedules.delete("z", "k")],
+      ...[bound.steps(id), bound.notify(id, "review")],
     ];
     return (await Promise.all(calls.map(errorOf))).map(({ code, message, field }) => ({
       code,
@@ -91,7 +92,7 @@ it("a bound client gets the same error for another tenant's things as for none",
     }));
   };
   const hidden = await probe();
-  expect(hidden.map(({ code }) => code)).toEqual(Array(9).fill("not_found"));
+  expect(hidden.map(({ code }) => code)).toEqual(Array(11).fill("not_found"));
   expect((await admin.status(id)).state).toBe("ready");
   expect((await admin.schedules.get("z", "k")).key).toBe("k");
 

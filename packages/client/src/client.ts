@@ -15,7 +15,10 @@ import type {
 
 /** Every method rejects with an `EvenkeelError`. */
 export interface Client
-  extends Pick<Service, "logs" | "jobs" | "tenants" | "tiers" | "queues" | "jobTypes" | "keys" | "sinks"> {
+  extends Pick<
+    Service,
+    "logs" | "steps" | "jobs" | "tenants" | "tiers" | "queues" | "jobTypes" | "keys" | "sinks"
+  > {
   /** `job` is a definition, or a plain name, which checks nothing of the input but that it is JSON. */
   submit<Job extends JobOrName>(
     job: Job,
@@ -41,6 +44,16 @@ export interface Client
    * writes in `tx` when it is true. It needs `createClient({ store })`.
    */
   once(job: { readonly id: string }, options: { tx: Transaction; name?: string }): Promise<boolean>;
+  /**
+   * Stores a notification for the job's `waitFor` of that name, so it may come before the wait. A finished job is a
+   * `conflict`. `tx` needs `createClient({ store })`.
+   */
+  notify(
+    id: string,
+    name: string,
+    payload?: unknown,
+    options?: { tx?: Transaction; idempotencyKey?: string },
+  ): Promise<{ outcome: "created" | "duplicate" }>;
   /** Removes a finished job. Any other is a `conflict`. */
   delete(id: string): Promise<void>;
   /**

@@ -43,7 +43,7 @@ export function createClient(options: ClientOptions): Client {
   });
 
   // The casts add the output types, which exist only in the ids' brands.
-  const byId = activity.calls(service, "status", "cancel", "retry", "delete", "logs", "runNow");
+  const byId = activity.calls(service, "status", "cancel", "retry", "delete", "logs", "runNow", "steps");
   return {
     submit: submit as Client["submit"],
     submitMany: submitMany as Client["submitMany"],
@@ -52,6 +52,13 @@ export function createClient(options: ClientOptions): Client {
     retry: byId.retry as Client["retry"],
     delete: byId.delete,
     logs: byId.logs,
+    steps: byId.steps,
+    notify: (id, name, payload, given = {}) =>
+      activity.call(async (placed) => {
+        checkOptions(given, "options", ["tx", "idempotencyKey"]);
+        if (placed) await placed;
+        return route.notify(id, name, payload, given);
+      }),
     runNow: byId.runNow as Client["runNow"],
     once: (job, given) => activity.call(() => claimOnce(options.store, job, given)),
     result: ((id, wait) => resultOf(service, activity, id, wait)) as Client["result"],

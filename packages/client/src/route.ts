@@ -5,6 +5,7 @@ import {
   type Service,
   type Store,
   type Tracing,
+  type Transaction,
 } from "@evenkeel/core";
 import { asConfig, checkOptions, invalid, isOutage, newRequestId, Retries } from "@evenkeel/core/kit";
 import { createService } from "@evenkeel/core/service";
@@ -16,20 +17,22 @@ export function openRoute(options: ClientOptions): Route {
   if (options.url !== undefined) {
     const { url, token, tls, requestTimeout, retryFor } = options;
     const service = createGrpcService({ url, token, tls, requestTimeout, retryFor });
-    return { service, submit: service.submit, close: async () => service.close() };
+    return { service, submit: service.submit, notify: service.notify, close: async () => service.close() };
   }
   const retries = new Retries(options.retryFor);
   if (options.service !== undefined) {
-    return { service: options.service, submit: repeatable(options.service, retries), close: async () => {} };
+    return { service: options.service, ...repeatable(options.service, retries), close: async () => {} };
   }
   const service = createService(options.store, { logger: options.logger });
-  return { service, submit: repeatable(service, retries), close: service.close };
+  return { service, ...repeatable(service, retries), close: service.close };
 }
 
 export interface Route {
   service: Service;
   /** Repeats a submit whose outcome is unknown, and never adds a job twice. */
   submit: Service["submit"];
+  /** The same for a notification. */
+  notify: Service["notify"];
   close(): Promise<void>;
 }
 
@@ -77,18 +80,24 @@ function checkClientOptions(options: ClientOptions): void {
   }
 }
 
-function repeatable(service: Service, retries: Retries): Service["submit"] {
-  return (jobs, options) => {
+function repeatable(service: Service, retries: Retries): Pick<Route, "submit" | "notify"> {
+  function repeat<Result>(tx: Transaction | undefined, call: (requestId?: string) => Promise<Result>) {
     // A broken transaction is the caller's to repeat, whole.
-    if (options?.tx !== undefined) return service.submit(jobs, options);
+    if (tx !== undefined) return call();
     const requestId = newRequestId();
     let isInDoubt = false;
     return retries.run(
-      () => service.submit(jobs, { requestId }),
+      () => call(requestId),
       (error) => {
         isInDoubt ||= error.code === "outcome_unknown";
         return isInDoubt && isOutage(error);
       },
     );
+  }
+  return {
+    submit: (jobs, options) =>
+      repeat(options?.tx, (requestId) => service.submit(jobs, requestId ? { requestId } : options)),
+    notify: (id, name, payload, options) =>
+      repeat(options?.tx, (requestId) => service.notify(id, name, payload, { ...options, requestId })),
   };
 }

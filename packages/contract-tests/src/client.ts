@@ -12,6 +12,7 @@ import { onFailureCases } from "./client/on-failure.js";
 import { outlookCases } from "./client/outlook.js";
 import { runNowCases } from "./client/run-now.js";
 import { scheduleCases } from "./client/schedules.js";
+import { stepCases } from "./client/steps.js";
 import { submitCases } from "./client/submits.js";
 import { tagCases } from "./client/tags.js";
 
@@ -28,6 +29,8 @@ export function clientContract(open: OpenRoute): void {
     describe("a job's life", () => lifeCases(test));
     describe("logs", () =>
       logCases(routeTest(open, ({ service, store }) => "logs" in service && "logs" in store)));
+    describe("steps", () =>
+      stepCases(routeTest(open, ({ service, store }) => "steps" in service && "steps" in store)));
     describe("tags", () => tagCases(routeTest(open, ({ store }) => store.submits.canTag === true)));
     describe("onFailure", () =>
       onFailureCases(routeTest(open, ({ store }) => store.submits.canRunOnFailure === true)));

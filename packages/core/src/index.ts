@@ -29,7 +29,7 @@ export type {
   ReasonCode,
   Size,
 } from "./jobs/status.js";
-export type { NewChild, NewStep, StepKind, StoredStep, Wait } from "./jobs/steps.js";
+export type { JobStep, NewChild, NewStep, StepKind, StoredStep, Wait } from "./jobs/steps.js";
 export { limits } from "./limits.js";
 export type { Logger } from "./logger.js";
 export type { Grant, Role, TlsOptions, TokenGrant } from "./ports/access.js";

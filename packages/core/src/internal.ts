@@ -13,6 +13,7 @@ export {
   type NamedKey,
 } from "./checks/keys.js";
 export { parsePreemptAfter } from "./checks/preempt-after.js";
+export { checkNotification, checkStepPage } from "./checks/steps.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export { batchRequests, scheduleRequest, singleRequest } from "./definitions/job-requests.js";
 export type { HasNonJson } from "./definitions/json-types.js";

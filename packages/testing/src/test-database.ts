@@ -33,7 +33,12 @@ export async function openTestDatabase(startMs: number, logger: Logger) {
 function withoutTransactions(store: Store): Store {
   const submit: Store["submits"]["submit"] = (jobs, options) =>
     store.submits.submit(jobs, { ...options, tx: undefined });
-  return { ...store, once: onceInMemory(), submits: { ...store.submits, submit } };
+  const own = store.steps;
+  const steps: Store["steps"] = own && {
+    ...own,
+    notify: (notification, options) => own.notify(notification, { ...options, tx: undefined }),
+  };
+  return { ...store, steps, once: onceInMemory(), submits: { ...store.submits, submit } };
 }
 
 /** Creating a database takes several times as long as loading a copy of one. */

@@ -7,6 +7,7 @@ import { choice, flag, list, type Parser } from "../cli/flags.js";
 import { details, harmless, note, noteNextPage, plural, print, table } from "../cli/output.js";
 import { type ClientFlags, clientCommand, pageFlags, pick, withClient } from "../cli/with-client.js";
 import { addLogsCommand } from "./logs.js";
+import { addStepCommands, stepTable } from "./steps.js";
 import { addSubmitCommand } from "./submit.js";
 
 const states: Parser = (text, name) => list(text, name).map((state) => choice(jobStates)(state, name));
@@ -17,6 +18,7 @@ const filterFlags = () => [
   flag("--queue <name>", "only jobs in this queue"),
   flag("--state <states>", `any of ${jobStates.join(", ")}`, states),
   flag("--tag <tag>", "only jobs with this tag"),
+  flag("--parent <id>", "only this job's children"),
   flag("--error <text>", "only jobs with this text in an error"),
   ...["created", "finished"].flatMap((moment) =>
     ["after", "before"].map((side) =>
@@ -27,7 +29,7 @@ const filterFlags = () => [
 
 function filterOf(flags: JobFilter): JobFilter {
   const times = pick(flags, "createdAfter", "createdBefore", "finishedAfter", "finishedBefore");
-  return { ...pick(flags, "tenant", "name", "queue", "state", "tag", "error"), ...times };
+  return { ...pick(flags, "tenant", "name", "queue", "state", "tag", "parent", "error"), ...times };
 }
 
 export function addJobCommands(program: Command): void {
@@ -57,14 +59,18 @@ export function addJobCommands(program: Command): void {
     },
   );
 
-  clientCommand(jobs, "show <id>", "show one job: why it waits, its errors and its output")
+  clientCommand(jobs, "show <id>", "show one job: why it waits, its errors, output, steps and children")
     .aliases(["get", "status"])
     .action(async (id: string, flags: ClientFlags) => {
-      const job = await withClient(flags, (client) => client.status(id));
-      print(flags, job, () => describeJob(job));
+      await withClient(flags, async (client) => {
+        const job = await client.status(id);
+        const tree = flags.json ? [] : await describeTree(client, job);
+        print(flags, job, () => [describeJob(job), ...tree].join("\n\n"));
+      });
     });
 
   addLogsCommand(jobs);
+  addStepCommands(jobs);
 
   clientCommand(jobs, "run-now <id>", "end a job's delay, back-off or snooze").action(
     async (id: string, flags: ClientFlags) => {
@@ -165,6 +171,24 @@ function lastError({ state, reason, errors }: JobStatus): string | undefined {
   return text && text.length > 60 ? `${text.slice(0, 59)}…` : text;
 }
 
+const rowsShown = 20;
+
+/** The first of a job's steps and children, with the commands that list the rest. */
+async function describeTree(client: Client, { id, attempt, children }: JobStatus): Promise<string[]> {
+  // The status of a server or a store that has no steps lacks `children` altogether.
+  if (attempt === 0 || children === undefined) return [];
+  const blocks: string[] = [];
+  const more = (next: string | null, command: string) =>
+    next === null ? "" : `\nThere are more: evenkeel jobs ${command} ${harmless(id)}`;
+  const { steps, next } = await client.steps(id, { limit: rowsShown });
+  if (steps.length > 0) blocks.push(stepTable(steps) + more(next, "steps"));
+  if (children) {
+    const page = await client.jobs.list({ parent: id, limit: rowsShown });
+    blocks.push(`Children:\n${jobTable(page.jobs)}${more(page.next, "list --parent")}`);
+  }
+  return blocks;
+}
+
 function describeJob({ errors, reason, maxAttempts, ...job }: JobStatus): string {
   const failures = errors.flatMap((error) => [
     "",
@@ -176,6 +200,9 @@ function describeJob({ errors, reason, maxAttempts, ...job }: JobStatus): string
       ...job,
       // maxAttempts limits failures. Beside `attempt`, which snoozes and deploys raise too, it would seem broken.
       failures: `${job.failures} of ${maxAttempts} (maxAttempts)`,
+      children:
+        job.children &&
+        `${job.children.total}: ${job.children.succeeded} succeeded, ${job.children.failed} failed, ${job.children.cancelled} cancelled`,
       costMs: Math.round(job.costMs),
       cpuMs: Math.round(job.cpuMs),
       reason: reason && `${reason.code}: ${reason.message}`,

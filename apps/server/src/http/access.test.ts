@@ -27,6 +27,8 @@ const allowed = {
   "GET /v1/jobs/{id}/result": clients,
   "POST /v1/jobs/{id}/cancel": clients,
   "GET /v1/jobs/{id}/logs": clients,
+  "GET /v1/jobs/{id}/steps": clients,
+  "POST /v1/jobs/{id}/notifications": clients,
   "POST /v1/jobs/{id}/run-now": clients,
   "POST /v1/jobs/{id}/retry": clients,
   "DELETE /v1/jobs/{id}": admins,

@@ -1,4 +1,10 @@
-import { logLevels, tenantLimitTable, tenantSettingTable, tierSettingTable } from "@evenkeel/core/internal";
+import {
+  logLevels,
+  stepKinds,
+  tenantLimitTable,
+  tenantSettingTable,
+  tierSettingTable,
+} from "@evenkeel/core/internal";
 import { errorCodes, errorKinds } from "@evenkeel/core/kit";
 import { z } from "zod";
 import { Instant, JobState, ScheduleRequest, Size } from "./request-schemas.js";
@@ -56,6 +62,11 @@ export const JobStatus = z.object({
   ...job,
   priority: z.int(),
   tags: z.array(text),
+  parentId: text.nullable().describe("The job that spawned it."),
+  children: z
+    .object({ total: z.int(), succeeded: z.int(), failed: z.int(), cancelled: z.int() })
+    .nullable()
+    .describe("Over all its groups. Null until it has spawned a child."),
   ahead: z
     .int()
     .nullable()
@@ -75,6 +86,17 @@ export const JobStatus = z.object({
   finishedAt: Instant.nullable(),
   costMs: ms,
   cpuMs: ms,
+});
+
+export const JobStep = z.object({
+  kind: z.enum(stepKinds),
+  name: text,
+  part: text.nullable(),
+  value: z.unknown(),
+  attempt: z.int(),
+  createdAt: Instant,
+  finishedAt: Instant.nullable().describe("Null for a wait that is not over."),
+  until: Instant.nullable().describe("The end of a sleep, or the timeout of a waitFor."),
 });
 
 export const JobLog = z.object({

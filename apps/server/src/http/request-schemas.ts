@@ -40,6 +40,7 @@ export const JobFilter = z
     queue: Name,
     state: JobState.or(z.array(JobState)),
     tag: Name,
+    parent: Name.describe("The id of the job that spawned it."),
     createdAfter: Instant,
     createdBefore: Instant,
     finishedAfter: Instant,

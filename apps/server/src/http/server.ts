@@ -17,6 +17,7 @@ import { keyRoutes } from "./routes/keys.js";
 import { type Monitoring, monitoringRoutes } from "./routes/monitoring.js";
 import { operationRoutes } from "./routes/operations.js";
 import { scheduleRoutes } from "./routes/schedules.js";
+import { stepRoutes } from "./routes/steps.js";
 import { tenantRoutes } from "./routes/tenants.js";
 
 export interface HttpOptions extends AccessOptions, Monitoring {
@@ -33,6 +34,7 @@ export function createHttpServer(options: HttpOptions): { app: FastifyInstance; 
   const routes = [
     ...withOpenApi([
       ...jobRoutes,
+      ...stepRoutes,
       ...tenantRoutes,
       ...scheduleRoutes,
       ...keyRoutes,

@@ -8,7 +8,16 @@ import { checkOptions } from "./options.js";
 import { checkBoolean, checkChoice, checkInteger, checkName } from "./values.js";
 
 const instantFields = ["createdAfter", "createdBefore", "finishedAfter", "finishedBefore"] as const;
-const filterFields = ["tenant", "name", "queue", "state", ...instantFields, "error", "tag"] as const;
+const filterFields = [
+  "tenant",
+  "name",
+  "queue",
+  "state",
+  ...instantFields,
+  "error",
+  "tag",
+  "parent",
+] as const;
 
 /** `alsoKnown` names the fields beside the filter's own that the caller checks. */
 export function checkFilter(filter: unknown, alsoKnown: readonly string[] = []): JobQuery {
@@ -18,7 +27,7 @@ export function checkFilter(filter: unknown, alsoKnown: readonly string[] = []):
   if (given.state !== undefined) {
     query.states = oneOrMore(given.state, "state").map((state) => checkChoice(state, "state", jobStates));
   }
-  for (const field of ["name", "queue", "error", "tag"] as const) {
+  for (const field of ["name", "queue", "error", "tag", "parent"] as const) {
     if (given[field] !== undefined) query[field] = checkName(given[field], field);
   }
   for (const field of instantFields) {

@@ -39,6 +39,23 @@ export interface StoredStep {
   untilMs?: number;
 }
 
+/** A stored step as a client reads it. */
+export interface JobStep {
+  kind: StepKind;
+  name: string;
+  /** Of a spawn that named one, and of each waitFor of a name after the first. */
+  part: string | null;
+  /** What the handler's call gave, or null. */
+  value: unknown;
+  /** The attempt that first stored it. */
+  attempt: number;
+  createdAt: Date;
+  /** Null for a wait that is not over. */
+  finishedAt: Date | null;
+  /** The end of a sleep, or the timeout of a waitFor. */
+  until: Date | null;
+}
+
 /** Why a step cannot finish yet. The store gives it to the worker, which hands it back unchanged in its outcome. */
 export interface Wait {
   kind: Exclude<StepKind, "step">;

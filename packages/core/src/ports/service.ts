@@ -6,6 +6,7 @@ import type { SubmitResult, TraceContext } from "../jobs/new-job.js";
 import type { JobOptions, KeyScope } from "../jobs/options.js";
 import type { Schedule, ScheduleJobOptions, ScheduleTiming } from "../jobs/schedule.js";
 import type { JobStatus } from "../jobs/status.js";
+import type { JobStep } from "../jobs/steps.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { JobType } from "./job-types.js";
 import type { KeyKind, KeyStatus } from "./keys.js";
@@ -28,6 +29,15 @@ export interface Service {
   delete(id: string): Promise<void>;
   /** What the job's handlers have logged. `after` is the `cursor` of an earlier answer. */
   logs(id: string, options?: { after?: string }): Promise<JobLog>;
+  /** The job's stored steps, spawns and waits, in the order in which they finished. A page has up to 1,000. */
+  steps(id: string, page?: Page): Promise<{ steps: JobStep[]; next: string | null }>;
+  /** Stores a notification for the job's `waitFor` of that name. A finished job is a `conflict`. */
+  notify(
+    id: string,
+    name: string,
+    payload?: unknown,
+    options?: { tx?: Transaction; idempotencyKey?: string; requestId?: string },
+  ): Promise<{ outcome: "created" | "duplicate" }>;
   /** The job's status once it is final. */
   settled(id: string, options?: { timeout?: Duration; signal?: AbortSignal }): Promise<JobStatus>;
   /** Resolves once the stream is placed: no later event is missed. */

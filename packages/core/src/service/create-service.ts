@@ -12,6 +12,7 @@ import { OutboxTail } from "./events/tail.js";
 import { jobsByFilter } from "./jobs-by-filter.js";
 import { jobsById } from "./jobs-by-id.js";
 import { schedules } from "./schedules.js";
+import { stepService } from "./steps.js";
 import { refuseUnsupported } from "./supported-options.js";
 
 /** The service over a store. `close` ends its streams and waits with `unavailable`, and leaves the store open. */
@@ -34,6 +35,7 @@ export function createService(
       return jobs.length === 0 ? [] : store.submits.submit(jobs, { tx, requestId });
     },
     ...jobsById(store),
+    ...stepService(store),
     settled: async (id, wait) => waitUntilSettled(store, tail, checkName(id, "id"), checkWaitOptions(wait)),
     events: async (eventOptions) => openEventStream(checkEventOptions(eventOptions)),
     jobs: jobsByFilter(store),

@@ -25,6 +25,7 @@ export function refuseUnsupported(store: Store, jobs: readonly NewJob[]): void {
 /** A store that ignored a field of a filter would match, and cancel, more jobs than were meant. */
 export function supportedQuery(store: Store, query: JobQuery): JobQuery {
   if (query.tag !== undefined && !store.submits.canTag) throw unsupported("tag");
+  if (query.parent !== undefined && !store.steps) throw unsupported("parent");
   return query;
 }
 

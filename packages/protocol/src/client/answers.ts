@@ -1,13 +1,15 @@
 import type { ScheduleRequest, Service } from "@evenkeel/core";
+import { limits } from "@evenkeel/core";
 import { onceEach } from "@evenkeel/core/internal";
-import { checkBatch } from "@evenkeel/core/kit";
+import { checkBatch, checkJsonText } from "@evenkeel/core/kit";
 import { decodeLimitChanges, encodeProcess, encodeSink, encodeTenant, encodeTier } from "./admin-codec.js";
 import type { RequestOf, ResponseOf, UnaryCall } from "./definition.js";
-import { present, required, unlessEmpty } from "./fields.js";
+import { fromJson, present, required, unlessEmpty } from "./fields.js";
 import { decodeFilter, encodeEvent, encodeJob } from "./job-codec.js";
 import { keyAnswers } from "./key-calls.js";
 import { encodeLog } from "./log-codec.js";
 import { decodeSpec, encodeSchedule } from "./spec-codec.js";
+import { encodeStep } from "./step-codec.js";
 
 type Answer<Call extends UnaryCall> = (
   service: Service,
@@ -29,6 +31,14 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   runJobNow: async (service, { id }) => encodeJob(await service.runNow(id)),
   deleteJob: (service, { id }) => service.delete(id).then(nothing),
   getJobLog: async (service, { id, after }) => encodeLog(await service.logs(id, { after })),
+  async listJobSteps(service, { id, page }) {
+    const { steps, next } = await service.steps(id, page);
+    return { steps: steps.map(encodeStep), next: next ?? undefined };
+  },
+  async notifyJob(service, { id, name, payloadJson, ...options }) {
+    if (payloadJson !== undefined) checkJsonText(payloadJson, "payload", limits.stepBytes);
+    return service.notify(id, name, fromJson(payloadJson), options);
+  },
   awaitJob: async (service, { id, timeoutMs }, signal) =>
     encodeJob(await service.settled(id, { timeout: timeoutMs, signal: signal() })),
 

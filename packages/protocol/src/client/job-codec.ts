@@ -15,6 +15,8 @@ export function encodeJob(job: JobStatus): wire.Job {
   return {
     ...job,
     tags: job.tags ?? [],
+    parentId: job.parentId === null ? "" : job.parentId,
+    children: job.children ?? undefined,
     reason: encodeReason(job),
     inputJson: jsonOf(job.input),
     outputJson: jsonOf(job.output ?? undefined),
@@ -26,12 +28,20 @@ export function encodeJob(job: JobStatus): wire.Job {
   };
 }
 
-export function decodeJob({ inputJson, outputJson, progressJson, ...job }: wire.Job): JobStatus {
+export function decodeJob({
+  inputJson,
+  outputJson,
+  progressJson,
+  parentId,
+  children,
+  ...job
+}: wire.Job): JobStatus {
   return {
     ...job,
     size: job.size as Size,
     state: job.state as JobState,
     reason: job.reason ? present(job.reason) : null,
+    ...(parentId !== undefined && { parentId: parentId || null, children: children ?? null }),
     input: fromJson(inputJson),
     output: fromJson(outputJson) ?? null,
     progress: fromJson(progressJson) ?? null,
@@ -83,7 +93,7 @@ export function encodeFilter(query: JobQuery): wire.JobFilter {
   return {
     ...query,
     tenants: [...(query.tenants ?? [])],
-    states: [...(query.states ?? []), ...(query.tag === undefined ? [] : [newerServer])],
+    states: [...(query.states ?? []), ...((query.tag ?? query.parent) === undefined ? [] : [newerServer])],
     createdAfter: dateAt(query.createdAfterMs),
     createdBefore: dateAt(query.createdBeforeMs),
     finishedAfter: dateAt(query.finishedAfterMs),

@@ -1,5 +1,5 @@
 import { EvenkeelError, type Service, type SubmitResult } from "@evenkeel/core";
-import { checkLogOptions } from "@evenkeel/core/internal";
+import { checkLogOptions, checkNotification, checkStepPage } from "@evenkeel/core/internal";
 import {
   checkBulk,
   checkFilter,
@@ -24,6 +24,7 @@ import { remoteKeys } from "./key-calls.js";
 import { decodeLog } from "./log-codec.js";
 import { remoteEvents, remoteSettled } from "./remote-waits.js";
 import { decodeSchedule, encodeRequest } from "./spec-codec.js";
+import { decodeStep } from "./step-codec.js";
 
 /**
  * A dispatcher's service over gRPC. Arguments are checked here as well as there, because protobuf would
@@ -39,10 +40,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
   return {
     async submit(requests, submitOptions) {
       const { tx, requestId = newRequestId() } = checkSubmitOptions(submitOptions);
-      if (tx) {
-        const message = "tx cannot cross gRPC. To submit in a transaction, use createClient({ store }).";
-        throw new EvenkeelError("invalid_input", message, { field: "tx" });
-      }
+      if (tx) throw noTransaction("submit");
       const jobs = checkJobRequests(requests).map((job, index) => encodeRequest(job, requests[index]));
       const extraMs = jobs.reduce((sum, job) => sum + 1 + (job.inputJson?.length ?? 0) / slowBytesPerMs, 0);
       const { results } = await call("submit", { jobs, requestId }, "repeatable", { extraMs });
@@ -55,6 +53,25 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
     delete: async (id) => void (await call("deleteJob", byId(id), "change")),
     logs: async (id, logOptions) =>
       decodeLog(await call("getJobLog", { ...byId(id), ...checkLogOptions(logOptions) }, "read")),
+    async steps(id, page) {
+      const { steps, next = null } = await call(
+        "listJobSteps",
+        { ...byId(id), page: checkStepPage(page) },
+        "read",
+      );
+      return { steps: steps.map(decodeStep), next };
+    },
+    async notify(id, name, payload, notifyOptions) {
+      const {
+        notification,
+        tx,
+        requestId = newRequestId(),
+      } = checkNotification(id, name, payload, notifyOptions);
+      if (tx) throw noTransaction("notify");
+      const { payload: payloadJson, idempotencyKey } = notification;
+      const request = { id, name, payloadJson, idempotencyKey, requestId };
+      return (await call("notifyJob", request, "repeatable")) as { outcome: "created" | "duplicate" };
+    },
     settled: (id, waitOptions) => remoteSettled(finished, id, waitOptions),
     events: (eventOptions) => remoteEvents(connection, eventOptions),
     jobs: remoteJobs(call),
@@ -89,6 +106,11 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
 const slowBytesPerMs = 1_000;
 /** A change by filter goes through its jobs in batches, and may have millions. */
 const bulkMs = 3_600_000;
+
+function noTransaction(verb: string): EvenkeelError {
+  const message = `tx cannot cross gRPC. To ${verb} in a transaction, use createClient({ store }).`;
+  return new EvenkeelError("invalid_input", message, { field: "tx" });
+}
 
 const byId = (id: string) => ({ id: checkName(id, "id") });
 const byName = (name: string) => ({ name: checkName(name, "name") });

@@ -26,6 +26,8 @@ export function restrictService(service: Service, grant: Grant): Service {
     // A service that was written for an earlier release lacks these methods, so they are looked up only when called.
     logs: forClients<Service["logs"]>("read jobs", (id, options) => own.logs(id, options)),
     runNow: forClients<Service["runNow"]>("run jobs now", (id) => own.runNow(id)),
+    steps: forClients<Service["steps"]>("read jobs", (id, page) => own.steps(id, page)),
+    notify: forClients<Service["notify"]>("notify jobs", (...call) => own.notify(...call)),
     settled: forClients("read jobs", own.settled.bind(own)),
     events: forClients("read events", own.events.bind(own)),
     jobs: {

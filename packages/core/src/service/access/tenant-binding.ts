@@ -74,6 +74,8 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
     retry: async (id) => shown(await service.retry((await ownJob(id)).id)),
     runNow: async (id) => shown(await service.runNow((await ownJob(id)).id)),
     logs: async (id, options) => service.logs((await ownJob(id)).id, options),
+    steps: async (id, page) => service.steps((await ownJob(id)).id, page),
+    notify: async (id, ...rest) => service.notify((await ownJob(id)).id, ...rest),
     settled: async (id, options) => shown(await service.settled((await ownJob(id)).id, options)),
     async events(options) {
       const tenant = checkEventOptions(options).tenants ?? tenants;

@@ -197,6 +197,12 @@ export interface Job {
   ahead?: number | undefined;
   estimatedStartAt: Date | undefined;
   tags: string[];
+  /** The job that spawned it, or empty. Absent from a server or a store that has no steps. */
+  parentId?:
+    | string
+    | undefined;
+  /** Over all its groups. Absent until it has spawned a child. */
+  children: ChildCounts | undefined;
 }
 
 /** Why a job waits, or why it ended. */
@@ -220,6 +226,65 @@ export interface AttemptError {
   message: string;
   stack?: string | undefined;
   workerId: string;
+}
+
+export interface ChildCounts {
+  total: number;
+  succeeded: number;
+  failed: number;
+  cancelled: number;
+}
+
+export interface ListJobStepsRequest {
+  id: string;
+  /** Its limit is 1,000 by default. */
+  page: Page | undefined;
+}
+
+export interface ListJobStepsResponse {
+  steps: Step[];
+  /** Absent on the last page. */
+  next?: string | undefined;
+}
+
+export interface Step {
+  /** "step", "sleep", "waitFor", "spawn" or "join". */
+  kind: string;
+  name: string;
+  part?: string | undefined;
+  valueJson?:
+    | string
+    | undefined;
+  /** The attempt that first stored it. */
+  attempt: number;
+  createdAt:
+    | Date
+    | undefined;
+  /** Absent for a wait that is not over. */
+  finishedAt:
+    | Date
+    | undefined;
+  /** The end of a sleep, or the timeout of a waitFor. */
+  until: Date | undefined;
+}
+
+export interface NotifyJobRequest {
+  id: string;
+  name: string;
+  payloadJson?:
+    | string
+    | undefined;
+  /** A repeat with this key, job and name adds nothing. */
+  idempotencyKey?:
+    | string
+    | undefined;
+  /** As in SubmitRequest. */
+  requestId?: string | undefined;
+}
+
+export interface NotifyJobResponse {
+  /** "created" or "duplicate". */
+  outcome: string;
 }
 
 export interface GetJobLogRequest {
@@ -316,7 +381,11 @@ export interface JobFilter {
    * A server of version 0.1.0 would ignore this and match more jobs. To have it refuse the call instead, add
    * "needs a newer server" to states, which later servers skip.
    */
-  tag?: string | undefined;
+  tag?:
+    | string
+    | undefined;
+  /** The id of the job that spawned it. The note on tag applies. */
+  parent?: string | undefined;
 }
 
 export interface Page {
@@ -1958,6 +2027,8 @@ function createBaseJob(): Job {
     ahead: undefined,
     estimatedStartAt: undefined,
     tags: [],
+    parentId: undefined,
+    children: undefined,
   };
 }
 
@@ -2034,6 +2105,12 @@ export const Job: MessageFns<Job> = {
     }
     for (const v of message.tags) {
       writer.uint32(178).string(v!);
+    }
+    if (message.parentId !== undefined) {
+      writer.uint32(402).string(message.parentId);
+    }
+    if (message.children !== undefined) {
+      ChildCounts.encode(message.children, writer.uint32(410).fork()).join();
     }
     return writer;
   },
@@ -2243,6 +2320,22 @@ export const Job: MessageFns<Job> = {
             message.tags.push(reader.string());
             continue;
           }
+          case 50: {
+            if (tag !== 402) {
+              break;
+            }
+
+            message.parentId = reader.string();
+            continue;
+          }
+          case 51: {
+            if (tag !== 410) {
+              break;
+            }
+
+            message.children = ChildCounts.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2443,6 +2536,467 @@ export const AttemptError: MessageFns<AttemptError> = {
             }
 
             message.workerId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseChildCounts(): ChildCounts {
+  return { total: 0, succeeded: 0, failed: 0, cancelled: 0 };
+}
+
+export const ChildCounts: MessageFns<ChildCounts> = {
+  encode(message: ChildCounts, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.total !== 0) {
+      writer.uint32(8).uint64(message.total);
+    }
+    if (message.succeeded !== 0) {
+      writer.uint32(16).uint64(message.succeeded);
+    }
+    if (message.failed !== 0) {
+      writer.uint32(24).uint64(message.failed);
+    }
+    if (message.cancelled !== 0) {
+      writer.uint32(32).uint64(message.cancelled);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChildCounts {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChildCounts();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.total = longToNumber(reader.uint64());
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.succeeded = longToNumber(reader.uint64());
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.failed = longToNumber(reader.uint64());
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.cancelled = longToNumber(reader.uint64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListJobStepsRequest(): ListJobStepsRequest {
+  return { id: "", page: undefined };
+}
+
+export const ListJobStepsRequest: MessageFns<ListJobStepsRequest> = {
+  encode(message: ListJobStepsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.page !== undefined) {
+      Page.encode(message.page, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListJobStepsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListJobStepsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.page = Page.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListJobStepsResponse(): ListJobStepsResponse {
+  return { steps: [], next: undefined };
+}
+
+export const ListJobStepsResponse: MessageFns<ListJobStepsResponse> = {
+  encode(message: ListJobStepsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.steps) {
+      Step.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.next !== undefined) {
+      writer.uint32(18).string(message.next);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListJobStepsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListJobStepsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.steps.push(Step.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.next = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStep(): Step {
+  return {
+    kind: "",
+    name: "",
+    part: undefined,
+    valueJson: undefined,
+    attempt: 0,
+    createdAt: undefined,
+    finishedAt: undefined,
+    until: undefined,
+  };
+}
+
+export const Step: MessageFns<Step> = {
+  encode(message: Step, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.kind !== "") {
+      writer.uint32(10).string(message.kind);
+    }
+    if (message.name !== "") {
+      writer.uint32(18).string(message.name);
+    }
+    if (message.part !== undefined) {
+      writer.uint32(26).string(message.part);
+    }
+    if (message.valueJson !== undefined) {
+      writer.uint32(34).string(message.valueJson);
+    }
+    if (message.attempt !== 0) {
+      writer.uint32(40).uint32(message.attempt);
+    }
+    if (message.createdAt !== undefined) {
+      Timestamp.encode(toTimestamp(message.createdAt), writer.uint32(50).fork()).join();
+    }
+    if (message.finishedAt !== undefined) {
+      Timestamp.encode(toTimestamp(message.finishedAt), writer.uint32(58).fork()).join();
+    }
+    if (message.until !== undefined) {
+      Timestamp.encode(toTimestamp(message.until), writer.uint32(66).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Step {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStep();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.part = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.valueJson = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.attempt = reader.uint32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.createdAt = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.finishedAt = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.until = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseNotifyJobRequest(): NotifyJobRequest {
+  return { id: "", name: "", payloadJson: undefined, idempotencyKey: undefined, requestId: undefined };
+}
+
+export const NotifyJobRequest: MessageFns<NotifyJobRequest> = {
+  encode(message: NotifyJobRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.name !== "") {
+      writer.uint32(18).string(message.name);
+    }
+    if (message.payloadJson !== undefined) {
+      writer.uint32(26).string(message.payloadJson);
+    }
+    if (message.idempotencyKey !== undefined) {
+      writer.uint32(34).string(message.idempotencyKey);
+    }
+    if (message.requestId !== undefined) {
+      writer.uint32(42).string(message.requestId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): NotifyJobRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseNotifyJobRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.payloadJson = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.idempotencyKey = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.requestId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseNotifyJobResponse(): NotifyJobResponse {
+  return { outcome: "" };
+}
+
+export const NotifyJobResponse: MessageFns<NotifyJobResponse> = {
+  encode(message: NotifyJobResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.outcome !== "") {
+      writer.uint32(10).string(message.outcome);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): NotifyJobResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseNotifyJobResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.outcome = reader.string();
             continue;
           }
         }
@@ -3127,6 +3681,7 @@ function createBaseJobFilter(): JobFilter {
     finishedBefore: undefined,
     error: undefined,
     tag: undefined,
+    parent: undefined,
   };
 }
 
@@ -3161,6 +3716,9 @@ export const JobFilter: MessageFns<JobFilter> = {
     }
     if (message.tag !== undefined) {
       writer.uint32(82).string(message.tag);
+    }
+    if (message.parent !== undefined) {
+      writer.uint32(402).string(message.parent);
     }
     return writer;
   },
@@ -3256,6 +3814,14 @@ export const JobFilter: MessageFns<JobFilter> = {
             }
 
             message.tag = reader.string();
+            continue;
+          }
+          case 50: {
+            if (tag !== 402) {
+              break;
+            }
+
+            message.parent = reader.string();
             continue;
           }
         }
@@ -6301,6 +6867,27 @@ export const ClientServiceService = {
     responseSerialize: (value: JobLog): Buffer => Buffer.from(JobLog.encode(value).finish()),
     responseDeserialize: (value: Buffer): JobLog => JobLog.decode(value),
   },
+  /** The job's stored steps, spawns and waits, in the order in which they finished. */
+  listJobSteps: {
+    path: "/evenkeel.v1.ClientService/ListJobSteps" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListJobStepsRequest): Buffer => Buffer.from(ListJobStepsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListJobStepsRequest => ListJobStepsRequest.decode(value),
+    responseSerialize: (value: ListJobStepsResponse): Buffer =>
+      Buffer.from(ListJobStepsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListJobStepsResponse => ListJobStepsResponse.decode(value),
+  },
+  /** Stores a notification for an unfinished job's waitFor of that name. */
+  notifyJob: {
+    path: "/evenkeel.v1.ClientService/NotifyJob" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: NotifyJobRequest): Buffer => Buffer.from(NotifyJobRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): NotifyJobRequest => NotifyJobRequest.decode(value),
+    responseSerialize: (value: NotifyJobResponse): Buffer => Buffer.from(NotifyJobResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): NotifyJobResponse => NotifyJobResponse.decode(value),
+  },
   /** Answers once the job has succeeded, failed or been cancelled. */
   awaitJob: {
     path: "/evenkeel.v1.ClientService/AwaitJob" as const,
@@ -6605,6 +7192,10 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   deleteJob: handleUnaryCall<JobRef, Nothing>;
   /** What the job's handlers have logged. */
   getJobLog: handleUnaryCall<GetJobLogRequest, JobLog>;
+  /** The job's stored steps, spawns and waits, in the order in which they finished. */
+  listJobSteps: handleUnaryCall<ListJobStepsRequest, ListJobStepsResponse>;
+  /** Stores a notification for an unfinished job's waitFor of that name. */
+  notifyJob: handleUnaryCall<NotifyJobRequest, NotifyJobResponse>;
   /** Answers once the job has succeeded, failed or been cancelled. */
   awaitJob: handleUnaryCall<AwaitJobRequest, Job>;
   /** GetJob or AwaitJob for up to 1,000 jobs, each of which is sent as soon as it can be. */
