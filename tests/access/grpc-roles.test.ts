@@ -25,6 +25,7 @@ const whoMayCall = new Map([
     "evenkeel.v1.ClientService",
     `Submit GetJob GetJobLog ListJobSteps NotifyJob RunJobNow CancelJob RetryJob AwaitJob ReadJobs StreamEvents ListJobs CountJobs CancelJobs RetryJobs
      ListKeys GetKey SetKey PauseKey ResumeKey
+     GetUsage GetHistory
      GetTenant ListTenants SetSchedule GetSchedule ListSchedules DeleteSchedule`,
     ["admin", "client"],
   ),

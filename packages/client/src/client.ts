@@ -17,7 +17,17 @@ import type {
 export interface Client
   extends Pick<
     Service,
-    "logs" | "steps" | "jobs" | "tenants" | "tiers" | "queues" | "jobTypes" | "keys" | "sinks"
+    | "logs"
+    | "steps"
+    | "jobs"
+    | "tenants"
+    | "tiers"
+    | "queues"
+    | "jobTypes"
+    | "keys"
+    | "sinks"
+    | "usage"
+    | "history"
   > {
   /** `job` is a definition, or a plain name, which checks nothing of the input but that it is JSON. */
   submit<Job extends JobOrName>(

@@ -5,6 +5,7 @@ import {
   keyService,
   scheduleRequest,
   singleRequest,
+  usageService,
 } from "@evenkeel/core/internal";
 import { checkOptions, defaultLogger } from "@evenkeel/core/kit";
 import { Activity } from "./activity.js";
@@ -91,6 +92,7 @@ export function createClient(options: ClientOptions): Client {
           return service.schedules.set(request, from);
         }),
     },
+    ...activity.calls("usage" in service ? service : usageService(undefined, "service"), "usage", "history"),
     workers: processes("worker"),
     dispatchers: processes("dispatcher"),
     sinks: activity.calls(service.sinks, "list"),

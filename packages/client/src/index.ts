@@ -9,6 +9,9 @@ export {
   EvenkeelError,
   type EventOptions,
   type FailedJob,
+  type History,
+  type HistoryPoint,
+  type HistoryQuery,
   type JobDefaults,
   type JobDefinition,
   type JobEvent,
@@ -47,6 +50,9 @@ export {
   type TlsOptions,
   type Tracing,
   type Transaction,
+  type UsagePage,
+  type UsageQuery,
+  type UsageRow,
 } from "@evenkeel/core";
 export type { BatchJob, Client, JobEvents, JobId, ScheduledJob, SubmitOptions } from "./client.js";
 export { createClient } from "./create-client.js";

@@ -15,6 +15,7 @@ import { scheduleCases } from "./client/schedules.js";
 import { stepCases } from "./client/steps.js";
 import { submitCases } from "./client/submits.js";
 import { tagCases } from "./client/tags.js";
+import { usageCases } from "./client/usage.js";
 
 export type { OpenRoute, RouteUnderTest } from "./client/harness.js";
 
@@ -43,6 +44,8 @@ export function clientContract(open: OpenRoute): void {
     describe("administration", () => administrationCases(test));
     describe("job types", () =>
       jobTypeCases(routeTest(open, ({ service, store }) => "jobTypes" in service && "jobTypes" in store)));
+    describe("usage and history", () =>
+      usageCases(routeTest(open, ({ service, store }) => "usage" in service && "usage" in store)));
     describe("schedules", () => scheduleCases(test));
     describe("events", () => eventCases(test));
     describe("bad input", () => badInputCases(test));

@@ -4,6 +4,7 @@ import { atMostOnceCases } from "./store/at-most-once.js";
 import { attemptCases } from "./store/attempts.js";
 import { givingWayCases } from "./store/giving-way.js";
 import { type OpenStore, storeTest } from "./store/harness.js";
+import { historyCases } from "./store/history.js";
 import { jobTypeCases } from "./store/job-types.js";
 import { leaseCases } from "./store/leases.js";
 import { lockCases } from "./store/locks.js";
@@ -18,6 +19,7 @@ import { tenantLimitCases } from "./store/tenant-limits.js";
 import { totalCapCases } from "./store/total-cap.js";
 import { twinCases } from "./store/twins.js";
 import { upkeepCases } from "./store/upkeep.js";
+import { usageCases } from "./store/usage.js";
 
 export type { OpenStore, StoreUnderTest } from "./store/harness.js";
 
@@ -34,6 +36,9 @@ export function storeContract(open: OpenStore): void {
     describe("giving way", () => givingWayCases(storeTest(open, (store) => store.givingWay !== undefined)));
     describe("logs", () => logCases(storeTest(open, (store) => store.logs !== undefined)));
     describe("job types", () => jobTypeCases(storeTest(open, (store) => store.jobTypes !== undefined)));
+    const remembers = storeTest(open, (store) => store.usage !== undefined);
+    describe("usage", () => usageCases(remembers));
+    describe("history", () => historyCases(remembers));
     describe("order", () => orderCases(test));
     describe("tenant limits", () => tenantLimitCases(test));
     describe("locks and concurrency limits", () => lockCases(test));

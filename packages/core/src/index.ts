@@ -102,6 +102,13 @@ export type {
   PublishOptions,
   Transport,
 } from "./ports/transport.js";
+export type {
+  StoreHistoryQuery,
+  StorePoint,
+  StoreUsageQuery,
+  StoreUsageRow,
+  UsageStore,
+} from "./ports/usage.js";
 export type { WakeTopic, Wakeups } from "./ports/wakeups.js";
 export type {
   DownFrame,

@@ -14,6 +14,7 @@ export {
 } from "./checks/keys.js";
 export { parsePreemptAfter } from "./checks/preempt-after.js";
 export { checkNotification, checkStepPage } from "./checks/steps.js";
+export { checkHistoryQuery, checkTenantDeletion, checkUsageQuery } from "./checks/usage.js";
 export { defaultsBeside, isDefinition } from "./definitions/define-job.js";
 export { batchRequests, scheduleRequest, singleRequest } from "./definitions/job-requests.js";
 export type { HasNonJson } from "./definitions/json-types.js";
@@ -45,6 +46,7 @@ export {
   nextLook,
   type OpenLine,
 } from "./scheduling/keys/waking.js";
+export type { Activity } from "./scheduling/ledger/activity.js";
 export type { Position } from "./scheduling/ledger/cursors.js";
 export { emptyShare } from "./scheduling/ledger/empty-records.js";
 export type { TierTotal, TypePause } from "./scheduling/ledger/records.js";
@@ -69,6 +71,7 @@ export { jobTypeService } from "./service/job-types.js";
 export { keyService } from "./service/keys.js";
 export { noSuchJob } from "./service/not-found.js";
 export { refuseUnsupported } from "./service/supported-options.js";
+export { usageService } from "./service/usage.js";
 export { completeRequests, indexDefinitions, withDefinitions } from "./service/with-definitions.js";
 export { fromStored, toStored } from "./settings/forms.js";
 export { jobOptionTable, scheduleOptionTable } from "./settings/job-options.js";
@@ -82,3 +85,6 @@ export {
   tierLimitTable,
   tierSettingTable,
 } from "./settings/tenant-settings.js";
+export { holds } from "./usage/history.js";
+export { ceilTo, dayMs, floorTo, hourMs, minuteMs, quarterMs } from "./usage/time-zone.js";
+export { usageFields, usagePeriods } from "./usage/usage.js";

@@ -25,6 +25,15 @@ export const limits = Object.freeze({
   /** Of children, below their root. */
   treeLevels: 16,
   pageSize: 1_000,
+  /** Between the `from` and the `to` of usage or history. */
+  rangeMs: 1_830 * dayMs,
+  usageRows: 10_000,
+  /** Of one answer: its steps, its series, and their product. */
+  historySteps: 3_000,
+  historySeries: 50,
+  historyPoints: 20_000,
+  /** Tenants' points that are kept at each length of step. */
+  historyCells: 2_000_000,
   errorsKept: 20,
   errorMessageBytes: 2 * KiB,
   errorStackBytes: 8 * KiB,

@@ -26,6 +26,7 @@ type Chores = Record<
   | "schedules"
   | "retention"
   | "purge"
+  | "usage"
   | "sweep",
   Chore
 >;
@@ -98,6 +99,10 @@ export class Engine {
       purge: new Chore("tenant purge", 1_000, async () =>
         (await store.upkeep.purge()).more ? "more" : "idle",
       ),
+      usage: new Chore("usage recording", 10_000, async () => {
+        const { nextDueMs = Infinity } = (await store.usage?.record()) ?? {};
+        return nextDueMs === 0 ? "more" : { idleMs: Math.ceil(nextDueMs) };
+      }),
       sweep: new Chore("stream sweep", Math.min(timings.heartbeatMs / 2, 1_000), async () => {
         this.roster.sweep();
         return "idle";
@@ -135,12 +140,12 @@ export class Engine {
   }
 
   async runOnce(): Promise<void> {
-    const { reaper, schedules, purge, rounds, cancels, retention, registry } = this.#chores;
+    const { reaper, schedules, purge, rounds, cancels, usage, retention, registry } = this.#chores;
     await reaper.drain(() => this.#reaper.reap());
     for (const chore of [schedules, purge]) await chore.drain();
     do await rounds.drain(() => this.runner.passAlone());
     while (this.roster.inboxes.gate.endRest());
-    for (const chore of [cancels, retention, registry]) await chore.drain();
+    for (const chore of [cancels, retention, registry, usage]) await chore.drain();
     await this.#chores.givingWay.drain(() => this.#givingWay.review());
     // A pass that ran here may have learned of a due time that its loop has not.
     rounds.wake();

@@ -53,7 +53,7 @@ export interface DispatcherOptions {
   onRound?: (round: { durationMs: number; result: RoundResult }) => void;
 }
 
-/** How long finished jobs and events are kept. Default: 30 days for failed jobs, and 7 days for the rest. */
+/** How long finished jobs, events and usage are kept. Default: 400 days for usage, 30 for failed jobs, and 7 for the rest. */
 export type Retention = { [Kind in keyof RetentionMs]?: Duration };
 
 export type Settings = ReturnType<typeof check>;
@@ -87,7 +87,7 @@ function check(options: DispatcherOptions) {
     throw invalid("logger", "an object with debug, info, warn and error methods", logger);
   }
   if (onRound !== undefined && typeof onRound !== "function") throw invalid("onRound", "a function", onRound);
-  checkOptions(retention, "retention", ["succeeded", "cancelled", "failed", "events"], "retention.");
+  checkOptions(retention, "retention", ["succeeded", "cancelled", "failed", "events", "usage"], "retention.");
   const keep = (kind: keyof RetentionMs, days: number) =>
     parseDuration(retention[kind] ?? days * dayMs, `retention.${kind}`);
   const leaseMs = Math.round(parseDuration(options.lease ?? "30s", "lease", { minMs: 100, maxMs: dayMs }));
@@ -104,6 +104,7 @@ function check(options: DispatcherOptions) {
       cancelled: keep("cancelled", 7),
       failed: keep("failed", 30),
       events: keep("events", 7),
+      usage: keep("usage", 400),
     },
     definitions: indexDefinitions(options.jobs ?? []),
     sinks: checkSinks(sinks),

@@ -22,6 +22,8 @@ import { createAdministration } from "./tenants/administration.js";
 import { createPurge } from "./upkeep/purge.js";
 import { removeJobs } from "./upkeep/remove-jobs.js";
 import { retain } from "./upkeep/retain.js";
+import { createAgeing } from "./usage/ageing.js";
+import { createUsage } from "./usage/usage.js";
 import { createNotifyWakeups } from "./wakeups/notify-wakeups.js";
 
 export interface PostgresStore extends Store {
@@ -38,6 +40,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
   const wakeups = options.wakeups ?? { publish: ownWakeups.publish, subscribe: ownWakeups.subscribe };
   const scheduler = createScheduler({ database, wakeups, logger });
   const { submit, drain } = createSubmits(database, schema, wakeups, notifies);
+  const age = createAgeing(database);
   let closing: Promise<void> | undefined;
 
   return {
@@ -71,10 +74,11 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     logs: createLogs(database),
     once: createOnce(schema),
     givingWay: createGivingWay(database, wakeups),
+    usage: createUsage(database),
     outbox: createOutbox(database),
     sinks: createSinks(database),
     upkeep: {
-      retain: (retention) => retain(database, scheduler, retention),
+      retain: (retention) => retain(database, scheduler, age, retention),
       purge: createPurge(database, scheduler),
     },
     insight: {

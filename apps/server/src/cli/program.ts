@@ -9,6 +9,7 @@ import { addQueueCommands } from "../commands/queues.js";
 import { addScheduleCommands } from "../commands/schedules.js";
 import { addServeCommand } from "../commands/serve.js";
 import { addTenantCommands } from "../commands/tenants.js";
+import { addUsageCommands } from "../commands/usage.js";
 import { addWorkerCommand } from "../commands/worker.js";
 import { version } from "../version.js";
 import { readVariables } from "./flags.js";
@@ -44,5 +45,6 @@ function createProgram(): Command {
   addJobTypeCommands(program);
   addKeyCommands(program);
   addScheduleCommands(program);
+  addUsageCommands(program);
   return program;
 }

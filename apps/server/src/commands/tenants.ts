@@ -56,12 +56,10 @@ export function addTenantCommands(program: Command): void {
     );
   }
 
-  clientCommand(
-    tenants,
-    "delete <id>",
-    "cancel a tenant's work, and remove its jobs, events and schedules",
-  ).action(async (id: string, flags: ClientFlags) => {
-    await withClient(flags, (client) => client.tenants.delete(id));
+  clientCommand(tenants, "delete <id>", "cancel a tenant's work, and remove its jobs, events and schedules", [
+    flag("--delete-usage", "remove its usage and history too"),
+  ]).action(async (id: string, flags: ClientFlags & { deleteUsage?: boolean }) => {
+    await withClient(flags, (client) => client.tenants.delete(id, pick(flags, "deleteUsage")));
     print(flags, { deleted: id }, () => `Deleted the tenant ${showName(id)}.`);
   });
 }

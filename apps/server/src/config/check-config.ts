@@ -32,7 +32,7 @@ export type SinkConfig =
   | { type: "redis"; name: string; url?: string; prefix?: string; queue?: string; maxLength?: number };
 
 const sections = ["tiers", "tokens", "sinks", "schedules", "retention", "preemptAfter"] as const;
-const retentionKeys = ["succeeded", "cancelled", "failed", "events"] as const;
+const retentionKeys = ["succeeded", "cancelled", "failed", "events", "usage"] as const;
 const scheduleKeys = [
   ...["tenant", "key", "name", "input", "cron", "timeZone", "missed", "overlap", "enabled"],
   ...scheduleOptionTable.names,

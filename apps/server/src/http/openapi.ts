@@ -45,6 +45,12 @@ function describe(routes: Route[]): object {
         return [status, { description, content: content(reply, `${name}Reply`) }];
       return [status, { description, content: { [reply]: { schema: { type: "string" } } } }];
     });
+    // One status may come in several media types.
+    const byStatus: Record<string, { content?: object }> = {};
+    for (const [status, response] of responses as [number, { content?: object }][]) {
+      const content = response.content && { ...byStatus[status]?.content, ...response.content };
+      byStatus[status] = { ...response, content };
+    }
     paths[path] = {
       ...paths[path],
       [method.toLowerCase()]: {
@@ -55,7 +61,7 @@ function describe(routes: Route[]): object {
         parameters: parametersOf(path, query),
         requestBody: body && { required: true, content: content(body, `${name}Request`) },
         responses: {
-          ...Object.fromEntries(responses),
+          ...byStatus,
           default: {
             description: "An error",
             content: content(replySchemas.Problem, "Problem", problemType),

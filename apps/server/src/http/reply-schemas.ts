@@ -1,4 +1,5 @@
 import {
+  holds,
   logLevels,
   stepKinds,
   tenantLimitTable,
@@ -224,3 +225,46 @@ export const LaneShares = z.object({
 });
 
 export const Health = z.object({ status: z.literal("ok") });
+
+export const UsageRow = z
+  .object({
+    ...z
+      .object({ hour: text, day: text, month: text, tenant: text, name: text, queue: text, size: Size })
+      .partial().shape,
+    attempts: z.int(),
+    succeeded: z.int(),
+    failed: z.int(),
+    slotMs: ms,
+    cpuMs: ms,
+    costMs: ms,
+  })
+  .describe("It has the fields that `by` names.");
+
+export const UsagePage = z.object({ rows: z.array(UsageRow), next });
+
+export const HistoryPoint = z.object({
+  at: Instant,
+  stepMs: ms,
+  tenant: text.optional(),
+  queue: text.optional(),
+  size: Size.optional(),
+  backlog: z.int(),
+  running: z.int(),
+  started: z.int(),
+  finished: z.int(),
+  failed: z.int(),
+  slotMs: ms,
+  entitledMs: ms,
+  waitP50Ms: ms.nullable(),
+  waitP95Ms: ms.nullable(),
+  heldMs: z.record(z.enum(holds), ms),
+  heldBy: z.enum(holds).nullable(),
+});
+
+export const History = z.object({
+  from: Instant,
+  to: Instant,
+  stepMs: ms,
+  points: z.array(HistoryPoint).describe("A step in which nothing was due or ran has no point."),
+  totals: z.array(HistoryPoint).describe("One point over the whole range for each series."),
+});

@@ -19,6 +19,7 @@ import { operationRoutes } from "./routes/operations.js";
 import { scheduleRoutes } from "./routes/schedules.js";
 import { stepRoutes } from "./routes/steps.js";
 import { tenantRoutes } from "./routes/tenants.js";
+import { usageRoutes } from "./routes/usage.js";
 
 export interface HttpOptions extends AccessOptions, Monitoring {
   service: Service;
@@ -37,6 +38,7 @@ export function createHttpServer(options: HttpOptions): { app: FastifyInstance; 
       ...stepRoutes,
       ...tenantRoutes,
       ...scheduleRoutes,
+      ...usageRoutes,
       ...keyRoutes,
       ...operationRoutes(options.insight),
       eventRoute(options.eventTimings),

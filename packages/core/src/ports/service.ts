@@ -8,6 +8,8 @@ import type { Schedule, ScheduleJobOptions, ScheduleTiming } from "../jobs/sched
 import type { JobStatus } from "../jobs/status.js";
 import type { JobStep } from "../jobs/steps.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
+import type { History, HistoryQuery } from "../usage/history.js";
+import type { UsagePage, UsageQuery } from "../usage/usage.js";
 import type { JobType } from "./job-types.js";
 import type { KeyKind, KeyStatus } from "./keys.js";
 import type { ProcessStatus, SinkStatus, Transaction } from "./store.js";
@@ -55,7 +57,8 @@ export interface Service {
       page?: Page & { prefix?: string; ids?: readonly string[] },
     ): Promise<{ tenants: Tenant[]; next: string | null }>;
     set(id: string, settings: Partial<TenantSettings<Duration>>): Promise<Tenant>;
-    delete(id: string): Promise<void>;
+    /** Its usage and history stay, unless `deleteUsage` is given. That also works on a tenant that was deleted before. */
+    delete(id: string, options?: { deleteUsage?: boolean }): Promise<void>;
   };
   tiers: {
     list(): Promise<Tier[]>;
@@ -91,6 +94,10 @@ export interface Service {
     ): Promise<{ schedules: Schedule[]; next: string | null }>;
     delete(tenant: string, key: string): Promise<void>;
   };
+  /** What jobs were charged, to bill by. It outlives them. */
+  usage(query?: UsageQuery): Promise<UsagePage>;
+  /** What waited, what ran and what held it back, over time. */
+  history(query?: HistoryQuery): Promise<History>;
   processes: { list(): Promise<ProcessStatus[]> };
   sinks: { list(): Promise<SinkStatus[]> };
 }

@@ -13,6 +13,7 @@ import type { LeaderStore } from "./leaders.js";
 import type { LogStore } from "./logs.js";
 import type { RoundStore } from "./rounds.js";
 import type { StepStore } from "./steps.js";
+import type { UsageStore } from "./usage.js";
 import type { Wakeups } from "./wakeups.js";
 
 export type { StorePage, Transaction };
@@ -50,6 +51,8 @@ export interface Store {
   readonly steps?: StepStore;
   /** Without it no attempt gives way, and a `preemptible` job is refused. */
   readonly givingWay?: GiveWayStore;
+  /** Without it, usage and history are refused. */
+  readonly usage?: UsageStore;
   readonly outbox: OutboxStore;
   readonly sinks: SinkStore;
   readonly upkeep: UpkeepStore;
@@ -225,6 +228,8 @@ export interface RetentionMs {
   cancelled: number;
   failed: number;
   events: number;
+  /** Of usage and history. Without it, none is removed or made coarser. */
+  usage?: number;
 }
 
 /** Each call does one bounded batch. */

@@ -1,4 +1,5 @@
 import { checkTenantListing } from "../checks/filter.js";
+import { checkTenantDeletion } from "../checks/usage.js";
 import { checkName } from "../checks/values.js";
 import { EvenkeelError } from "../errors.js";
 import type { Service } from "../ports/service.js";
@@ -7,6 +8,7 @@ import { checkTenantSettings, checkTierSettings } from "../settings/tenant-setti
 import { jobTypeService } from "./job-types.js";
 import { keyService } from "./keys.js";
 import { noSuchTenant } from "./not-found.js";
+import { withUsage } from "./usage.js";
 
 export function administration(
   store: Store,
@@ -20,8 +22,10 @@ export function administration(
       },
       list: async (page) => store.tenants.list(checkTenantListing(page)),
       set: async (id, settings) => store.tenants.set(checkName(id, "id"), checkTenantSettings(settings)),
-      async delete(id) {
-        if (!(await store.tenants.delete(checkName(id, "id")))) throw noSuchTenant(id);
+      async delete(id, options) {
+        const usage = checkTenantDeletion(options).deleteUsage ? withUsage(store.usage, "store") : undefined;
+        const wasThere = await store.tenants.delete(checkName(id, "id"));
+        if (!(await usage?.erase(id)) && !wasThere) throw noSuchTenant(id);
       },
     },
     tiers: {

@@ -14,6 +14,7 @@ import { jobsById } from "./jobs-by-id.js";
 import { schedules } from "./schedules.js";
 import { stepService } from "./steps.js";
 import { refuseUnsupported } from "./supported-options.js";
+import { usageService } from "./usage.js";
 
 /** The service over a store. `close` ends its streams and waits with `unavailable`, and leaves the store open. */
 export function createService(
@@ -41,6 +42,7 @@ export function createService(
     jobs: jobsByFilter(store),
     schedules: schedules(store),
     ...administration(store),
+    ...usageService(store.usage, "store"),
     close: () => tail.close(),
   };
 }

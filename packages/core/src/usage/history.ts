@@ -24,8 +24,8 @@ export const holds = ["turn", "cap", "key", "pause", "noWorker"] as const;
  * What kept due jobs from starting:
  * - `turn`: every slot was taken.
  * - `cap`: the tenant's cap or rate, or its tier's `totalCap`.
- * - `key`: a lock, a concurrency limit or a rate limit.
- * - `pause`: the tenant, the queue, the job type or a key was paused.
+ * - `key`: a lock, a concurrency limit or a rate limit, also one that was throttled or paused.
+ * - `pause`: the tenant, the queue or the job type was paused.
  * - `noWorker`: no live worker took the queue and size.
  */
 export type Hold = (typeof holds)[number];

@@ -10,6 +10,7 @@ import { keyAnswers } from "./key-calls.js";
 import { encodeLog } from "./log-codec.js";
 import { decodeSpec, encodeSchedule } from "./spec-codec.js";
 import { encodeStep } from "./step-codec.js";
+import { usageAnswers } from "./usage-codec.js";
 
 type Answer<Call extends UnaryCall> = (
   service: Service,
@@ -59,7 +60,7 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
   },
   setTenant: async (service, { id, limits, ...settings }) =>
     encodeTenant(await service.tenants.set(id, { ...settings, ...decodeLimitChanges(limits) })),
-  deleteTenant: (service, { id }) => service.tenants.delete(id).then(nothing),
+  deleteTenant: (service, { id, deleteUsage }) => service.tenants.delete(id, { deleteUsage }).then(nothing),
   listTiers: async (service) => ({ tiers: (await service.tiers.list()).map(encodeTier) }),
   setTier: async (service, { name, limits, ...settings }) =>
     encodeTier(await service.tiers.set(name, { ...settings, ...decodeLimitChanges(limits) })),
@@ -85,6 +86,8 @@ export const answers: { [Call in UnaryCall]: Answer<Call> } = {
     return { schedules: schedules.map(encodeSchedule), next: next ?? undefined };
   },
   deleteSchedule: (service, { tenant, key }) => service.schedules.delete(tenant, key).then(nothing),
+
+  ...usageAnswers,
 
   listProcesses: async (service) => ({ processes: (await service.processes.list()).map(encodeProcess) }),
   listSinks: async (service) => ({ sinks: (await service.sinks.list()).map(encodeSink) }),

@@ -1,5 +1,10 @@
 import { EvenkeelError, type Service, type SubmitResult } from "@evenkeel/core";
-import { checkLogOptions, checkNotification, checkStepPage } from "@evenkeel/core/internal";
+import {
+  checkLogOptions,
+  checkNotification,
+  checkStepPage,
+  checkTenantDeletion,
+} from "@evenkeel/core/internal";
 import {
   checkBulk,
   checkFilter,
@@ -25,6 +30,7 @@ import { decodeLog } from "./log-codec.js";
 import { remoteEvents, remoteSettled } from "./remote-waits.js";
 import { decodeSchedule, encodeRequest } from "./spec-codec.js";
 import { decodeStep } from "./step-codec.js";
+import { remoteUsage } from "./usage-codec.js";
 
 /**
  * A dispatcher's service over gRPC. Arguments are checked here as well as there, because protobuf would
@@ -96,6 +102,7 @@ export function createGrpcService(options: ConnectionOptions): Service & { close
       pause: async (name) => call("pauseJobType", byName(name), "repeatable"),
       resume: async (name) => call("resumeJobType", byName(name), "repeatable"),
     },
+    ...remoteUsage(call),
     processes: { list: async () => (await call("listProcesses", {}, "read")).processes.map(decodeProcess) },
     sinks: { list: async () => (await call("listSinks", {}, "read")).sinks.map(decodeSink) },
     close: () => connection.close(),
@@ -154,7 +161,8 @@ function remoteTenants(call: Connection["call"]): Service["tenants"] {
       const request = { ...byId(id), ...checked, limits: encodeLimitChanges(checked) };
       return decodeTenant(await call("setTenant", request, "repeatable"));
     },
-    delete: async (id) => void (await call("deleteTenant", byId(id), "change")),
+    delete: async (id, options) =>
+      void (await call("deleteTenant", { ...byId(id), ...checkTenantDeletion(options) }, "change")),
   };
 }
 

@@ -12,6 +12,8 @@ import { tags } from "./013-tags.js";
 import { enqueue } from "./014-enqueue.js";
 import { jobTypes } from "./015-job-types.js";
 import { givingWay } from "./022-giving-way.js";
+import { earlierUsage } from "./024-earlier-usage.js";
+import { usage } from "./024-usage.js";
 import { defineJobOptions } from "./sql-options.js";
 
 /** Forward only: once released, a migration never changes. */
@@ -40,6 +42,8 @@ export const migrations: readonly Migration[] = [
   { name: "015-job-types", sql: jobTypes },
   { name: "018-rate-limit-options", sql: defineJobOptions, allowsOlderCode: true },
   { name: "022-giving-way", sql: givingWay, allowsOlderCode: true },
+  // In one transaction, so that no job is charged between the two.
+  { name: "024-usage", sql: usage + earlierUsage },
 ];
 
 /** What this code names when it takes the scheduler lock. */

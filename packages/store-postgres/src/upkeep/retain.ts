@@ -12,6 +12,7 @@ const notesPerBatch = 5_000;
 export async function retain(
   database: Database,
   scheduler: Scheduler,
+  ageUsage: (keepMs: number) => Promise<boolean>,
   retention: RetentionMs,
 ): ReturnType<UpkeepStore["retain"]> {
   let jobs = 0;
@@ -24,6 +25,7 @@ export async function retain(
   const { events, rounds } = only(await write(database, removeEvents, [retention.events, roundsPerBatch]));
   const { notes } = only(await write(database, removeNotes, [notesPerBatch]));
   if (await scheduler.removeIdleShares()) more = true;
+  if (retention.usage !== undefined && (await ageUsage(retention.usage))) more = true;
   return { jobs, events, more: more || rounds === roundsPerBatch || notes >= notesPerBatch };
 }
 

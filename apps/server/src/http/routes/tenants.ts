@@ -1,3 +1,4 @@
+import { checkChoice } from "@evenkeel/core/kit";
 import { z } from "zod";
 import { next, Tenant, Tier } from "../reply-schemas.js";
 import { page, TenantSettings, TierSettings } from "../request-schemas.js";
@@ -39,8 +40,17 @@ export const tenantRoutes = [
     method: "DELETE",
     path: "/v1/tenants/{id}",
     access: "admin",
+    query: z.strictObject({
+      deleteUsage: z
+        .enum(["true", "false"])
+        .describe("Its usage and history go too. Default: false.")
+        .optional(),
+    }),
     replies: [[204, null]],
-    handle: ({ service, params }) => service.tenants.delete(params.id),
+    handle({ service, params, query: { deleteUsage = "false" } }) {
+      const options = { deleteUsage: checkChoice(deleteUsage, "deleteUsage", ["true", "false"]) === "true" };
+      return service.tenants.delete(params.id, options);
+    },
   }),
   route({
     id: "listTiers",

@@ -1,4 +1,5 @@
 import type { AttemptUsage } from "../../jobs/attempt.js";
+import { microseconds } from "../ledger/activity.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Lease } from "../ledger/records.js";
 import { withinMs } from "../lifecycle/safe-report.js";
@@ -57,13 +58,18 @@ export function elapsedMs(ledger: Ledger, job: Job): number {
 function bill(ledger: Ledger, job: Job, lease: Lease, usage: Usage): number {
   const seenMs = elapsedMs(ledger, job);
   const cpuBeforeMs = lease.cpuMs ?? 0;
+  const slotBeforeMs = lease.slotMs;
   lease.slotMs = Math.max(lease.slotMs, withinMs(usage.slotMs, seenMs));
   if (usage.cpuMs !== undefined)
     lease.cpuMs = Math.max(cpuBeforeMs, withinMs(usage.cpuMs, (seenMs + 1) * maxCores));
   const slotMs = paysForCpuAlone(ledger, lease) ? 0 : lease.slotMs;
   const costMs = Math.max(lease.chargedMs, slotMs, lease.cpuMs ?? 0, 1);
-  job.costMs += costMs - lease.chargedMs;
-  job.cpuMs += (lease.cpuMs ?? 0) - cpuBeforeMs;
+  // In whole microseconds, so that the job's totals and the usage ledger's agree to the last digit.
+  const costUs = microseconds(costMs - lease.chargedMs);
+  const cpuUs = microseconds((lease.cpuMs ?? 0) - cpuBeforeMs);
+  job.costMs = (microseconds(job.costMs) + costUs) / 1_000;
+  job.cpuMs = (microseconds(job.cpuMs) + cpuUs) / 1_000;
+  ledger.activity.charged(job, microseconds(lease.slotMs - slotBeforeMs), cpuUs, costUs);
   addUsage(ledger, job.share.account, costMs - lease.chargedMs);
   ledger.touch(job.share);
   return costMs;

@@ -2,6 +2,7 @@ import type { Size } from "../../jobs/status.js";
 import type { Meter } from "../../ports/rounds.js";
 import { twinKey } from "../keys/job-keys.js";
 import { isWaiting } from "../lifecycle/transitions.js";
+import { Activity } from "./activity.js";
 import { Changes } from "./changes.js";
 import { emptyAccount, emptyLane, emptyShare } from "./empty-records.js";
 import type {
@@ -52,6 +53,7 @@ export class Ledger {
   /** The job that waits under each queueing key. */
   readonly twins = new Map<string, Job>();
   readonly changes = new Changes();
+  readonly activity = new Activity();
   readonly dirty = {
     jobs: new Set<Job>(),
     accounts: new Set<Account>(),

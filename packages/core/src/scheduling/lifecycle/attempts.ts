@@ -41,6 +41,7 @@ export function startAttempt(
   };
   beginService(share, job.lease);
   share.averageWaitMs = movingAverage(share.averageWaitMs, waitedMs(ledger, job));
+  ledger.activity.started(job, waitedMs(ledger, job));
   countStart(ledger, share.account);
   move(ledger, job, "running");
 }

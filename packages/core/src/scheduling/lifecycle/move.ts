@@ -24,6 +24,8 @@ export interface Move {
 export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): void {
   const from = job.state;
   if (!mayMove(from, to)) throw new Error(`Job ${job.id} cannot go from ${from} to ${to}.`);
+  // Every attempt is charged something, unless it was prefetched and never started.
+  if (how.ended && job.lease?.chargedMs) ledger.activity.ended(job, how.ended.outcome);
   leave(ledger, job);
   if (how.share) job.share = how.share;
   job.state = to;

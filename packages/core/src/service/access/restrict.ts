@@ -71,6 +71,8 @@ export function restrictService(service: Service, grant: Grant): Service {
       list: forClients("read schedules", own.schedules.list.bind(own.schedules)),
       delete: forClients("delete schedules", own.schedules.delete.bind(own.schedules)),
     },
+    usage: forClients<Service["usage"]>("read usage", (query) => own.usage(query)),
+    history: forClients<Service["history"]>("read history", (query) => own.history(query)),
     processes: { list: adminOnly("list processes") },
     sinks: { list: adminOnly("list sinks") },
   };

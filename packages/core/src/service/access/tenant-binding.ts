@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { checkBulk, checkFilter, checkJobListing, checkNames } from "../../checks/filter.js";
 import { atIndex, checkBatch } from "../../checks/requests.js";
+import { checkHistoryQuery, checkUsageQuery } from "../../checks/usage.js";
 import { checkName, show } from "../../checks/values.js";
 import { checkEventOptions } from "../../checks/waits.js";
 import { EvenkeelError } from "../../errors.js";
@@ -110,6 +111,16 @@ export function bindToTenants(service: Service, tenants: readonly string[]): Ser
       },
     },
     keys: boundKeys(service, tenants),
+    async usage(query) {
+      const tenant = narrow(checkUsageQuery(query).tenants);
+      return tenant.length > 0 ? service.usage({ ...query, tenant }) : { rows: [], next: null };
+    },
+    async history(query) {
+      const tenant = checkHistoryQuery(query).tenants ?? tenants;
+      const other = tenant.find((id) => !isOwn(id));
+      if (other !== undefined) throw notBoundTo(other);
+      return service.history({ ...query, tenant });
+    },
     schedules: {
       async set(schedule, options) {
         admit(schedule);

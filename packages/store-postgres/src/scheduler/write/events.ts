@@ -1,23 +1,25 @@
 import type { Change, Ledger } from "@evenkeel/core/scheduling";
 import { type OpenTransaction, statement } from "../../database/database.js";
 import type { StoredEvent } from "../../outbox/stored-event.js";
+import { activityValues } from "../../usage/activity.js";
 import type { Books } from "../workspace.js";
 
 const append = statement(`
   with events as (
     insert into evenkeel.outbox (last_id, first_id, at, events)
     select $2::bigint, $3::bigint, $4::float8, $5::text where $2::bigint >= $3::bigint
-  )
+  ),
+  activity as (insert into evenkeel.activity select $4::float8, $8::text, $9::text where $8::text is not null)
   update evenkeel.scheduler_state set last_seq = $1, last_event_id = $2, version = $6, written_by = $7 where id = 1
 `);
 
 /**
- * Writes the transaction's events as one row, and the state that it leaves. Their ids come from under the lock, so
- * they commit in order.
+ * Writes the transaction's events as one row, its charges and starts as another, and the state that it leaves. The
+ * events' ids come from under the lock, so they commit in order.
  */
 export function writeEvents(
   tx: OpenTransaction,
-  { lastSeq, nowMs }: Pick<Ledger, "lastSeq" | "nowMs">,
+  { lastSeq, nowMs, activity }: Pick<Ledger, "lastSeq" | "nowMs"> & Partial<Pick<Ledger, "activity">>,
   { lastEventId, version, writtenBy }: Books["state"],
   changes: readonly Change[],
 ): void {
@@ -30,6 +32,7 @@ export function writeEvents(
     events,
     version,
     writtenBy,
+    ...activityValues(activity),
   ]);
 }
 

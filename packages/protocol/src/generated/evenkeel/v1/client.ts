@@ -457,6 +457,8 @@ export interface LimitChanges {
 
 export interface TenantRef {
   id: string;
+  /** Only for DeleteTenant: its usage and history go too. */
+  deleteUsage?: boolean | undefined;
 }
 
 export interface Tenant {
@@ -682,6 +684,93 @@ export interface Process {
   running: number;
   /** The ids of its running jobs, up to 100. */
   jobs: string[];
+}
+
+/** docs/usage.md describes the fields of usage and history. */
+export interface GetUsageRequest {
+  /** RFC 3339 text, or a day or month such as "2030-01-31" or "2030-01". */
+  from?: string | undefined;
+  to?:
+    | string
+    | undefined;
+  /** Any of "tenant", "name", "queue" and "size", and one of "hour", "day" and "month". With none, one row has the total. */
+  by: string[];
+  timeZone?: string | undefined;
+  tenants: string[];
+  name?: string | undefined;
+  queue?: string | undefined;
+  limit?: number | undefined;
+  after?: string | undefined;
+}
+
+export interface UsagePage {
+  rows: UsageRow[];
+  next?: string | undefined;
+}
+
+export interface UsageRow {
+  hour?: string | undefined;
+  day?: string | undefined;
+  month?: string | undefined;
+  tenant?: string | undefined;
+  name?: string | undefined;
+  queue?: string | undefined;
+  size?: string | undefined;
+  attempts: number;
+  succeeded: number;
+  failed: number;
+  slotMs: number;
+  cpuMs: number;
+  costMs: number;
+}
+
+export interface GetHistoryRequest {
+  from?: string | undefined;
+  to?: string | undefined;
+  stepMs?: number | undefined;
+  tenants: string[];
+  queue?: string | undefined;
+  size?:
+    | string
+    | undefined;
+  /** "lane" or "tenant". */
+  by?: string | undefined;
+  top?: number | undefined;
+}
+
+export interface History {
+  from: Date | undefined;
+  to: Date | undefined;
+  stepMs: number;
+  points: HistoryPoint[];
+  totals: HistoryPoint[];
+}
+
+export interface HistoryPoint {
+  at: Date | undefined;
+  stepMs: number;
+  tenant?: string | undefined;
+  queue?: string | undefined;
+  size?: string | undefined;
+  backlog: number;
+  running: number;
+  started: number;
+  finished: number;
+  failed: number;
+  slotMs: number;
+  entitledMs: number;
+  waitP50Ms?: number | undefined;
+  waitP95Ms?:
+    | number
+    | undefined;
+  /** By cause: "turn", "cap", "key", "pause" and "noWorker". */
+  heldMs: { [key: string]: number };
+  heldBy?: string | undefined;
+}
+
+export interface HistoryPoint_HeldMsEntry {
+  key: string;
+  value: number;
 }
 
 export interface ListProcessesResponse {
@@ -4446,13 +4535,16 @@ export const LimitChanges: MessageFns<LimitChanges> = {
 };
 
 function createBaseTenantRef(): TenantRef {
-  return { id: "" };
+  return { id: "", deleteUsage: undefined };
 }
 
 export const TenantRef: MessageFns<TenantRef> = {
   encode(message: TenantRef, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.id !== "") {
       writer.uint32(10).string(message.id);
+    }
+    if (message.deleteUsage !== undefined) {
+      writer.uint32(560).bool(message.deleteUsage);
     }
     return writer;
   },
@@ -4476,6 +4568,14 @@ export const TenantRef: MessageFns<TenantRef> = {
             }
 
             message.id = reader.string();
+            continue;
+          }
+          case 70: {
+            if (tag !== 560) {
+              break;
+            }
+
+            message.deleteUsage = reader.bool();
             continue;
           }
         }
@@ -6598,6 +6698,909 @@ export const Process: MessageFns<Process> = {
   },
 };
 
+function createBaseGetUsageRequest(): GetUsageRequest {
+  return {
+    from: undefined,
+    to: undefined,
+    by: [],
+    timeZone: undefined,
+    tenants: [],
+    name: undefined,
+    queue: undefined,
+    limit: undefined,
+    after: undefined,
+  };
+}
+
+export const GetUsageRequest: MessageFns<GetUsageRequest> = {
+  encode(message: GetUsageRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.from !== undefined) {
+      writer.uint32(10).string(message.from);
+    }
+    if (message.to !== undefined) {
+      writer.uint32(18).string(message.to);
+    }
+    for (const v of message.by) {
+      writer.uint32(26).string(v!);
+    }
+    if (message.timeZone !== undefined) {
+      writer.uint32(34).string(message.timeZone);
+    }
+    for (const v of message.tenants) {
+      writer.uint32(42).string(v!);
+    }
+    if (message.name !== undefined) {
+      writer.uint32(50).string(message.name);
+    }
+    if (message.queue !== undefined) {
+      writer.uint32(58).string(message.queue);
+    }
+    if (message.limit !== undefined) {
+      writer.uint32(64).uint32(message.limit);
+    }
+    if (message.after !== undefined) {
+      writer.uint32(74).string(message.after);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetUsageRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetUsageRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.from = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.to = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.by.push(reader.string());
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.timeZone = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.tenants.push(reader.string());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.queue = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.limit = reader.uint32();
+            continue;
+          }
+          case 9: {
+            if (tag !== 74) {
+              break;
+            }
+
+            message.after = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseUsagePage(): UsagePage {
+  return { rows: [], next: undefined };
+}
+
+export const UsagePage: MessageFns<UsagePage> = {
+  encode(message: UsagePage, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.rows) {
+      UsageRow.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.next !== undefined) {
+      writer.uint32(18).string(message.next);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UsagePage {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUsagePage();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.rows.push(UsageRow.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.next = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseUsageRow(): UsageRow {
+  return {
+    hour: undefined,
+    day: undefined,
+    month: undefined,
+    tenant: undefined,
+    name: undefined,
+    queue: undefined,
+    size: undefined,
+    attempts: 0,
+    succeeded: 0,
+    failed: 0,
+    slotMs: 0,
+    cpuMs: 0,
+    costMs: 0,
+  };
+}
+
+export const UsageRow: MessageFns<UsageRow> = {
+  encode(message: UsageRow, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.hour !== undefined) {
+      writer.uint32(10).string(message.hour);
+    }
+    if (message.day !== undefined) {
+      writer.uint32(18).string(message.day);
+    }
+    if (message.month !== undefined) {
+      writer.uint32(26).string(message.month);
+    }
+    if (message.tenant !== undefined) {
+      writer.uint32(34).string(message.tenant);
+    }
+    if (message.name !== undefined) {
+      writer.uint32(42).string(message.name);
+    }
+    if (message.queue !== undefined) {
+      writer.uint32(50).string(message.queue);
+    }
+    if (message.size !== undefined) {
+      writer.uint32(58).string(message.size);
+    }
+    if (message.attempts !== 0) {
+      writer.uint32(64).uint64(message.attempts);
+    }
+    if (message.succeeded !== 0) {
+      writer.uint32(72).uint64(message.succeeded);
+    }
+    if (message.failed !== 0) {
+      writer.uint32(80).uint64(message.failed);
+    }
+    if (message.slotMs !== 0) {
+      writer.uint32(89).double(message.slotMs);
+    }
+    if (message.cpuMs !== 0) {
+      writer.uint32(97).double(message.cpuMs);
+    }
+    if (message.costMs !== 0) {
+      writer.uint32(105).double(message.costMs);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UsageRow {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUsageRow();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.hour = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.day = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.month = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.tenant = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.name = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.queue = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.size = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.attempts = longToNumber(reader.uint64());
+            continue;
+          }
+          case 9: {
+            if (tag !== 72) {
+              break;
+            }
+
+            message.succeeded = longToNumber(reader.uint64());
+            continue;
+          }
+          case 10: {
+            if (tag !== 80) {
+              break;
+            }
+
+            message.failed = longToNumber(reader.uint64());
+            continue;
+          }
+          case 11: {
+            if (tag !== 89) {
+              break;
+            }
+
+            message.slotMs = reader.double();
+            continue;
+          }
+          case 12: {
+            if (tag !== 97) {
+              break;
+            }
+
+            message.cpuMs = reader.double();
+            continue;
+          }
+          case 13: {
+            if (tag !== 105) {
+              break;
+            }
+
+            message.costMs = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetHistoryRequest(): GetHistoryRequest {
+  return {
+    from: undefined,
+    to: undefined,
+    stepMs: undefined,
+    tenants: [],
+    queue: undefined,
+    size: undefined,
+    by: undefined,
+    top: undefined,
+  };
+}
+
+export const GetHistoryRequest: MessageFns<GetHistoryRequest> = {
+  encode(message: GetHistoryRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.from !== undefined) {
+      writer.uint32(10).string(message.from);
+    }
+    if (message.to !== undefined) {
+      writer.uint32(18).string(message.to);
+    }
+    if (message.stepMs !== undefined) {
+      writer.uint32(25).double(message.stepMs);
+    }
+    for (const v of message.tenants) {
+      writer.uint32(34).string(v!);
+    }
+    if (message.queue !== undefined) {
+      writer.uint32(42).string(message.queue);
+    }
+    if (message.size !== undefined) {
+      writer.uint32(50).string(message.size);
+    }
+    if (message.by !== undefined) {
+      writer.uint32(58).string(message.by);
+    }
+    if (message.top !== undefined) {
+      writer.uint32(64).uint32(message.top);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetHistoryRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetHistoryRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.from = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.to = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.stepMs = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.tenants.push(reader.string());
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.queue = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.size = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.by = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.top = reader.uint32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseHistory(): History {
+  return { from: undefined, to: undefined, stepMs: 0, points: [], totals: [] };
+}
+
+export const History: MessageFns<History> = {
+  encode(message: History, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.from !== undefined) {
+      Timestamp.encode(toTimestamp(message.from), writer.uint32(10).fork()).join();
+    }
+    if (message.to !== undefined) {
+      Timestamp.encode(toTimestamp(message.to), writer.uint32(18).fork()).join();
+    }
+    if (message.stepMs !== 0) {
+      writer.uint32(25).double(message.stepMs);
+    }
+    for (const v of message.points) {
+      HistoryPoint.encode(v!, writer.uint32(34).fork()).join();
+    }
+    for (const v of message.totals) {
+      HistoryPoint.encode(v!, writer.uint32(42).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): History {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseHistory();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.from = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.to = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.stepMs = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.points.push(HistoryPoint.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.totals.push(HistoryPoint.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseHistoryPoint(): HistoryPoint {
+  return {
+    at: undefined,
+    stepMs: 0,
+    tenant: undefined,
+    queue: undefined,
+    size: undefined,
+    backlog: 0,
+    running: 0,
+    started: 0,
+    finished: 0,
+    failed: 0,
+    slotMs: 0,
+    entitledMs: 0,
+    waitP50Ms: undefined,
+    waitP95Ms: undefined,
+    heldMs: {},
+    heldBy: undefined,
+  };
+}
+
+export const HistoryPoint: MessageFns<HistoryPoint> = {
+  encode(message: HistoryPoint, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.at !== undefined) {
+      Timestamp.encode(toTimestamp(message.at), writer.uint32(10).fork()).join();
+    }
+    if (message.stepMs !== 0) {
+      writer.uint32(17).double(message.stepMs);
+    }
+    if (message.tenant !== undefined) {
+      writer.uint32(26).string(message.tenant);
+    }
+    if (message.queue !== undefined) {
+      writer.uint32(34).string(message.queue);
+    }
+    if (message.size !== undefined) {
+      writer.uint32(42).string(message.size);
+    }
+    if (message.backlog !== 0) {
+      writer.uint32(48).uint64(message.backlog);
+    }
+    if (message.running !== 0) {
+      writer.uint32(56).uint64(message.running);
+    }
+    if (message.started !== 0) {
+      writer.uint32(64).uint64(message.started);
+    }
+    if (message.finished !== 0) {
+      writer.uint32(72).uint64(message.finished);
+    }
+    if (message.failed !== 0) {
+      writer.uint32(80).uint64(message.failed);
+    }
+    if (message.slotMs !== 0) {
+      writer.uint32(89).double(message.slotMs);
+    }
+    if (message.entitledMs !== 0) {
+      writer.uint32(97).double(message.entitledMs);
+    }
+    if (message.waitP50Ms !== undefined) {
+      writer.uint32(105).double(message.waitP50Ms);
+    }
+    if (message.waitP95Ms !== undefined) {
+      writer.uint32(113).double(message.waitP95Ms);
+    }
+    globalThis.Object.entries(message.heldMs).forEach(([key, value]: [string, number]) => {
+      HistoryPoint_HeldMsEntry.encode({ key: key as any, value }, writer.uint32(122).fork()).join();
+    });
+    if (message.heldBy !== undefined) {
+      writer.uint32(130).string(message.heldBy);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): HistoryPoint {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseHistoryPoint();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.at = fromTimestamp(Timestamp.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.stepMs = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.tenant = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.queue = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.size = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.backlog = longToNumber(reader.uint64());
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.running = longToNumber(reader.uint64());
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.started = longToNumber(reader.uint64());
+            continue;
+          }
+          case 9: {
+            if (tag !== 72) {
+              break;
+            }
+
+            message.finished = longToNumber(reader.uint64());
+            continue;
+          }
+          case 10: {
+            if (tag !== 80) {
+              break;
+            }
+
+            message.failed = longToNumber(reader.uint64());
+            continue;
+          }
+          case 11: {
+            if (tag !== 89) {
+              break;
+            }
+
+            message.slotMs = reader.double();
+            continue;
+          }
+          case 12: {
+            if (tag !== 97) {
+              break;
+            }
+
+            message.entitledMs = reader.double();
+            continue;
+          }
+          case 13: {
+            if (tag !== 105) {
+              break;
+            }
+
+            message.waitP50Ms = reader.double();
+            continue;
+          }
+          case 14: {
+            if (tag !== 113) {
+              break;
+            }
+
+            message.waitP95Ms = reader.double();
+            continue;
+          }
+          case 15: {
+            if (tag !== 122) {
+              break;
+            }
+
+            const entry15 = HistoryPoint_HeldMsEntry.decode(reader, reader.uint32());
+            if (entry15.value !== undefined) {
+              message.heldMs[entry15.key] = entry15.value;
+            }
+            continue;
+          }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.heldBy = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseHistoryPoint_HeldMsEntry(): HistoryPoint_HeldMsEntry {
+  return { key: "", value: 0 };
+}
+
+export const HistoryPoint_HeldMsEntry: MessageFns<HistoryPoint_HeldMsEntry> = {
+  encode(message: HistoryPoint_HeldMsEntry, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.value !== 0) {
+      writer.uint32(17).double(message.value);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): HistoryPoint_HeldMsEntry {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseHistoryPoint_HeldMsEntry();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.value = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseListProcessesResponse(): ListProcessesResponse {
   return { processes: [] };
 }
@@ -7157,6 +8160,26 @@ export const ClientServiceService = {
     responseSerialize: (value: Nothing): Buffer => Buffer.from(Nothing.encode(value).finish()),
     responseDeserialize: (value: Buffer): Nothing => Nothing.decode(value),
   },
+  /** What jobs were charged, to bill by. */
+  getUsage: {
+    path: "/evenkeel.v1.ClientService/GetUsage" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetUsageRequest): Buffer => Buffer.from(GetUsageRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetUsageRequest => GetUsageRequest.decode(value),
+    responseSerialize: (value: UsagePage): Buffer => Buffer.from(UsagePage.encode(value).finish()),
+    responseDeserialize: (value: Buffer): UsagePage => UsagePage.decode(value),
+  },
+  /** What waited, what ran and what held it back, over time. */
+  getHistory: {
+    path: "/evenkeel.v1.ClientService/GetHistory" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetHistoryRequest): Buffer => Buffer.from(GetHistoryRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetHistoryRequest => GetHistoryRequest.decode(value),
+    responseSerialize: (value: History): Buffer => Buffer.from(History.encode(value).finish()),
+    responseDeserialize: (value: Buffer): History => History.decode(value),
+  },
   listProcesses: {
     path: "/evenkeel.v1.ClientService/ListProcesses" as const,
     requestStream: false as const,
@@ -7231,6 +8254,10 @@ export interface ClientServiceServer extends UntypedServiceImplementation {
   getSchedule: handleUnaryCall<GetScheduleRequest, Schedule>;
   listSchedules: handleUnaryCall<ListSchedulesRequest, ListSchedulesResponse>;
   deleteSchedule: handleUnaryCall<ScheduleRef, Nothing>;
+  /** What jobs were charged, to bill by. */
+  getUsage: handleUnaryCall<GetUsageRequest, UsagePage>;
+  /** What waited, what ran and what held it back, over time. */
+  getHistory: handleUnaryCall<GetHistoryRequest, History>;
   listProcesses: handleUnaryCall<Nothing, ListProcessesResponse>;
   listSinks: handleUnaryCall<Nothing, ListSinksResponse>;
 }
