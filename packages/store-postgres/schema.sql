@@ -1,5 +1,52 @@
 -- What the migrations build, for reading. A test keeps it up to date.
 
+create type evenkeel.charge as (
+  tenant text,
+  queue text,
+  size text,
+  name text,
+  attempts double precision,
+  succeeded double precision,
+  failed double precision,
+  slot_us double precision,
+  cpu_us double precision,
+  cost_us double precision,
+  submitted_at double precision
+);
+
+create type evenkeel.history_cell as (
+  tenant text,
+  queue text,
+  size text,
+  backlog double precision,
+  running double precision,
+  started double precision,
+  finished double precision,
+  failed double precision,
+  slot_us double precision,
+  entitled_us double precision,
+  turn_ms real,
+  cap_ms real,
+  key_ms real,
+  pause_ms real,
+  no_worker_ms real,
+  waits numeric
+);
+
+create type evenkeel.start as (
+  tenant text,
+  queue text,
+  size text,
+  started double precision,
+  waits numeric
+);
+
+create table evenkeel.activity (
+  at double precision not null,
+  charges text storage external not null,
+  starts text storage external not null
+) with (toast_tuple_target=8160, autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
 create table evenkeel.arrivals (
   id bigint not null generated always as identity,
   xid xid8 not null default pg_current_xact_id(),
@@ -21,12 +68,45 @@ create unlogged table evenkeel.continuity (
   written_by xid not null default (pg_current_xact_id())::xid
 );
 
+create table evenkeel.earlier_names (
+  id uuid not null,
+  name text collate "C" not null,
+  queue text collate "C" not null,
+  PRIMARY KEY (id)
+);
+
+create table evenkeel.earlier_states (
+  id uuid not null,
+  started_at double precision,
+  finished_at double precision,
+  cost_ms double precision not null,
+  cpu_ms double precision not null,
+  attempt integer not null,
+  failures integer not null,
+  tenant text collate "C" not null,
+  state text collate "C" not null,
+  size text not null,
+  cause text,
+  PRIMARY KEY (id)
+);
+
 create table evenkeel.evenkeel_migrations (
   name text collate "C" not null,
   applied_at timestamp with time zone not null default now(),
   allows_older_code boolean not null default false,
   PRIMARY KEY (name)
 );
+
+create table evenkeel.history (
+  at double precision not null,
+  span_ms double precision not null,
+  cell_count integer not null,
+  kind text collate "C" not null,
+  key text collate "C" not null,
+  cells evenkeel.history_cell[] storage external not null,
+  CHECK (kind = ANY (ARRAY['tenant'::text, 'lane'::text, 'top'::text])),
+  PRIMARY KEY (key, span_ms, at, kind)
+) with (autovacuum_vacuum_scale_factor=0.05);
 
 create table evenkeel.idempotency_keys (
   tenant text collate "C" not null,
@@ -381,6 +461,56 @@ create table evenkeel.type_pauses (
   PRIMARY KEY (name)
 ) with (fillfactor=10);
 
+create table evenkeel.usage_days (
+  at double precision not null,
+  attempts double precision not null,
+  succeeded double precision not null,
+  failed double precision not null,
+  slot_us double precision not null,
+  cpu_us double precision not null,
+  cost_us double precision not null,
+  tenant text collate "C" not null,
+  name text collate "C" not null,
+  queue text collate "C" not null,
+  size text collate "C" not null,
+  PRIMARY KEY (tenant, at, name, queue, size)
+) with (fillfactor=90);
+
+create table evenkeel.usage_erasures (
+  tenant text collate "C" not null,
+  erased_at double precision not null,
+  PRIMARY KEY (tenant)
+);
+
+create table evenkeel.usage_hours (
+  at double precision not null,
+  attempts double precision not null,
+  succeeded double precision not null,
+  failed double precision not null,
+  slot_us double precision not null,
+  cpu_us double precision not null,
+  cost_us double precision not null,
+  tenant text collate "C" not null,
+  name text collate "C" not null,
+  queue text collate "C" not null,
+  size text collate "C" not null,
+  quarters double precision[] not null,
+  PRIMARY KEY (tenant, at, name, queue, size)
+) with (fillfactor=90);
+
+create table evenkeel.usage_mark (
+  id integer not null,
+  due_at double precision not null default 0,
+  sampled_through double precision not null default 0,
+  aged_at double precision not null default 0,
+  rolled_through double precision not null,
+  earlier_last uuid,
+  earlier_seq bigint,
+  counted_through uuid not null default '00000000-0000-0000-0000-000000000000'::uuid,
+  CHECK (id = 1),
+  PRIMARY KEY (id)
+) with (fillfactor=10);
+
 create table evenkeel.waiters (
   key text collate "C" not null,
   line text collate "C" not null,
@@ -390,7 +520,9 @@ create table evenkeel.waiters (
   PRIMARY KEY (key, line, priority, intake_seq)
 ) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
 
+CREATE INDEX activity_by_time ON evenkeel.activity USING btree (at);
 CREATE INDEX arrivals_by_xid ON evenkeel.arrivals USING btree (xid, id);
+CREATE INDEX history_by_time ON evenkeel.history USING btree (kind, span_ms, at) WHERE key <> ''::text;
 CREATE INDEX idempotency_keys_by_job ON evenkeel.idempotency_keys USING btree (job_id);
 CREATE INDEX job_states_finished ON evenkeel.job_states USING btree (state, finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX job_states_ready ON evenkeel.job_states USING btree (share_id, priority, enqueue_seq) WHERE state = 'ready'::text;
@@ -412,6 +544,8 @@ CREATE INDEX tenants_in_line ON evenkeel.tenants USING btree (tier, tier_tag) WH
 CREATE INDEX tenants_paused ON evenkeel.tenants USING btree (id) WHERE paused;
 CREATE INDEX tenants_to_purge ON evenkeel.tenants USING btree (id) WHERE purge_through IS NOT NULL;
 CREATE INDEX tenants_to_wake ON evenkeel.tenants USING btree (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX usage_days_by_time ON evenkeel.usage_days USING btree (at) WHERE size <> ''::text;
+CREATE INDEX usage_hours_by_time ON evenkeel.usage_hours USING btree (at) WHERE size <> ''::text;
 
 -- view evenkeel.arriving (id, tenant, queue, size, run_at)
 
@@ -730,6 +864,26 @@ begin
   end loop;
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.copy_earlier()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET jit TO 'off'
+AS $function$
+begin
+  if old.id <= (select counted_through from evenkeel.usage_mark where id = 1) then return null; end if;
+  if tg_table_name = 'jobs' then
+    insert into evenkeel.earlier_names values (old.id, old.name, old.queue) on conflict do nothing;
+  else
+    insert into evenkeel.earlier_states values (
+      old.id, old.started_at, old.finished_at, old.cost_ms, old.cpu_ms, old.attempt, old.failures, old.tenant, old.state,
+      old.size, old.cause
+    ) on conflict do nothing;
+  end if;
+  return null;
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.count_arriving(of_tenant text, exact_from bigint, exact_to bigint)
  RETURNS bigint
  LANGUAGE plpgsql
@@ -752,6 +906,20 @@ begin
     (select json_build_object('stored', count(*))::text from evenkeel.jobs
      where id between ids[1] and ids[cardinality(ids)] having count(*) > 0)
   );
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.end_earlier()
+ RETURNS void
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET lock_timeout TO '100ms'
+AS $function$
+begin
+  if not exists (select from evenkeel.usage_mark where counted_through >= earlier_last) then return; end if;
+  alter table evenkeel.job_states disable trigger copy_earlier;
+  update evenkeel.usage_mark set earlier_last = null;
+exception when lock_not_available then null;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.enqueue(name text, tenant text, input json DEFAULT NULL::json, options json DEFAULT NULL::json)
