@@ -1,7 +1,7 @@
 import type { AttemptEnd } from "../../jobs/event.js";
 import { errorKinds } from "../../jobs/status.js";
 import { waitBucket } from "../../usage/waits.js";
-import { isOfDeletedTenant } from "../lifecycle/move.js";
+import { isOfDeletedTenant } from "./deleted-tenants.js";
 import type { Job, Share } from "./records.js";
 
 /** What one share's jobs of one name were charged. Times are whole microseconds, so that their sums are exact. */

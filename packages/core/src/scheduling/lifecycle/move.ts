@@ -4,6 +4,7 @@ import { reviewStanding } from "../fairness/standing.js";
 import { countInTier } from "../fairness/tier-totals.js";
 import { twinKey } from "../keys/job-keys.js";
 import { returnPermits, takePermits } from "../keys/permits.js";
+import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Share } from "../ledger/records.js";
 import { enterReady, leaveReady } from "../ledger/window.js";
@@ -37,10 +38,6 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
   ledger.dirty.jobs.add(job);
   if (!isOfDeletedTenant(job)) ledger.changes.record(job, from, to, how.ended);
   reviewStanding(ledger, job.share.account, how.share ? undefined : job.share);
-}
-
-export function isOfDeletedTenant({ createdAtMs, share: { account } }: Job): boolean {
-  return account.deleted || (account.deletedAtMs !== null && createdAtMs <= account.deletedAtMs);
 }
 
 function leave(ledger: Ledger, job: Job): void {

@@ -1,8 +1,8 @@
 import { jobDefaults, type NewJob } from "../../jobs/new-job.js";
 import type { FailedJob } from "../../jobs/options.js";
+import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Job } from "../ledger/records.js";
 import { reasonFor } from "./cause.js";
-import { isOfDeletedTenant } from "./move.js";
 
 /** The job to submit for one that has just failed for good, if it asked for any. */
 export function failureJobOf(job: Job): NewJob | undefined {

@@ -1,6 +1,7 @@
+import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
-import { isOfDeletedTenant, move } from "./move.js";
+import { move } from "./move.js";
 import { isWaiting } from "./transitions.js";
 import { intake, wait } from "./waiting.js";
 

@@ -1,7 +1,8 @@
 import { type Demand, demandsOf, twinKey } from "../keys/job-keys.js";
+import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
-import { isOfDeletedTenant, type Move, move } from "./move.js";
+import { type Move, move } from "./move.js";
 import { hold, pauseOf } from "./pauses.js";
 
 /** Gives a submitted job its first state and its first event. */
