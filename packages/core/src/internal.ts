@@ -61,6 +61,7 @@ export { applyResume } from "./scheduling/lifecycle/resume.js";
 export { release } from "./scheduling/lifecycle/waiting.js";
 export { LaneOutlook } from "./scheduling/outlook/lane-outlook.js";
 export type { LaneView, ShareView } from "./scheduling/outlook/lane-view.js";
+export type { DetourNeed } from "./scheduling/planner/detours.js";
 export { lanesFor } from "./scheduling/planner/lanes.js";
 export { QueueOrder } from "./scheduling/planner/queue-order.js";
 export { jobsToReadAhead } from "./scheduling/planner/read-ahead.js";

@@ -66,6 +66,25 @@ export function jobTypeCases(test: StoreTest): void {
     expect(idsOf(await h.start())).toEqual([other]);
   });
 
+  test("other jobs start at once, and in their order, while a deep backlog is still being set aside", async (h) => {
+    const tenants = ["a", "b", "c", "d", "e"];
+    for (const tenant of tenants) await h.addMany(1_000, { ...bad, tenant });
+    const [late, early] = [await h.add({ tenant: "e", priority: 1 }), await h.add({ tenant: "e" })];
+    const bystander = await h.add({ tenant: "f" });
+    await h.intake();
+    await pause(h);
+    const round = async (count: number) =>
+      (await h.store.rounds.run({ leaseMs, credits: [credit(count)] })).assignments.map(
+        ({ job }) => job.jobId,
+      );
+    expect((await round(2)).sort()).toEqual([early, bystander].sort());
+    expect(await round(2)).toEqual([late]);
+    const arrived = await h.add({ tenant: "e" });
+    expect([...(await round(2)), ...(await round(2))]).toEqual([arrived]);
+    await h.intake();
+    expect(await h.store.queues.list()).toMatchObject([{ ready: 0, blocked: 5_000 }]);
+  });
+
   const scope = "tenant";
   for (const [kind, key] of Object.entries({
     mutex: { lock: { key: "k", scope, mode: "mutex" } },

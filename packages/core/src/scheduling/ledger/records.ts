@@ -160,6 +160,8 @@ export interface Share extends ShareRecord {
   window: Job[];
   /** No ready job up to this position is missing from the window. */
   loadedTo: Position | null;
+  /** Every ready job up to this position is of a paused type. It is only in memory. */
+  pausedThrough?: Position;
 }
 
 export interface LaneRecord {

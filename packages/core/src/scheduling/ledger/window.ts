@@ -25,6 +25,8 @@ export function enterReady(job: Job): void {
   share.cursors = covering(share.cursors, job);
   share.headSeq = share.cursors[0]?.[1] ?? share.headSeq;
   addToWindow(job);
+  if (share.pausedThrough && comparePositions(job, share.pausedThrough) <= 0)
+    share.pausedThrough = { priority: job.priority, enqueueSeq: job.enqueueSeq - 1 };
 }
 
 export function leaveReady(job: Job): void {

@@ -10,6 +10,7 @@ import { startAttempt } from "../lifecycle/attempts.js";
 import { hold, pauseOf } from "../lifecycle/pauses.js";
 import { cancelJob } from "../lifecycle/requests.js";
 import { turnAway, wait } from "../lifecycle/waiting.js";
+import { type DetourNeed, Detours, isBuried } from "./detours.js";
 import { forecast, isLoadedRank } from "./forecast.js";
 import { Heap } from "./heap.js";
 import { lanesFor } from "./lanes.js";
@@ -21,8 +22,8 @@ import type { Seats } from "./seats.js";
 export type Need =
   /** The lane's next runnable shares, after `lane.loadedTo`. */
   | { type: "shares"; lane: Lane; count: number }
-  /** Each share's first ready jobs. */
-  | { type: "jobs"; counts: Map<Share, number> }
+  /** Each share's first ready jobs. Only a ledger with `typePauses` can need a `detour`. */
+  | { type: "jobs"; counts: Map<Share, number>; detour?: DetourNeed }
   /** A `clearance` for each job. */
   | { type: "clearance"; jobs: Job[] };
 
@@ -58,6 +59,7 @@ export function* planRound(
   const turnedAwayOf = new Map<Share, number>();
   // Jobs that are turned away cost their share nothing, so one with thousands would keep the lead until all had gone.
   const passedOver = new Set<Share>();
+  const detours = new Detours(ledger);
   let inputBytes = 0;
   const inputBytesOf = new Map<string, number>();
   let more = false;
@@ -81,8 +83,17 @@ export function* planRound(
         orders.set(lane, order);
         if (seats && !credit.prefetch) turnedAway += seats.clearFront(order);
         const needs = needsOf.get(lane) ?? 0;
-        const next = nextIn(ledger, lane, order, unspent, needs, passedOver);
+        let next = nextIn(ledger, lane, order, unspent, needs, passedOver);
         if (!next) break;
+        if (!("type" in next) && isBuried(ledger, next.share)) {
+          const { share } = next;
+          next = nextBehind(detours, share, unspent);
+          if (!next) {
+            passedOver.add(share);
+            order.dropTop();
+            continue;
+          }
+        }
         if (needs >= maxNeeds || turnedAway >= maxTurnedAway || inputBytes >= limits.batchBytes) {
           return { started, more: true };
         }
@@ -152,6 +163,15 @@ function nextIn(
     type: "clearance",
     jobs: likely.flatMap(([each, count]) => each.window.slice(0, count + slack).filter(needsClearance)),
   };
+}
+
+function nextBehind(detours: Detours, share: Share, credits: number): Job | Need | undefined {
+  const detour = detours.need(share, credits);
+  if (detour) return { type: "jobs", counts: new Map(), detour };
+  const jobs = detours.jobsOf(share);
+  return jobs[0] && needsClearance(jobs[0])
+    ? { type: "clearance", jobs: jobs.filter(needsClearance) }
+    : jobs[0];
 }
 
 function needsClearance(job: Job): boolean {

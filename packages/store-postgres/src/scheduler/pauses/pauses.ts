@@ -17,6 +17,8 @@ const typesPerRound = 4;
 export function setTypePaused(workspace: Workspace, name: string, paused: boolean): void {
   if (paused === (workspace.ledger.typePauses.get(name)?.paused ?? false)) return;
   keep(workspace, { name, paused, sweep: paused ? sweepStart : null });
+  for (const { shares } of workspace.ledger.accounts.values())
+    for (const share of shares) share.pausedThrough = undefined;
 }
 
 /** The pauses and resumes that still have jobs to move. Pauses come first, as their jobs are in the way of others. */

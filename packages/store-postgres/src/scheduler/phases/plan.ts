@@ -5,6 +5,7 @@ import { clear } from "../keys/clearance.js";
 import { addFirstJobs, readFirstJobs } from "../load/first-jobs.js";
 import { readNextShares, takeNextShares } from "../load/next-shares.js";
 import { loadTenants } from "../load/tenants.js";
+import { findDetours } from "../pauses/detours.js";
 import { notesOf } from "../stored-job.js";
 import { loadLine } from "../tier-totals.js";
 import type { Workspace } from "../workspace.js";
@@ -49,6 +50,7 @@ async function meet(workspace: Workspace, need: Need): Promise<void> {
   const { tx } = workspace;
   if (need.type === "clearance") return clear(workspace, need.jobs);
   if (need.type === "jobs") {
+    if (need.detour) return findDetours(workspace, need.detour);
     const reading = readFirstJobs(tx, need.counts);
     // The database then writes these while this process plans.
     flushJobs(workspace);
