@@ -130,7 +130,7 @@ function finishedToWire(usage: wire.AttemptUsage, outcome: Outcome, hasParts?: b
     case "cancelled":
       return { usage, cancelled: {} };
     case "returned":
-      return { usage, returned: {}, preempted: outcome.type === "returned" ? outcome.preempted : undefined };
+      return { usage, returned: {}, preempted: outcome.preempted };
     case "unknown_handler":
       return { usage, unknownHandler: {} };
   }

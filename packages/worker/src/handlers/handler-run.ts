@@ -90,6 +90,14 @@ export class HandlerRun {
     this.#observer.asked(call, answered);
   }
 
+  stepped(): void {
+    this.#observer.stepped?.();
+  }
+
+  giveWayAtStep(isAsked: boolean): void {
+    this.#steps?.runner.giveWay(isAsked);
+  }
+
   now(): Date {
     const { nowMs, isClockStill } = this.#job;
     if (nowMs === undefined) return new Date();

@@ -31,6 +31,7 @@ function serve(runner: Runner, watchdog: Watchdog): void {
         progressed: (json) => progress.set({ evenkeel: "progress", json }),
         spent: (units) => spent.set({ evenkeel: "spent", units }),
         logged: log.add,
+        stepped: () => send({ evenkeel: "stepped" }),
         asked(text, answered) {
           unanswered.set(++calls, answered);
           send({ evenkeel: "asked", id: calls, text });
@@ -61,7 +62,9 @@ function serve(runner: Runner, watchdog: Watchdog): void {
     else if (message.evenkeel === "answer") {
       unanswered.get(message.id)?.(message.text);
       unanswered.delete(message.id);
-    } else if (message.serial === current?.serial) current.run.stop(message.code);
+    } else if (message.serial !== current?.serial) return;
+    else if (message.evenkeel === "give_way") current.run.giveWayAtStep?.(message.isAsked);
+    else current.run.stop(message.code);
   });
   process.on("uncaughtException", (error) => {
     log.flush();

@@ -7,6 +7,7 @@ import type { LoggedLines } from "../logs/log-tail.js";
 export type ToChild =
   | { evenkeel: "run"; serial: number; job: Assignment; killAt: number }
   | { evenkeel: "answer"; id: number; text: string }
+  | { evenkeel: "give_way"; serial: number; isAsked: boolean }
   | { evenkeel: "stop"; serial: number; code: StopCode };
 
 /** The key sets these apart from whatever a handler's libraries pass to `process.send`. */
@@ -17,6 +18,7 @@ export type FromChild =
   | { evenkeel: "spent"; units: readonly SpentUnits[] }
   | ({ evenkeel: "logged" } & LoggedLines)
   | { evenkeel: "asked"; id: number; text: string }
+  | { evenkeel: "stepped" }
   | { evenkeel: "crashed"; outcome: Failure }
   /** `peakBytes` is set when this job raised the process's peak of memory. */
   | { evenkeel: "ended"; outcome: Outcome; cpuMs: number; rssBytes: number; peakBytes?: number };

@@ -37,6 +37,10 @@ export class ChildRun implements Run {
     this.#options.child.send({ evenkeel: "stop", serial: this.#serial, code });
   }
 
+  giveWayAtStep(isAsked: boolean): void {
+    this.#options.child.send({ evenkeel: "give_way", serial: this.#serial, isAsked });
+  }
+
   kill(): void {
     this.#options.child.kill();
   }
@@ -63,6 +67,7 @@ export class ChildRun implements Run {
     else if (message.evenkeel === "logged") observer.logged(message);
     else if (message.evenkeel === "asked")
       observer.asked(message.text, (text) => child.send({ evenkeel: "answer", id: message.id, text }));
+    else if (message.evenkeel === "stepped") observer.stepped?.();
     else if (message.evenkeel === "crashed") this.#endByKilling(message.outcome);
     else if (message.evenkeel === "ended") {
       this.#countCpu(message.cpuMs);

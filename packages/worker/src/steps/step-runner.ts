@@ -2,6 +2,7 @@ import { EvenkeelError, type Outcome, type Wait } from "@evenkeel/core";
 import type { StepCall, StepReplies, StepRequest } from "@evenkeel/core/internal";
 import { asFinal } from "./final-errors.js";
 import { refuseNesting, withinStep } from "./nesting.js";
+import { StepGate } from "./step-gate.js";
 import { StepLine } from "./step-line.js";
 import { type StepKey, StoredSteps } from "./stored-steps.js";
 import { WatchedPromise } from "./watched-promise.js";
@@ -12,6 +13,8 @@ export interface StepHost {
   /** False in middleware, before the handler and after it. */
   readonly isHandlerRunning: boolean;
   ask(call: string, answered: (answer: string) => void): void;
+  /** The first step that was not stored has begun. */
+  stepped(): void;
   interrupt(outcome: Outcome): void;
 }
 
@@ -39,6 +42,8 @@ export class StepRunner {
   #loading: Promise<void> | undefined;
   /** Steps that are running, and calls that have no answer yet. */
   readonly #inFlight = new Set<{ operation: Operation }>();
+  readonly #gate = new StepGate(this.#inFlight);
+  #hasStepped = false;
   readonly #untried = new Set<UntriedWait>();
   /** The wait of a race that was tried last. */
   #rival: Operation | undefined;
@@ -88,8 +93,22 @@ export class StepRunner {
    */
   async begin<Value>(operation: Operation, produce: () => Value | PromiseLike<Value>): Promise<Value> {
     if (this.#isClosed) return never();
+    if (this.#gate.isClosed && this.#host.isHandlerRunning && !this.#draining) {
+      this.#checkSoon();
+      await this.#gate.hold(operation);
+    }
     this.#host.signal.throwIfAborted();
-    return this.#track(operation, withinStep(this, operation.label, produce));
+    if (!this.#hasStepped) this.#host.stepped();
+    this.#hasStepped = true;
+    const startedAt = performance.now();
+    const value = await this.#track(operation, withinStep(this, operation.label, produce));
+    this.#gate.ran(performance.now() - startedAt);
+    return value;
+  }
+
+  /** Whether the attempt is to end before its next step, for another tenant's sake. */
+  giveWay(isAsked: boolean): void {
+    this.#gate.ask(isAsked);
   }
 
   /** Counts `work` as in flight, so that no wait ends the attempt before it has settled. */
@@ -111,7 +130,10 @@ export class StepRunner {
   /** Stores a step and gives its JSON. If the store says that it must wait, this never settles. */
   async put(operation: Operation, step: StepRequest): Promise<string | undefined> {
     const reply = await this.ask(operation, { type: "put", step });
-    if (reply.step) return reply.step.value;
+    if (reply.step) {
+      this.#gate.stored();
+      return reply.step.value;
+    }
     this.#refuseWaitInMiddleware(operation);
     this.#waiting.push({ operation, wait: reply.wait });
     return never();
@@ -130,12 +152,14 @@ export class StepRunner {
    */
   drain(isDone: boolean, end: () => void): void {
     this.#draining = { isDone, end };
+    this.#gate.release();
     this.#checkSoon();
   }
 
   close(): void {
     this.#isClosed = true;
     clearImmediate(this.#check);
+    this.#gate.drop();
     this.#line.close();
   }
 
@@ -156,7 +180,7 @@ export class StepRunner {
       else if (this.#draining) this.#endIfDrained(this.#draining);
       else if (this.#host.isHandlerRunning) {
         this.#tryWaits();
-        if (this.#inFlight.size === 0) this.#interruptIfWaiting();
+        if (this.#inFlight.size === 0) this.#interruptIfIdle();
       }
     });
   };
@@ -178,6 +202,14 @@ export class StepRunner {
   #try(wait: UntriedWait): void {
     this.#untried.delete(wait);
     wait.resolve(this.put(wait.operation, wait.step));
+  }
+
+  #interruptIfIdle(): void {
+    if (this.#gate.holdsHandler) {
+      this.#gate.drop();
+      this.#hasInterrupted = true;
+      this.#host.interrupt({ type: "returned", preempted: true });
+    } else if (!this.#gate.release()) this.#interruptIfWaiting();
   }
 
   #interruptIfWaiting(): boolean {
