@@ -107,6 +107,19 @@ create table evenkeel.history (
   CHECK (kind = ANY (ARRAY['tenant'::text, 'lane'::text, 'top'::text])),
   PRIMARY KEY (key, span_ms, at, kind)
 ) with (autovacuum_vacuum_scale_factor=0.05);
+create table evenkeel.gone_processes (
+  id text collate "C" not null,
+  kind text not null,
+  host text not null,
+  pid bigint not null,
+  size text,
+  queues text[] not null,
+  slots integer not null,
+  started_at double precision not null,
+  seen_at double precision not null,
+  expires_at double precision not null,
+  PRIMARY KEY (id)
+);
 
 create table evenkeel.idempotency_keys (
   tenant text collate "C" not null,
@@ -240,6 +253,12 @@ create table evenkeel.offers_state (
   CHECK (id = 1),
   PRIMARY KEY (id)
 ) with (fillfactor=10);
+create table evenkeel.lost_attempts (
+  worker_id text collate "C" not null,
+  job_id uuid not null,
+  at double precision not null,
+  PRIMARY KEY (worker_id, job_id)
+);
 
 create table evenkeel.once (
   job_id uuid not null,
@@ -392,6 +411,14 @@ create table evenkeel.sinks (
   last_error text,
   PRIMARY KEY (name)
 ) with (fillfactor=10);
+
+create table evenkeel.skipped_ticks (
+  tenant text collate "C" not null,
+  key text collate "C" not null,
+  at double precision not null,
+  cause text not null,
+  PRIMARY KEY (tenant, key)
+) with (fillfactor=70);
 
 create table evenkeel.tags (
   tag text collate "C" not null,
@@ -1005,6 +1032,19 @@ begin
     perform evenkeel.refuse(field || '.units', 'at most the limit of ' || (stored ->> 'limit'), stored -> 'units');
   end if;
   return stored;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.forget_skipped_tick()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+begin
+  delete from evenkeel.skipped_ticks where tenant = old.tenant and key = old.key;
+  return null;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.index_tags()

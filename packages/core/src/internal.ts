@@ -27,6 +27,7 @@ export type { ChildRequest, StepCall, StepRefusal, StepReplies, StepRequest } fr
 export { maxCallLength, pieceAt, pieceLength } from "./jobs/step-text.js";
 export { stepKinds } from "./jobs/steps.js";
 export { failureLines, withFailure } from "./logger.js";
+export * from "./ports/overview.js";
 export { maxTurnaroundMs } from "./scheduling/fairness/charges.js";
 export { movingAverage } from "./scheduling/fairness/estimates.js";
 export { changeTier } from "./scheduling/fairness/tier-totals.js";
@@ -70,7 +71,7 @@ export { Bell } from "./service/events/bell.js";
 export { onceEach } from "./service/events/once-each.js";
 export { jobTypeService } from "./service/job-types.js";
 export { keyService } from "./service/keys.js";
-export { noSuchJob } from "./service/not-found.js";
+export { noSuchJob, noSuchTenant } from "./service/not-found.js";
 export { refuseUnsupported } from "./service/supported-options.js";
 export { usageService } from "./service/usage.js";
 export { completeRequests, indexDefinitions, withDefinitions } from "./service/with-definitions.js";

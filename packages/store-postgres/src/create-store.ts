@@ -13,6 +13,7 @@ import { checkSchema, migrate } from "./migrations/migrate.js";
 import { connect, type PostgresStoreOptions } from "./options.js";
 import { createOutbox } from "./outbox/outbox.js";
 import { createSinks } from "./outbox/sinks.js";
+import { createOverview } from "./overview/overview.js";
 import { createLeaders } from "./processes/leaders.js";
 import { createProcesses } from "./processes/processes.js";
 import { createScheduler } from "./scheduler/scheduler.js";
@@ -85,6 +86,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       lanes: () => listLanes(database),
       shares: (lane, limit) => listShares(database, lane, limit),
       diagnose: () => diagnose(connected, notifies),
+      overview: createOverview(database),
     },
     wakeups,
     repairs: scheduler.repairs,

@@ -19,6 +19,7 @@ const filterFlags = () => [
   flag("--state <states>", `any of ${jobStates.join(", ")}`, states),
   flag("--tag <tag>", "only jobs with this tag"),
   flag("--parent <id>", "only this job's children"),
+  flag("--worker <id>", "only jobs that this worker runs now"),
   flag("--error <text>", "only jobs with this text in an error"),
   ...["created", "finished"].flatMap((moment) =>
     ["after", "before"].map((side) =>
@@ -29,7 +30,7 @@ const filterFlags = () => [
 
 function filterOf(flags: JobFilter): JobFilter {
   const times = pick(flags, "createdAfter", "createdBefore", "finishedAfter", "finishedBefore");
-  return { ...pick(flags, "tenant", "name", "queue", "state", "tag", "parent", "error"), ...times };
+  return { ...pick(flags, "tenant", "name", "queue", "state", "tag", "parent", "worker", "error"), ...times };
 }
 
 export function addJobCommands(program: Command): void {

@@ -75,6 +75,7 @@ export const JobStatus = z.object({
   estimatedStartAt: Instant.nullable().describe(
     "When it is likely to start. Only `GET /v1/jobs/{id}` gives it.",
   ),
+  workerId: text.nullable().describe("The worker that runs it now."),
   failures: z.int(),
   maxAttempts: z.int(),
   input: z.unknown().optional(),

@@ -41,6 +41,7 @@ export const JobFilter = z
     state: JobState.or(z.array(JobState)),
     tag: Name,
     parent: Name.describe("The id of the job that spawned it."),
+    worker: Name.describe("The id of the worker that runs the job now."),
     createdAfter: Instant,
     createdBefore: Instant,
     finishedAfter: Instant,

@@ -1,4 +1,4 @@
-import type { Service } from "@evenkeel/core";
+import type { Grant, Service } from "@evenkeel/core";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { z } from "zod";
 
@@ -26,6 +26,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
 export interface Call<Path extends string, Query, Body> {
   /** Already narrowed to what the caller's token allows. */
   service: Service;
+  /** Absent on a route that needs no token. */
+  grant: Grant | undefined;
   params: Record<PathParams<Path>, string>;
   query: Query;
   body: Body;

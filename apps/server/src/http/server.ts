@@ -16,6 +16,7 @@ import { jobRoutes } from "./routes/jobs.js";
 import { keyRoutes } from "./routes/keys.js";
 import { type Monitoring, monitoringRoutes } from "./routes/monitoring.js";
 import { operationRoutes } from "./routes/operations.js";
+import { overviewRoutes } from "./routes/overview.js";
 import { scheduleRoutes } from "./routes/schedules.js";
 import { stepRoutes } from "./routes/steps.js";
 import { tenantRoutes } from "./routes/tenants.js";
@@ -36,11 +37,12 @@ export function createHttpServer(options: HttpOptions): { app: FastifyInstance; 
     ...withOpenApi([
       ...jobRoutes,
       ...stepRoutes,
-      ...tenantRoutes,
+      ...tenantRoutes(options.insight),
       ...scheduleRoutes,
       ...usageRoutes,
       ...keyRoutes,
       ...operationRoutes(options.insight),
+      ...overviewRoutes(options.insight),
       eventRoute(options.eventTimings),
       ...monitoringRoutes(options),
     ]),
@@ -71,6 +73,7 @@ export function createHttpServer(options: HttpOptions): { app: FastifyInstance; 
           reply.code(route.replies[0]?.[0] ?? 200);
           return route.handle({
             service,
+            grant,
             params,
             query,
             body,

@@ -3,6 +3,23 @@ import { expect } from "vitest";
 import { failure, jobs, type RouteTest, refused } from "./harness.js";
 
 export function filterCases(test: RouteTest): void {
+  test("a running job names its worker, by which it is listed, counted and cancelled", async (h) => {
+    const { service } = h;
+    const [done, running] = [await h.add(), await h.add()];
+    const started = await h.start();
+    await h.finish(started.filter(({ jobId }) => jobId === done));
+    const waiting = await h.add();
+    const worker = (await service.status(running)).workerId ?? "";
+    for (const id of [done, waiting]) expect((await service.status(id)).workerId).toBeNull();
+    expect((await service.jobs.list({ worker })).jobs).toMatchObject([{ id: running, workerId: worker }]);
+    expect((await service.jobs.list({ worker, tenant: "other" })).jobs).toEqual([]);
+    expect([await service.jobs.count({ worker }), await service.jobs.count({ worker: "none" })]).toEqual([
+      1, 0,
+    ]);
+    expect((await service.jobs.cancel({ worker })).count).toBe(1);
+    expect((await service.status(waiting)).state).toBe("ready");
+  });
+
   test("a list and a count agree on every field of a filter", async (harness) => {
     const { service, store, add, start, finish } = harness;
     const failed = await add({ maxAttempts: 1 });

@@ -7,7 +7,14 @@ export function submitCases(test: RouteTest): void {
     const { id, outcome } = only(await service.submit([job()]));
     expect(outcome).toBe("created");
     // A store may have no tags and no outlook at all.
-    const { tags = [], ahead = 0, estimatedStartAt = null, ...status } = await service.status(id);
+    const {
+      tags = [],
+      ahead = 0,
+      estimatedStartAt = null,
+      workerId = null,
+      ...status
+    } = await service.status(id);
+    expect(workerId).toBeNull();
     expect({ tags, ahead, estimatedStartAt }).toEqual({ tags: [], ahead: 0, estimatedStartAt: null });
     expect(status).toEqual({
       id,

@@ -17,6 +17,7 @@ const filterFields = [
   "error",
   "tag",
   "parent",
+  "worker",
 ] as const;
 
 /** `alsoKnown` names the fields beside the filter's own that the caller checks. */
@@ -27,7 +28,7 @@ export function checkFilter(filter: unknown, alsoKnown: readonly string[] = []):
   if (given.state !== undefined) {
     query.states = oneOrMore(given.state, "state").map((state) => checkChoice(state, "state", jobStates));
   }
-  for (const field of ["name", "queue", "error", "tag", "parent"] as const) {
+  for (const field of ["name", "queue", "error", "tag", "parent", "worker"] as const) {
     if (given[field] !== undefined) query[field] = checkName(given[field], field);
   }
   for (const field of instantFields) {

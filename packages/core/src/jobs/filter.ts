@@ -17,6 +17,8 @@ export interface JobFilter {
   tag?: string;
   /** The id of the job that spawned it. */
   parent?: string;
+  /** The id of the worker that runs the job now. */
+  worker?: string;
 }
 
 export interface Page {
@@ -56,4 +58,5 @@ export interface JobQuery {
   tag?: string;
   parent?: string;
   error?: string;
+  worker?: string;
 }

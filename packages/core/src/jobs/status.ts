@@ -103,6 +103,8 @@ export interface JobStatus<Output = unknown, Input = unknown> extends Partial<Jo
   children?: ChildCounts | null;
   state: JobState;
   reason: Reason | null;
+  /** The worker that runs it now, else null. Absent only from a store or a server that does not say. */
+  workerId?: string | null;
   /** Rises on every dispatch. */
   attempt: number;
   /** Rises on an error, a timeout or an expired lease. */

@@ -2,7 +2,7 @@ import type { JobEvent } from "../jobs/event.js";
 import type { JobQuery } from "../jobs/filter.js";
 import type { NewJob, SubmitResult } from "../jobs/new-job.js";
 import type { NewSchedule, Schedule } from "../jobs/schedule.js";
-import type { JobOutlook, JobStatus, Size } from "../jobs/status.js";
+import type { JobOutlook, JobStatus } from "../jobs/status.js";
 import type { Queue, Tenant, TenantSettings, Tier, TierSettings } from "../tenants/tenant.js";
 import type { StorePage, Transaction } from "./arguments.js";
 import type { GiveWayStore } from "./giving-way.js";
@@ -13,10 +13,11 @@ import type { LeaderStore } from "./leaders.js";
 import type { LogStore } from "./logs.js";
 import type { RoundStore } from "./rounds.js";
 import type { StepStore } from "./steps.js";
+import type { ProcessIdentity } from "./summaries.js";
 import type { UsageStore } from "./usage.js";
 import type { Wakeups } from "./wakeups.js";
 
-export type { StorePage, Transaction };
+export type { ProcessIdentity, StorePage, Transaction };
 
 /** The only truth, cut by role. Arguments have passed their checks; every rejection is an `EvenkeelError`. */
 export interface Store {
@@ -90,6 +91,8 @@ export interface SubmitStore {
 }
 
 export interface JobReadStore {
+  /** Its reads obey a query's `worker`. Without this, that is refused. */
+  readonly canFindByWorker?: boolean;
   /** Null for any text that is not the id of a retained job. */
   get(id: string): Promise<JobStatus | null>;
   /** Of a job that `get` has just shown as `ready`, at a bounded cost. It need not consider a pause or a key. */
@@ -151,17 +154,6 @@ export interface ScheduleStore {
   delete(tenant: string, key: string): Promise<boolean>;
   /** Submits a batch of due ticks, each once however many replicas call this. */
   fire(): Promise<{ fired: number; more: boolean; nextDueMs: number | null }>;
-}
-
-export interface ProcessIdentity {
-  id: string;
-  kind: "dispatcher" | "worker";
-  host: string;
-  pid: number;
-  /** Null, empty and 0 for a dispatcher. */
-  size: Size | null;
-  queues: string[];
-  slots: number;
 }
 
 export interface ProcessStatus extends ProcessIdentity {

@@ -26,6 +26,7 @@ export function refuseUnsupported(store: Store, jobs: readonly NewJob[]): void {
 export function supportedQuery(store: Store, query: JobQuery): JobQuery {
   if (query.tag !== undefined && !store.submits.canTag) throw unsupported("tag");
   if (query.parent !== undefined && !store.steps) throw unsupported("parent");
+  if (query.worker !== undefined && !store.jobs.canFindByWorker) throw unsupported("worker");
   return query;
 }
 

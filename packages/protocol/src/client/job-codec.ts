@@ -23,6 +23,7 @@ export function encodeJob(job: JobStatus): wire.Job {
     progressJson: jsonOf(job.progress ?? undefined),
     ahead: job.ahead ?? undefined,
     estimatedStartAt: job.estimatedStartAt ?? undefined,
+    workerId: job.workerId ?? undefined,
     startedAt: job.startedAt ?? undefined,
     finishedAt: job.finishedAt ?? undefined,
   };
@@ -52,6 +53,7 @@ export function decodeJob({
     runAt: required(job.runAt, "run_at"),
     ahead: job.ahead ?? null,
     estimatedStartAt: job.estimatedStartAt ?? null,
+    workerId: job.workerId ?? null,
     startedAt: job.startedAt ?? null,
     finishedAt: job.finishedAt ?? null,
   };
@@ -93,7 +95,10 @@ export function encodeFilter(query: JobQuery): wire.JobFilter {
   return {
     ...query,
     tenants: [...(query.tenants ?? [])],
-    states: [...(query.states ?? []), ...((query.tag ?? query.parent) === undefined ? [] : [newerServer])],
+    states: [
+      ...(query.states ?? []),
+      ...((query.tag ?? query.parent ?? query.worker) === undefined ? [] : [newerServer]),
+    ],
     createdAfter: dateAt(query.createdAfterMs),
     createdBefore: dateAt(query.createdBeforeMs),
     finishedAfter: dateAt(query.finishedAfterMs),

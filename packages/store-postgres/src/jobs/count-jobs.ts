@@ -3,7 +3,7 @@ import { isFinal, jobStates } from "@evenkeel/core/kit";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { only, planAfresh, read } from "../database/indexed.js";
-import { filterValues, hasIndexedStates, idsInLiveStates, matchesFilter } from "./filter.js";
+import { filterValues, hasIndexedStates, idsInLiveStates, idsOfWorker, matchesFilter } from "./filter.js";
 
 const patienceMs = 120_000;
 
@@ -21,6 +21,7 @@ export async function countJobs(database: Database, query: JobQuery): Promise<nu
     }
   }
   const values = filterValues(query);
+  if (query.worker !== undefined) return only(await read(database, byWorker, values)).count;
   if (query.tag !== undefined) {
     const isAlone = values.filter((value) => value !== null).length === 1;
     return only(await (isAlone ? read(database, ofTag, [query.tag]) : read(database, byTag, values))).count;
@@ -62,32 +63,32 @@ const fromShares = statement<{ count: number }>(
   patienceMs,
 );
 
-const byState = statement<{ count: number }>(
-  `select count(*) from (
-    select id from ${idsInLiveStates} live
-    union
-    select id from evenkeel.job_states
-    where state in ('blocked', 'failed', 'cancelled') and state = any ($4::text::text[])
-      and ($1::text is null or tenant = any ($1::text::text[]))
-  ) c
-  cross join lateral (select * from evenkeel.jobs where id = c.id limit 1) j
-  left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
-  where ${matchesFilter}`,
-  patienceMs,
-);
+/** Counts the jobs that match, among some candidates. */
+const among = (ids: string) =>
+  statement<{ count: number }>(
+    `select count(*) from ${ids} c
+    cross join lateral (select * from evenkeel.jobs where id = c.id limit 1) j
+    left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
+    where ${matchesFilter}`,
+    patienceMs,
+  );
+
+const byState = among(`(
+  select id from ${idsInLiveStates} live
+  union
+  select id from evenkeel.job_states
+  where state in ('blocked', 'failed', 'cancelled') and state = any ($4::text::text[])
+    and ($1::text is null or tenant = any ($1::text::text[]))
+)`);
+
+const byWorker = among(idsOfWorker);
 
 const ofTag = statement<{ count: number }>(
   "select count(*) from evenkeel.tags where tag = $1::text",
   patienceMs,
 );
 
-const byTag = statement<{ count: number }>(
-  `select count(*) from evenkeel.tags t
-  cross join lateral (select * from evenkeel.jobs where id = t.job_id limit 1) j
-  left join lateral (select * from evenkeel.job_states where id = t.job_id limit 1) s on true
-  where t.tag = $10::text and ${matchesFilter}`,
-  patienceMs,
-);
+const byTag = among("(select job_id as id from evenkeel.tags where tag = $10::text)");
 
 // Planned with its values, so the tests that the filter leaves out fall away, and the join with them.
 const byJob = statement<{ count: number }>(

@@ -2,7 +2,7 @@ import type { JobQuery } from "@evenkeel/core";
 import { listOf } from "../database/arrays.js";
 import type { Value } from "../database/database.js";
 
-/** Whether job `j`, with its state `s` if it has one, matches the first ten parameters. */
+/** Whether job `j`, with its state `s` if it has one, matches the parameters of `filterValues`. */
 export const matchesFilter = `(
   ($1::text is null or j.tenant = any ($1::text::text[]))
   and ($2::text is null or j.name = $2::text)
@@ -15,6 +15,7 @@ export const matchesFilter = `(
   and ($7::float8 is null or floor(s.finished_at) > $7::float8)
   and ($8::float8 is null or floor(s.finished_at) < $8::float8)
   and ($10::text is null or j.rules::jsonb -> 'tags' @> to_jsonb($10::text))
+  and ($11::text is null or s.worker_id = $11::text)
   and ($9::text is null or (s.errors is not null and exists (
     select from unnest(s.errors) as e
     where strpos(lower(concat(e ->> 'name', ': ', e ->> 'message')), lower($9::text)) > 0
@@ -41,6 +42,9 @@ export const idsInLiveStates = `(
   offset 0
 )`;
 
+/** The ids of the jobs that the filter's worker runs. */
+export const idsOfWorker = "(select id from evenkeel.job_states where worker_id = $11::text offset 0)";
+
 export function filterValues(query: JobQuery): Value[] {
   return [
     query.tenants ? listOf(new Set(query.tenants)) : null,
@@ -53,6 +57,7 @@ export function filterValues(query: JobQuery): Value[] {
     query.finishedBeforeMs ?? null,
     query.error ?? null,
     query.tag ?? null,
+    query.worker ?? null,
   ];
 }
 

@@ -2,11 +2,17 @@ import type { JobQuery, StorePage } from "@evenkeel/core";
 import { invalid } from "@evenkeel/core/kit";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
-import { filterValues, hasIndexedStates, idsInLiveStates, matchesFilter } from "./filter.js";
+import { filterValues, hasIndexedStates, idsInLiveStates, idsOfWorker, matchesFilter } from "./filter.js";
 import { isJobId } from "./job-id.js";
 
 const widestWindow = 20_000;
 const searchMs = 3_000;
+
+// A search's own parameters follow the filter's.
+const filterCount = filterValues({}).length;
+const cursorAt = `$${filterCount + 1}::uuid`;
+const windowAt = `$${filterCount + 2}::integer`;
+const limitAt = `$${filterCount + 3}::integer`;
 
 /**
  * A page of matching ids. Every statement looks at a bounded window of candidates, so a rare match among millions
@@ -18,7 +24,7 @@ export async function findIds(
   { after, limit, order }: StorePage & { order: "oldest" | "newest" },
 ): Promise<{ ids: string[]; next: string | null }> {
   if (after !== undefined && !isJobId(after)) throw invalid("after", "the next of an earlier page", after);
-  const { start, all, byTenant, byState, byTag } = searches[order];
+  const { start, all, byTenant, byState, byTag, byWorker } = searches[order];
   const filter = filterValues(query);
   const giveUpAt = performance.now() + searchMs;
   const ids: string[] = [];
@@ -29,6 +35,8 @@ export async function findIds(
   let search = query.tag === undefined ? first : byTag;
   let window = Math.max(500, 2 * limit + 2);
   for (;;) {
+    // A worker has so few jobs that no other index could do better.
+    if (query.worker !== undefined) search = byWorker;
     const rows = await read(database, search, [...filter, cursor, window, limit + 1 - ids.length]);
     for (const row of rows) if (row.matches) ids.push(row.id);
     if (ids.length > limit) return { ids: ids.slice(0, limit), next: ids[limit - 1] ?? null };
@@ -51,34 +59,35 @@ function searchesGoing(direction: "asc" | "desc", start: string) {
         select c.id, c.n, j.id is not null and ${matchesFilter} as matches
         from (
           select id, row_number() over (order by id ${direction} rows unbounded preceding) as n
-          from (${candidates} order by id ${direction} limit $12::integer) candidates
+          from (${candidates} order by id ${direction} limit ${windowAt}) candidates
         ) c
         left join lateral (select * from evenkeel.jobs where id = c.id limit 1) j on true
         left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
         offset 0
       ) judged
-      where matches or n = $12::integer limit $13::integer`);
+      where matches or n = ${windowAt} limit ${limitAt}`);
   return {
     start,
-    all: search(`select id from evenkeel.jobs where id ${past} $11::uuid`),
+    all: search(`select id from evenkeel.jobs where id ${past} ${cursorAt}`),
     // Compared as rows, so that only the index on both columns can serve.
     byTenant: search(`
       select id from unnest($1::text::text[]) as wanted (tenant), lateral (
         select id from evenkeel.jobs
-        where (tenant, id) ${past} (wanted.tenant, $11::uuid) and tenant ${within} wanted.tenant
-        order by tenant ${direction}, id ${direction} limit $12::integer
+        where (tenant, id) ${past} (wanted.tenant, ${cursorAt}) and tenant ${within} wanted.tenant
+        order by tenant ${direction}, id ${direction} limit ${windowAt}
       ) of_tenant`),
     byTag: search(
-      `select job_id as id from evenkeel.tags where tag = $10::text and job_id ${past} $11::uuid`,
+      `select job_id as id from evenkeel.tags where tag = $10::text and job_id ${past} ${cursorAt}`,
     ),
+    byWorker: search(`select id from ${idsOfWorker} held where id ${past} ${cursorAt}`),
     byState: search(`
-      select id from ${idsInLiveStates} live where id ${past} $11::uuid
+      select id from ${idsInLiveStates} live where id ${past} ${cursorAt}
       union
       select id from unnest($4::text::text[]) as wanted (state), lateral (
         select id from evenkeel.job_states
         where state in ('blocked', 'failed', 'cancelled')
-          and (state, id) ${past} (wanted.state, $11::uuid) and state ${within} wanted.state
-        order by state ${direction}, id ${direction} limit $12::integer
+          and (state, id) ${past} (wanted.state, ${cursorAt}) and state ${within} wanted.state
+        order by state ${direction}, id ${direction} limit ${windowAt}
       ) in_state`),
   };
 }

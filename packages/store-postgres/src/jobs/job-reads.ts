@@ -18,6 +18,7 @@ export function createJobReads(database: Database): JobReadStore {
   });
   return {
     outlook,
+    canFindByWorker: true,
     get: async (id) => (isJobId(id) ? get(id) : null),
     async list(query, page) {
       const { ids, next } = await findIds(database, query, page);

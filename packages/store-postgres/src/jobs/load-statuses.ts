@@ -30,6 +30,7 @@ export async function loadStatuses(
       reason: reasons[index] ?? null,
       ahead: null,
       estimatedStartAt: null,
+      workerId: row.worker_id,
       attempt: row.attempt,
       failures: row.failures,
       maxAttempts: row.max_attempts,
@@ -65,6 +66,7 @@ interface Row extends ReasonFacts {
   size: Size;
   priority: number;
   state: JobState;
+  worker_id: string | null;
   attempt: number;
   failures: number;
   max_attempts: number;
@@ -91,7 +93,7 @@ const load = statement<Row>(`
       case when r.run_at is null then j.input else r.input end as input,
       coalesce(s.attempt, 0) as attempt, coalesce(s.failures, 0) as failures,
       coalesce(s.cost_ms, 0) as cost_ms, coalesce(s.cpu_ms, 0) as cpu_ms,
-      s.started_at, s.finished_at, s.cancel_requested, s.cause, s.wait_key, s.progress, s.output,
+      s.worker_id, s.started_at, s.finished_at, s.cancel_requested, s.cause, s.wait_key, s.progress, s.output,
       to_json(s.errors) as errors
     from clock
     cross join unnest($1::text::uuid[]) with ordinality as wanted (id, n)

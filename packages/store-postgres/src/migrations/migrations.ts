@@ -14,6 +14,7 @@ import { jobTypes } from "./015-job-types.js";
 import { givingWay } from "./022-giving-way.js";
 import { earlierUsage } from "./024-earlier-usage.js";
 import { usage } from "./024-usage.js";
+import { overview } from "./027-overview.js";
 import { defineJobOptions } from "./sql-options.js";
 
 /** Forward only: once released, a migration never changes. */
@@ -44,6 +45,7 @@ export const migrations: readonly Migration[] = [
   { name: "022-giving-way", sql: givingWay, allowsOlderCode: true },
   // In one transaction, so that no job is charged between the two.
   { name: "024-usage", sql: usage + earlierUsage },
+  { name: "027-overview", sql: overview, allowsOlderCode: true },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -1,7 +1,15 @@
 import type { ProcessIdentity, ProcessStore } from "@evenkeel/core";
 import { arrayOf, listOf } from "../database/arrays.js";
-import { type Database, statement } from "../database/database.js";
+import { type Database, type OpenTransaction, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
+
+/** How long a process that ended without a goodbye is remembered, with the attempts that it lost. */
+export const goneForMs = 3_600_000;
+
+/** Notes whose these attempts were, before the reaper takes them away. */
+export function noteLostAttempts(tx: OpenTransaction, jobIds: readonly string[]): void {
+  tx.send(noteLost, [listOf(jobIds)]);
+}
 
 export function createProcesses(database: Database): ProcessStore {
   return {
@@ -48,13 +56,40 @@ const beat = statement(`
     slots = excluded.slots, seen_at = excluded.seen_at, expires_at = excluded.expires_at`);
 
 const remove = statement(`
+  with back as (delete from evenkeel.gone_processes where id = any ($1::text::text[]))
   delete from evenkeel.processes
   where id in (select id from evenkeel.processes where id = any ($1::text::text[]) order by id for update)`);
 
+const noteLost = statement(`
+  insert into evenkeel.lost_attempts
+  select s.worker_id, s.id, s.lease_expires_at from unnest($1::text::uuid[]) as job (id)
+  cross join lateral (select * from evenkeel.job_states where id = job.id limit 1) s
+  where s.worker_id is not null
+  on conflict (worker_id, job_id) do update set at = excluded.at`);
+
 const prune = statement<{ id: string }>(`
-  delete from evenkeel.processes where id in (
-    select id from evenkeel.processes where expires_at <= (select evenkeel.now_ms()) for update skip locked
-  ) returning id`);
+  with clock as materialized (select evenkeel.now_ms() as now),
+  dead as (
+    delete from evenkeel.processes where id in (
+      select id from evenkeel.processes where expires_at <= (select now from clock) for update skip locked
+    ) returning *
+  ),
+  remembered as (
+    insert into evenkeel.gone_processes select * from dead
+    on conflict (id) do update set seen_at = excluded.seen_at, expires_at = excluded.expires_at
+  ),
+  forgotten as (
+    delete from evenkeel.gone_processes where id in (
+      select id from evenkeel.gone_processes
+      where expires_at < (select now from clock) - ${goneForMs} and id not in (select id from dead) for update skip locked
+    )
+  ),
+  forgotten_attempts as (
+    delete from evenkeel.lost_attempts where ctid = any (array(
+      select ctid from evenkeel.lost_attempts where at < (select now from clock) - 2 * ${goneForMs} for update skip locked
+    ))
+  )
+  select id from dead`);
 
 const list = statement<
   ProcessIdentity & { started_at: number; seen_at: number; running: number; jobs: string[] }

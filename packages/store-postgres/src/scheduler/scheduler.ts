@@ -4,6 +4,7 @@ import { cancelJob, expireLease, type Job, type Ledger, retryJob } from "@evenke
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { isJobId } from "../jobs/job-id.js";
+import { noteLostAttempts } from "../processes/processes.js";
 import { Healer, type HealingOptions } from "./heal/healer.js";
 import { createRepairs } from "./heal/repairs.js";
 import { createWatch } from "./heal/watch.js";
@@ -78,6 +79,12 @@ export function createScheduler(
       const ids = await readExpired(database, reapBatch);
       const expire = async (workspace: Workspace) => {
         const reaped = await changeJobs(workspace, ids, expireLease);
+        // The reaped rows are written later, so they still name their workers.
+        if (reaped.length > 0)
+          noteLostAttempts(
+            workspace.tx,
+            reaped.map(({ id }) => id),
+          );
         return { reaped: reaped.length, isAnyGone: ids.some((id) => !workspace.ledger.jobs.has(id)) };
       };
       const { reaped = 0, isAnyGone = false } =

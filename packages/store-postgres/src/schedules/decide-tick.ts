@@ -1,3 +1,4 @@
+import type { SkipCause } from "@evenkeel/core/internal";
 import type { ScheduleRow } from "./schedule-row.js";
 import { ticksOf } from "./ticks.js";
 
@@ -11,6 +12,8 @@ export interface TickDecision {
   /** The latest tick that has come. */
   tickAt: number;
   fires: boolean;
+  /** Why the tick gives no job, unless it has fired before. */
+  skipped?: SkipCause;
   nextAt: number | null;
 }
 
@@ -33,6 +36,9 @@ export function tickDecider(): (schedule: DueSchedule) => TickDecision {
     }
     const isMissed = span.tickAt > next_at || now - next_at > lateMs;
     const isRepeat = fired_through !== null && span.tickAt <= fired_through;
-    return { ...span, fires: !isRepeat && !(isMissed && missed === "skip") && !(busy && overlap === "skip") };
+    if (isRepeat) return { ...span, fires: false };
+    if (isMissed && missed === "skip") return { ...span, fires: false, skipped: "missed" };
+    if (busy && overlap === "skip") return { ...span, fires: false, skipped: "overlap" };
+    return { ...span, fires: true };
   };
 }

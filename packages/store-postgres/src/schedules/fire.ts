@@ -6,6 +6,7 @@ import { only, read, useIndexes, write } from "../database/indexed.js";
 import { writerVersion } from "../migrations/migrations.js";
 import { type Answer, batchValues, jobIds, submitBatch } from "../submit/batch.js";
 import { type DueSchedule, type TickDecision, tickDecider } from "./decide-tick.js";
+import { noteSkips, skipValues } from "./skipped-ticks.js";
 
 const batchSize = 500;
 const batchBytes = 8 * 1024 * 1024;
@@ -26,7 +27,7 @@ interface Tick extends TickDecision {
 export async function fireSchedules(database: Database, logger: Logger): ReturnType<ScheduleStore["fire"]> {
   // Halving a batch that fails finds the schedule at fault, and lets all the others through.
   async function fire(names?: Name[]): Promise<number> {
-    let locked: Name[] = [];
+    let locked: DueSchedule[] = [];
     try {
       return await database.transaction(async (tx) => {
         tx.send(useIndexes);
@@ -43,6 +44,8 @@ export async function fireSchedules(database: Database, logger: Logger): ReturnT
       if (half > 0) return (await fire(locked.slice(0, half))) + (await fire(locked.slice(half)));
       if (!isLockedOut) warnBroken(logger, first, error);
       await write(database, postpone, [first.tenant, first.key, isLockedOut ? lockedRetryMs : brokenRetryMs]);
+      if (!isLockedOut)
+        await write(database, noteSkips, skipValues([{ schedule: first, skipped: "broken" }]));
       return 0;
     }
   }
@@ -77,6 +80,7 @@ async function fireLocked(tx: OpenTransaction, due: DueSchedule[], logger: Logge
         hasCode(error, "invalid_input") ? error : "Its stored job cannot be read.",
       );
       tx.send(postpone, [schedule.tenant, schedule.key, brokenRetryMs]);
+      tx.send(noteSkips, skipValues([{ schedule, skipped: "broken" }]));
     }
   }
   await submitTicks(
@@ -90,6 +94,8 @@ async function fireLocked(tx: OpenTransaction, due: DueSchedule[], logger: Logge
     arrayOf(ticks, (tick) => tick.nextAt),
     arrayOf(ticks, (tick) => tick.jobId),
   ]);
+  const skips = ticks.filter((tick) => tick.skipped);
+  if (skips.length > 0) tx.send(noteSkips, skipValues(skips));
   return ticks.filter((tick) => tick.jobId !== undefined).length;
 }
 
@@ -108,11 +114,13 @@ async function submitTicks(tx: OpenTransaction, ticks: Tick[], logger: Logger): 
     const own = ticks.filter((tick) => tick.job.tenant === tenant);
     if (deleted) continue;
     if (own.length > 1) for (const tick of own) await submitTicks(tx, [tick], logger);
-    else
+    else if (own[0]) {
+      own[0].skipped = "backlog_full";
       logger.warn(
-        { tenant, key: own[0]?.schedule.key },
+        { tenant, key: own[0].schedule.key },
         "A schedule's tick was dropped: its tenant's backlog is full",
       );
+    }
   }
   const others = ticks.filter((tick) => !refused.some(({ tenant }) => tenant === tick.job.tenant));
   await submitTicks(tx, others, logger);

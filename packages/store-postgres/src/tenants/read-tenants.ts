@@ -17,6 +17,11 @@ export async function listTenants(
   return { tenants, next: rows.length > limit ? (tenants.at(-1)?.id ?? null) : null };
 }
 
+/** Those of these tenants that exist, or that have only a schedule so far. */
+export async function knownTenants(database: Database, ids: readonly string[]): Promise<Tenant[]> {
+  return (await read(database, known, ["", "", ids.length, listOf(ids)])).map(tenantOf);
+}
+
 export async function listTiers(database: Database): Promise<Tier[]> {
   return (await database.query(allTiers)).map((row) => ({
     name: row.name,
@@ -64,7 +69,7 @@ function tenantOf(row: TenantRow): Tenant {
   };
 }
 
-const describe = (ids: string) =>
+const describe = (ids: string, orElse = "false") =>
   statement<TenantRow>(`
     select wanted.id, ${limitColumns(tenantLimitTable, "t.").join(", ")},
       (select to_json(tiers.*) from evenkeel.tiers where name = coalesce(t.tier, 'free')) as tier,
@@ -75,10 +80,15 @@ const describe = (ids: string) =>
     from (${ids}) wanted
     left join lateral (select * from evenkeel.tenants where id = wanted.id limit 1) t on true
     where wanted.id > $1::text and starts_with(wanted.id, $2::text)
-      and coalesce(not t.deleted, (select true from evenkeel.arrivals where tenant = wanted.id limit 1))
+      and coalesce(not t.deleted, (select true from evenkeel.arrivals where tenant = wanted.id limit 1), ${orElse})
     order by wanted.id limit $3::integer`);
 
-const byId = describe(`select distinct unnest($4::text::text[]) collate "C" as id`);
+const named = `select distinct unnest($4::text::text[]) collate "C" as id`;
+const byId = describe(named);
+const known = describe(
+  named,
+  "(select true from evenkeel.schedules where tenant = wanted.id and deleted_at is null limit 1)",
+);
 
 // Names sort bytewise, so those with a prefix are the first from the prefix on.
 const inOrder = describe(`

@@ -2,6 +2,7 @@ import type { ScheduleRequest as ServiceRequest } from "@evenkeel/core";
 import { z } from "zod";
 import { withInputJson } from "../../json/job-request.js";
 import { bodyLimits } from "../body.js";
+import { ifMissing, mustExist } from "../if-missing.js";
 import { next, Schedule } from "../reply-schemas.js";
 import { Instant, Name, page, ScheduleRequest } from "../request-schemas.js";
 import { route } from "../route.js";
@@ -38,15 +39,14 @@ export const scheduleRoutes = [
     method: "PUT",
     path: "/v1/tenants/{id}/schedules/{key}",
     access: "client",
-    query: preview,
+    query: preview.extend({ ifMissing }),
     body: ScheduleRequest,
     maxBodyBytes: bodyLimits.job,
     replies: [[200, Schedule]],
-    handle: ({ service, params, query, body }) =>
-      service.schedules.set(
-        { ...withInputJson<ServiceRequest>(body), tenant: params.id, key: params.key },
-        query,
-      ),
+    async handle({ service, params: { id, key }, query: { ifMissing, ...options }, body }) {
+      if (mustExist(ifMissing)) await service.schedules.get(id, key);
+      return service.schedules.set({ ...withInputJson<ServiceRequest>(body), tenant: id, key }, options);
+    },
   }),
   route({
     id: "getSchedule",

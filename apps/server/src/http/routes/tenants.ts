@@ -1,10 +1,14 @@
-import { checkChoice } from "@evenkeel/core/kit";
+import type { InsightStore } from "@evenkeel/core";
+import { noSuchTenant } from "@evenkeel/core/internal";
+import { checkChoice, checkName } from "@evenkeel/core/kit";
 import { z } from "zod";
+import { ifMissing, mustExist } from "../if-missing.js";
 import { next, Tenant, Tier } from "../reply-schemas.js";
 import { page, TenantSettings, TierSettings } from "../request-schemas.js";
 import { route } from "../route.js";
+import { overviewOf } from "./overview.js";
 
-export const tenantRoutes = [
+export const tenantRoutes = (insight: InsightStore) => [
   route({
     id: "listTenants",
     summary: "List tenants",
@@ -30,9 +34,14 @@ export const tenantRoutes = [
     method: "PATCH",
     path: "/v1/tenants/{id}",
     access: "admin",
+    query: z.strictObject({ ifMissing }),
     body: TenantSettings,
     replies: [[200, Tenant]],
-    handle: ({ service, params, body }) => service.tenants.set(params.id, body),
+    async handle({ service, params: { id }, query, body }) {
+      if (mustExist(query.ifMissing) && !(await overviewOf(insight).tenant(checkName(id, "id"))))
+        throw noSuchTenant(id);
+      return service.tenants.set(id, body);
+    },
   }),
   route({
     id: "deleteTenant",

@@ -202,7 +202,11 @@ export interface Job {
     | string
     | undefined;
   /** Over all its groups. Absent until it has spawned a child. */
-  children: ChildCounts | undefined;
+  children:
+    | ChildCounts
+    | undefined;
+  /** The worker that runs it now. */
+  workerId?: string | undefined;
 }
 
 /** Why a job waits, or why it ended. */
@@ -385,7 +389,11 @@ export interface JobFilter {
     | string
     | undefined;
   /** The id of the job that spawned it. The note on tag applies. */
-  parent?: string | undefined;
+  parent?:
+    | string
+    | undefined;
+  /** The id of the worker that runs the job now. Like tag, it needs a newer server. */
+  worker?: string | undefined;
 }
 
 export interface Page {
@@ -2118,6 +2126,7 @@ function createBaseJob(): Job {
     tags: [],
     parentId: undefined,
     children: undefined,
+    workerId: undefined,
   };
 }
 
@@ -2200,6 +2209,9 @@ export const Job: MessageFns<Job> = {
     }
     if (message.children !== undefined) {
       ChildCounts.encode(message.children, writer.uint32(410).fork()).join();
+    }
+    if (message.workerId !== undefined) {
+      writer.uint32(642).string(message.workerId);
     }
     return writer;
   },
@@ -2423,6 +2435,14 @@ export const Job: MessageFns<Job> = {
             }
 
             message.children = ChildCounts.decode(reader, reader.uint32());
+            continue;
+          }
+          case 80: {
+            if (tag !== 642) {
+              break;
+            }
+
+            message.workerId = reader.string();
             continue;
           }
         }
@@ -3771,6 +3791,7 @@ function createBaseJobFilter(): JobFilter {
     error: undefined,
     tag: undefined,
     parent: undefined,
+    worker: undefined,
   };
 }
 
@@ -3808,6 +3829,9 @@ export const JobFilter: MessageFns<JobFilter> = {
     }
     if (message.parent !== undefined) {
       writer.uint32(402).string(message.parent);
+    }
+    if (message.worker !== undefined) {
+      writer.uint32(642).string(message.worker);
     }
     return writer;
   },
@@ -3911,6 +3935,14 @@ export const JobFilter: MessageFns<JobFilter> = {
             }
 
             message.parent = reader.string();
+            continue;
+          }
+          case 80: {
+            if (tag !== 642) {
+              break;
+            }
+
+            message.worker = reader.string();
             continue;
           }
         }
