@@ -143,8 +143,9 @@ describe("a crowd of waits", () => {
     const ids = await submit(service, 300);
     const client = await reach(route, service, store);
     const results = Promise.all(ids.map((id) => client.result(id)));
-    await until(() => seen.gets.calls.length >= (route === "HTTP" ? 300 : 600));
+    await until(() => seen.gets.calls.length >= (route === "HTTP" ? 300 : 301));
     await Promise.all(ids.map((id) => store.jobs.get(id)));
+    expect(seen.gets.calls.length).toBeLessThanOrEqual(601);
     connect.mockClear();
 
     await work(store, { type: "succeeded", output: "7" });
@@ -215,7 +216,7 @@ describe("a crowd of waits", () => {
     const proxy = await startProxy(port);
     const client = openClient({ url: proxy.route(url) });
     const results = Promise.all((await submit(service, 20)).map((id) => client.result(id)));
-    await until(() => seen.gets.calls.length >= 40);
+    await until(() => seen.gets.calls.length >= 21);
     proxy.cut();
     await work(store, { type: "succeeded", output: "7" });
     proxy.heal();

@@ -12,7 +12,7 @@ import { Activity } from "./activity.js";
 import type { Client, SubmitOptions } from "./client.js";
 import { followEvents } from "./events.js";
 import { claimOnce } from "./once.js";
-import { resultOf } from "./result.js";
+import { results } from "./result.js";
 import { type ClientOptions, openRoute } from "./route.js";
 
 /** A client of a dispatcher (`url`), of the database itself (`store`), or of a service in this process. */
@@ -62,7 +62,7 @@ export function createClient(options: ClientOptions): Client {
       }),
     runNow: byId.runNow as Client["runNow"],
     once: (job, given) => activity.call(() => claimOnce(options.store, job, given)),
-    result: ((id, wait) => resultOf(service, activity, id, wait)) as Client["result"],
+    result: results(service, activity) as Client["result"],
     events: (eventOptions) => followEvents(service, activity, logger, eventOptions),
     jobs: activity.calls(service.jobs, "list", "count", "cancel", "retry", "delete"),
     tenants: activity.calls(service.tenants, "get", "list", "set", "delete"),

@@ -12,35 +12,52 @@ import {
 } from "@evenkeel/core/kit";
 import type { Activity } from "./activity.js";
 
-export async function resultOf(
+// An abort with no reason makes an error of its own, with a stack, which costs more than the rest of a wait.
+const over = new EvenkeelError("unavailable", "The wait is over.");
+
+export function results(
   service: Service,
   activity: Activity,
-  id: string,
-  options: unknown,
-): Promise<unknown> {
-  const { timeoutMs, signal } = checkWaitOptions(options);
-  const wait = activity.wait(signal);
-  try {
-    const deadline = { timeoutMs, signal: wait.signal, onTimeout: () => notSettled(id, timeoutMs ?? 0) };
-    return outputOf(await withDeadline(deadline, (stop) => finalStatus(service, id, stop)));
-  } finally {
-    wait.abort();
-  }
-}
+): (id: string, options: unknown) => Promise<unknown> {
+  /** Whether the read that is under way, if any, gets its answer. */
+  let probe: Promise<boolean> | undefined;
 
-async function finalStatus(service: Service, id: string, signal: AbortSignal): Promise<JobStatus> {
-  // Only a job that has been seen once is waited for through outages: a wrong address fails at once.
-  let job = await service.status(id, { outlook: false });
-  for (let failures = 0; !isFinal(job.state); failures++) {
-    signal.throwIfAborted();
-    try {
-      job = await service.settled(id, { signal });
-    } catch (error) {
-      if (!isOutage(error)) throw error;
-      await rest(retryDelayMs(failures), signal);
-    }
+  /** Fails unless the service answers, so that a wrong address fails at once. Waits that begin together share one read. */
+  async function reach(id: string): Promise<JobStatus | undefined> {
+    if (probe) return (await probe) ? undefined : service.status(id, { outlook: false });
+    const reading = service.status(id, { outlook: false });
+    const end = (isAnswered: boolean) => () => {
+      probe = undefined;
+      return isAnswered;
+    };
+    probe = reading.then(end(true), end(false));
+    return reading;
   }
-  return job;
+
+  async function finalStatus(id: string, signal: AbortSignal): Promise<JobStatus> {
+    let job = await reach(id);
+    for (let failures = 0; !job || !isFinal(job.state); failures++) {
+      signal.throwIfAborted();
+      try {
+        job = await service.settled(id, { signal });
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+        await rest(retryDelayMs(failures), signal);
+      }
+    }
+    return job;
+  }
+
+  return async (id, options) => {
+    const { timeoutMs, signal } = checkWaitOptions(options);
+    const wait = activity.wait(signal);
+    try {
+      const deadline = { timeoutMs, signal: wait.signal, onTimeout: () => notSettled(id, timeoutMs ?? 0) };
+      return outputOf(await withDeadline(deadline, (stop) => finalStatus(id, stop)));
+    } finally {
+      wait.abort(over);
+    }
+  };
 }
 
 function outputOf(job: JobStatus): unknown {

@@ -116,7 +116,10 @@ export function startServer(options: ServerOptions, config: Config, logger: Logg
         advertiseUrl: options.advertiseUrl,
       }),
     );
-    await listenOn(host, httpPort, "--http-port", () => app.listen({ host, port: httpPort }));
+    // Node lets 511 connections wait to be accepted, and one tenant's burst would have the others' reset.
+    await listenOn(host, httpPort, "--http-port", () =>
+      app.listen({ host, port: httpPort, backlog: 16_384 }),
+    );
     const { port } = app.server.address() as AddressInfo;
     return { grpcUrl: grpc.url, httpUrl: httpUrl(host, port, tls !== undefined) };
   });

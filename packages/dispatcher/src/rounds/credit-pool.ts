@@ -37,7 +37,7 @@ export interface Offer {
 const minWindow = 32;
 const maxWindow = 1_000;
 /** Beside a sheltered queue: the inputs that one round gives a worker, and those that a kind gets in a millisecond. */
-const limitedBytes = { perRound: 256 * 1024, perMs: 24 * 1024 };
+const limitedBytes = { perRound: 256 * 1024, perMs: 12 * 1024 };
 /** A shorter rest would cost more than it saves. */
 const leastRestMs = 5;
 
