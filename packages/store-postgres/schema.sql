@@ -56,6 +56,15 @@ create table evenkeel.arrivals (
   PRIMARY KEY (tenant, id)
 ) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
 
+create table evenkeel.cascades (
+  job_id uuid not null,
+  after uuid,
+  action text not null,
+  tenant text collate "C" not null,
+  CHECK (action = ANY (ARRAY['cancel'::text, 'retry'::text])),
+  PRIMARY KEY (job_id)
+) with (fillfactor=70, autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
 create table evenkeel.clock (
   id integer not null,
   offset_ms double precision not null,
@@ -97,16 +106,6 @@ create table evenkeel.evenkeel_migrations (
   PRIMARY KEY (name)
 );
 
-create table evenkeel.history (
-  at double precision not null,
-  span_ms double precision not null,
-  cell_count integer not null,
-  kind text collate "C" not null,
-  key text collate "C" not null,
-  cells evenkeel.history_cell[] storage external not null,
-  CHECK (kind = ANY (ARRAY['tenant'::text, 'lane'::text, 'top'::text])),
-  PRIMARY KEY (key, span_ms, at, kind)
-) with (autovacuum_vacuum_scale_factor=0.05);
 create table evenkeel.gone_processes (
   id text collate "C" not null,
   kind text not null,
@@ -120,6 +119,26 @@ create table evenkeel.gone_processes (
   expires_at double precision not null,
   PRIMARY KEY (id)
 );
+
+create table evenkeel.groups (
+  job_id uuid not null,
+  succeeded bigint not null default 0,
+  failed bigint not null default 0,
+  cancelled bigint not null default 0,
+  name text collate "C" not null,
+  PRIMARY KEY (job_id, name)
+) with (fillfactor=70, autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
+create table evenkeel.history (
+  at double precision not null,
+  span_ms double precision not null,
+  cell_count integer not null,
+  kind text collate "C" not null,
+  key text collate "C" not null,
+  cells evenkeel.history_cell[] storage external not null,
+  CHECK (kind = ANY (ARRAY['tenant'::text, 'lane'::text, 'top'::text])),
+  PRIMARY KEY (key, span_ms, at, kind)
+) with (autovacuum_vacuum_scale_factor=0.05);
 
 create table evenkeel.idempotency_keys (
   tenant text collate "C" not null,
@@ -158,6 +177,7 @@ create table evenkeel.job_states (
   errors jsonb[],
   progress text,
   output text,
+  has_waited boolean,
   CHECK ( CASE state WHEN 'running'::text THEN worker_id IS NOT NULL AND lease_expires_at IS NOT NULL AND finished_at IS NULL WHEN 'ready'::text THEN worker_id IS NULL AND finished_at IS NULL WHEN 'succeeded'::text THEN worker_id IS NULL AND finished_at IS NOT NULL WHEN 'scheduled'::text THEN worker_id IS NULL AND finished_at IS NULL WHEN 'blocked'::text THEN worker_id IS NULL AND finished_at IS NULL AND wait_key IS NOT NULL ELSE (state = ANY (ARRAY['failed'::text, 'cancelled'::text])) AND worker_id IS NULL AND finished_at IS NOT NULL END AND failures <= attempt),
   PRIMARY KEY (id)
 ) with (autovacuum_vacuum_scale_factor=0.02, autovacuum_vacuum_threshold=20000, autovacuum_vacuum_cost_delay=1);
@@ -211,6 +231,13 @@ create unlogged table evenkeel.leaders (
   PRIMARY KEY (version)
 ) with (fillfactor=10, vacuum_truncate=false);
 
+create table evenkeel.leftovers (
+  job_id uuid not null,
+  after uuid,
+  look_at double precision not null default 0,
+  PRIMARY KEY (job_id)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
 create table evenkeel.lines (
   key text collate "C" not null,
   line text collate "C" not null,
@@ -229,6 +256,24 @@ create table evenkeel.logs (
   bytes integer not null,
   lines text not null,
   PRIMARY KEY (job_id, attempt, through)
+) with (autovacuum_vacuum_scale_factor=0.05);
+
+create table evenkeel.lost_attempts (
+  worker_id text collate "C" not null,
+  job_id uuid not null,
+  at double precision not null,
+  PRIMARY KEY (worker_id, job_id)
+);
+
+create table evenkeel.notifications (
+  job_id uuid not null,
+  id bigint not null generated always as identity,
+  created_at double precision not null,
+  is_used boolean not null default false,
+  name text collate "C" not null,
+  key text collate "C",
+  payload text,
+  PRIMARY KEY (job_id, id)
 ) with (autovacuum_vacuum_scale_factor=0.05);
 
 create table evenkeel.offers (
@@ -253,12 +298,6 @@ create table evenkeel.offers_state (
   CHECK (id = 1),
   PRIMARY KEY (id)
 ) with (fillfactor=10);
-create table evenkeel.lost_attempts (
-  worker_id text collate "C" not null,
-  job_id uuid not null,
-  at double precision not null,
-  PRIMARY KEY (worker_id, job_id)
-);
 
 create table evenkeel.once (
   job_id uuid not null,
@@ -283,6 +322,16 @@ create table evenkeel.outbox_mark (
   CHECK (id = 1),
   PRIMARY KEY (id)
 ) with (fillfactor=10);
+
+create table evenkeel.parts (
+  job_id uuid not null,
+  first_id uuid not null,
+  last_id uuid not null,
+  job_total bigint not null,
+  group_total bigint not null,
+  name text collate "C" not null,
+  PRIMARY KEY (job_id, last_id)
+);
 
 create table evenkeel.paused_queues (
   name text collate "C" not null,
@@ -420,6 +469,22 @@ create table evenkeel.skipped_ticks (
   PRIMARY KEY (tenant, key)
 ) with (fillfactor=70);
 
+create table evenkeel.steps (
+  job_id uuid not null,
+  id bigint not null generated always as identity,
+  created_at double precision not null,
+  finished_at double precision,
+  until double precision,
+  attempt integer not null,
+  steps_so_far integer not null,
+  bytes_so_far integer not null,
+  kind text collate "C" not null,
+  name text collate "C" not null,
+  part text collate "C" not null,
+  value text,
+  PRIMARY KEY (job_id, kind, name, part)
+) with (autovacuum_vacuum_scale_factor=0.05);
+
 create table evenkeel.tags (
   tag text collate "C" not null,
   job_id uuid not null,
@@ -547,6 +612,18 @@ create table evenkeel.waiters (
   PRIMARY KEY (key, line, priority, intake_seq)
 ) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
 
+create table evenkeel.waits (
+  job_id uuid not null,
+  place bigint not null,
+  count integer,
+  fail_fast boolean not null,
+  is_offered boolean not null default false,
+  kind text collate "C" not null,
+  name text collate "C" not null,
+  tenant text collate "C" not null,
+  PRIMARY KEY (job_id, kind, name)
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
 CREATE INDEX activity_by_time ON evenkeel.activity USING btree (at);
 CREATE INDEX arrivals_by_xid ON evenkeel.arrivals USING btree (xid, id);
 CREATE INDEX history_by_time ON evenkeel.history USING btree (kind, span_ms, at) WHERE key <> ''::text;
@@ -558,7 +635,11 @@ CREATE INDEX job_states_scheduled ON evenkeel.job_states USING btree (tenant, ru
 CREATE INDEX job_states_twins ON evenkeel.job_states USING btree (queueing_key) WHERE queueing_key IS NOT NULL;
 CREATE INDEX job_states_unusual ON evenkeel.job_states USING btree (state, id) WHERE state = ANY (ARRAY['blocked'::text, 'failed'::text, 'cancelled'::text]);
 CREATE INDEX jobs_by_tenant ON evenkeel.jobs USING btree (tenant, id);
+CREATE INDEX leftovers_due ON evenkeel.leftovers USING btree (look_at);
 CREATE INDEX lines_in_turn ON evenkeel.lines USING btree (key, ordered, turn);
+CREATE UNIQUE INDEX notifications_by_key ON evenkeel.notifications USING btree (job_id, name, key) WHERE key IS NOT NULL;
+CREATE INDEX notifications_unused ON evenkeel.notifications USING btree (job_id, name, id) WHERE NOT is_used;
+CREATE INDEX parts_of_group ON evenkeel.parts USING btree (job_id, name, last_id);
 CREATE INDEX permits_to_wake ON evenkeel.permits USING btree (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX queueing_keys_by_job ON evenkeel.queueing_keys USING btree (job_id);
 CREATE INDEX receipts_by_age ON evenkeel.receipts USING btree (created_at);
@@ -567,12 +648,15 @@ CREATE INDEX schedules_due ON evenkeel.schedules USING btree (due_at) WHERE due_
 CREATE INDEX shares_idle ON evenkeel.shares USING btree (lane_id, changed_at) WHERE backlog = 0 AND running = 0;
 CREATE INDEX shares_in_turn ON evenkeel.shares USING btree (lane_id, tag, (- tier_weight), head_seq) WHERE runnable;
 CREATE INDEX shares_with_jobs ON evenkeel.shares USING btree (tenant) WHERE backlog > 0 OR running > 0;
+CREATE INDEX steps_in_order ON evenkeel.steps USING btree (job_id, id);
 CREATE INDEX tenants_in_line ON evenkeel.tenants USING btree (tier, tier_tag) WHERE waits_for_seat;
 CREATE INDEX tenants_paused ON evenkeel.tenants USING btree (id) WHERE paused;
 CREATE INDEX tenants_to_purge ON evenkeel.tenants USING btree (id) WHERE purge_through IS NOT NULL;
 CREATE INDEX tenants_to_wake ON evenkeel.tenants USING btree (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX usage_days_by_time ON evenkeel.usage_days USING btree (at) WHERE size <> ''::text;
 CREATE INDEX usage_hours_by_time ON evenkeel.usage_hours USING btree (at) WHERE size <> ''::text;
+CREATE INDEX waits_for_room ON evenkeel.waits USING btree (tenant, is_offered, place) WHERE kind = 'spawn'::text;
+CREATE INDEX waits_of_parents ON evenkeel.waits USING btree (tenant, job_id) WHERE (kind = ANY (ARRAY['join'::text, 'spawn'::text])) AND NOT is_offered;
 
 -- view evenkeel.arriving (id, tenant, queue, size, run_at)
 
@@ -639,6 +723,23 @@ begin
     continue when leaders[n] is null;
     twins[n] := coalesce(twins[leaders[n]], ids[leaders[n]]);
   end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.begin_cascades(tenants text[], ids uuid[], actions text[])
+ RETURNS integer
+ LANGUAGE plpgsql
+AS $function$
+begin
+  select array_agg(tenant), array_agg(id), array_agg(action) into tenants, ids, actions
+  from unnest(tenants, ids, actions) u (tenant, id, action)
+  where (select true from evenkeel.parts where job_id = u.id limit 1);
+  if ids is null then return 0; end if;
+  insert into evenkeel.cascades (tenant, job_id, action) select * from unnest(tenants, ids, actions)
+  on conflict (job_id) do update set action = excluded.action, after = null;
+  update evenkeel.steps set finished_at = null, value = null
+  where job_id = any (array(select id from unnest(ids, actions) u (id, action) where action = 'retry')) and kind = 'join'
+    and case when kind = 'join' then value::json ->> 'succeeded' <> value::json ->> 'total' end;
+  return evenkeel.nudge(tenants, ids);
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.capped_tiers()
@@ -816,6 +917,46 @@ begin
     expected := 'an object';
   end case;
   perform evenkeel.refuse(field, expected, given);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.children_of(parent uuid, of_group text, after uuid, is_newest_first boolean, most integer)
+ RETURNS SETOF uuid
+ LANGUAGE plpgsql
+ STABLE
+AS $function$
+declare
+  low constant uuid := coalesce(after, '00000000-0000-0000-0000-000000000000');
+  high constant uuid := coalesce(after, 'ffffffff-ffff-ffff-ffff-ffffffffffff');
+  part evenkeel.parts;
+  given integer;
+begin
+  -- One part at a time, since a page seldom needs a second and a parent may have thousands.
+  if is_newest_first then
+    select * into part from evenkeel.parts where job_id = parent and last_id >= high order by last_id limit 1;
+    part.last_id := coalesce(part.last_id, high);
+  else
+    part.last_id := low;
+  end if;
+  while most > 0 loop
+    if is_newest_first then
+      return query select id from evenkeel.jobs where id between part.first_id and least(part.last_id, high) and id <> high
+      order by id desc limit most;
+    else
+      return query select id from evenkeel.jobs where id between greatest(part.first_id, low) and part.last_id and id <> low
+      order by id limit most;
+    end if;
+    get diagnostics given = row_count;
+    most := most - given;
+    if is_newest_first then
+      select * into part from evenkeel.parts where job_id = parent and last_id < part.last_id order by last_id desc limit 1;
+    elsif of_group is null then
+      select * into part from evenkeel.parts where job_id = parent and last_id > part.last_id order by last_id limit 1;
+    else
+      select * into part from evenkeel.parts
+      where job_id = parent and (name, last_id) > (of_group, part.last_id) and name <= of_group order by name, last_id limit 1;
+    end if;
+    exit when not found;
+  end loop;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.claim_idempotency_key(of_tenant text, of_name text, wanted text, job uuid)
@@ -1047,6 +1188,18 @@ begin
   return null;
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.group_total(parent uuid, of_group text)
+ RETURNS bigint
+ LANGUAGE plpgsql
+ STABLE
+AS $function$
+begin
+  return coalesce((
+    select group_total from evenkeel.parts where job_id = parent and name >= of_group and name <= of_group
+    order by name desc, last_id desc limit 1
+  ), 0);
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.index_tags()
  RETURNS trigger
  LANGUAGE plpgsql
@@ -1074,6 +1227,17 @@ CREATE OR REPLACE FUNCTION evenkeel.is_continuous()
 AS $function$
 begin
   return exists (select from evenkeel.continuity where table_oid = tableoid and written_by = xmin);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.is_over(wait evenkeel.waits)
+ RETURNS boolean
+ LANGUAGE plpgsql
+ STABLE
+AS $function$
+begin
+  if wait.kind = 'spawn' then return wait.is_offered; end if;
+  if wait.kind = 'join' then return evenkeel.joined(wait.job_id, wait.name, wait.fail_fast) is not null; end if;
+  return exists (select from evenkeel.notifications where job_id = wait.job_id and name = wait.name and not is_used);
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.is_retained(job uuid)
@@ -1113,6 +1277,26 @@ AS $function$ select $json$[
   {"name":"onFailure","storedName":"onFailure","type":"object","fields":{"rows":[{"name":"name","storedName":"name","type":"name","required":true},{"name":"queue","storedName":"queue","type":"name","default":"default"},{"name":"size","storedName":"size","type":"choice","default":"sm","choices":["sm","md","lg"]},{"name":"priority","storedName":"priority","type":"integer","default":0,"min":-2147483647,"max":2147483647},{"name":"maxAttempts","storedName":"maxAttempts","type":"integer","default":5,"min":1},{"name":"timeout","storedName":"timeoutMs","type":"duration","default":3600000,"minMs":1},{"name":"backoff","storedName":"backoff","type":"object","fields":{"rows":[{"name":"initial","storedName":"initialMs","type":"duration"},{"name":"factor","storedName":"factor","type":"number","default":2,"min":1,"max":1000},{"name":"max","storedName":"maxMs","type":"duration"}]}}]},"shorthand":"name"}
 ]$json$::jsonb $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.joined(parent uuid, of_group text, fail_fast boolean)
+ RETURNS text
+ LANGUAGE plpgsql
+ STABLE
+AS $function$
+declare
+  total constant bigint := evenkeel.group_total(parent, of_group);
+  counts evenkeel.groups;
+begin
+  select * into counts from evenkeel.groups where job_id = parent and name = of_group;
+  if found then
+    if counts.succeeded + counts.failed + counts.cancelled < total and not (fail_fast and counts.failed > 0) then return null; end if;
+    if exists (select from evenkeel.cascades where job_id = parent and action = 'retry') then return null; end if;
+  end if;
+  return format(
+    '{"total":%s,"succeeded":%s,"failed":%s,"cancelled":%s}',
+    total, coalesce(counts.succeeded, 0), coalesce(counts.failed, 0), coalesce(counts.cancelled, 0)
+  );
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.lock_scheduler(writer integer)
  RETURNS evenkeel.scheduler_state
  LANGUAGE plpgsql
@@ -1143,6 +1327,47 @@ begin
   return state;
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.note_leftovers()
+ RETURNS trigger
+ LANGUAGE plpgsql
+ SECURITY DEFINER
+ SET search_path TO 'pg_catalog', 'pg_temp'
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+begin
+  insert into evenkeel.leftovers (job_id) select id from removed
+  where coalesce(
+    (select true from evenkeel.steps where job_id = removed.id limit 1),
+    (select true from evenkeel.notifications where job_id = removed.id limit 1),
+    (select true from evenkeel.waits where job_id = removed.id limit 1)
+  ) on conflict do nothing;
+  return null;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.notify(job uuid, of_name text, given text, of_key text, channel text)
+ RETURNS text
+ LANGUAGE plpgsql
+ SET enable_seqscan TO 'off'
+ SET jit TO 'off'
+AS $function$
+declare
+  of_tenant constant text := (select tenant from evenkeel.jobs where id = job);
+  job_state constant text := (select state from evenkeel.job_states where id = job);
+begin
+  if of_tenant is null then return 'gone'; end if;
+  if job_state in ('succeeded', 'failed', 'cancelled') then
+    perform from evenkeel.notifications where job_id = job and name = of_name and key = of_key;
+    return case when found then 'duplicate' else job_state end;
+  end if;
+  insert into evenkeel.notifications (job_id, name, key, payload, created_at)
+  values (job, of_name, of_key, given, evenkeel.now_ms()) on conflict do nothing;
+  if not found then return 'duplicate'; end if;
+  perform evenkeel.nudge(array[of_tenant], array[job]);
+  if channel <> '' then perform pg_notify(channel, 'work'); end if;
+  return 'created';
+end $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.now_ms()
  RETURNS double precision
  LANGUAGE plpgsql
@@ -1156,6 +1381,104 @@ begin
     end if;
   end if;
   return date_part('epoch', clock_timestamp()) * 1000 + (select offset_ms from evenkeel.clock where id = 1);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.nudge(tenants text[], ids uuid[])
+ RETURNS integer
+ LANGUAGE plpgsql
+AS $function$
+begin
+  if ids is null then return 0; end if;
+  insert into evenkeel.arrivals (id, tenant, job_ids) overriding system value
+  select nextval('evenkeel.nudge_ids'), tenant, array_agg(id) from (
+    select tenant, id, (row_number() over (partition by tenant) - 1) / 100 as part from unnest(tenants, ids) u (tenant, id)
+  ) numbered
+  group by tenant, part;
+  return cardinality(ids);
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.offer_room(of_tenant text)
+ RETURNS SETOF uuid
+ LANGUAGE plpgsql
+AS $function$
+declare
+  wanted bigint := (select coalesce(sum(count), 0) from evenkeel.waits where tenant = of_tenant and kind = 'spawn' and is_offered);
+  waiter record;
+  backlog record;
+begin
+  for waiter in
+    select job_id, count from evenkeel.waits where tenant = of_tenant and kind = 'spawn' and not is_offered order by place limit 20
+  loop
+    select * into backlog from evenkeel.room_in(of_tenant, wanted + waiter.count);
+    -- One that can never fit, as the limit has been lowered, goes on to be refused.
+    if waiter.count <= backlog.most then
+      wanted := wanted + waiter.count;
+      exit when wanted > backlog.room;
+    end if;
+    update evenkeel.waits set is_offered = true where job_id = waiter.job_id and kind = 'spawn';
+    return next waiter.job_id;
+  end loop;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.put_step(job uuid, of_attempt integer, worker text, of_kind text, of_name text, of_part text, given text, delay double precision, given_until double precision, fail_fast boolean, now double precision, most_steps integer, most_bytes integer, OUT answer text, OUT step evenkeel.steps)
+ RETURNS record
+ LANGUAGE plpgsql
+AS $function$
+declare
+  is_stopping boolean;
+  is_new boolean;
+  is_done boolean := true;
+  step_count integer;
+  byte_count integer;
+  used bigint;
+  ends_at float8;
+begin
+  perform pg_advisory_xact_lock(uuid_hash_extended(job, 1));
+  if of_kind = 'join' then perform pg_advisory_xact_lock(uuid_hash_extended(job, 2)); end if;
+  
+  select cancel_requested into is_stopping from evenkeel.job_states
+  where id = job and (worker_id, attempt) is not distinct from (worker, of_attempt);
+  if not found then answer := 'stale'; return; end if;
+  select * into step from evenkeel.steps where job_id = job and kind = of_kind and name = of_name and part = of_part;
+  is_new := not found;
+  answer := 'finished';
+  if step.finished_at is not null then return; end if;
+
+  ends_at := case when is_new then ceil(coalesce(given_until, now + delay)) else step.until end;
+  if of_kind = 'sleep' then
+    is_done := ends_at <= now or (is_new and delay is not distinct from 0);
+  elsif of_kind = 'join' then
+    given := evenkeel.joined(job, of_name, fail_fast);
+    is_done := given is not null;
+  elsif of_kind = 'waitFor' then
+    select id, coalesce('{"payload":' || payload || '}', '{}') into used, given from (
+      select * from evenkeel.notifications where job_id = job and name = of_name and not is_used order by id limit 1
+    ) oldest where (created_at > ends_at) is not true;
+    if not found and (ends_at <= now or (is_new and delay is not distinct from 0)) then given := 'null'; end if;
+    is_done := given is not null;
+  end if;
+  if not is_done then answer := 'waiting'; end if;
+  if not (is_new or is_done) then return; end if;
+
+  
+  select steps_so_far, bytes_so_far into step_count, byte_count from evenkeel.steps where job_id = job order by id desc limit 1;
+  step_count := coalesce(step_count, 0) + is_new::integer;
+  byte_count := coalesce(byte_count, 0) + coalesce(octet_length(given), 0);
+  if is_new and step_count > most_steps then answer := 'too_many_steps'; return; end if;
+  if byte_count > most_bytes then answer := 'too_many_bytes'; return; end if;
+  if used is not null then
+    update evenkeel.notifications set is_used = true, payload = null where job_id = job and id = used;
+  end if;
+  if is_new then
+    insert into evenkeel.steps (job_id, kind, name, part, attempt, created_at, finished_at, until, steps_so_far, bytes_so_far, value)
+    values (job, of_kind, of_name, of_part, of_attempt, now, case when is_done then now end, ends_at, step_count, byte_count, given)
+    returning * into step;
+  else
+    update evenkeel.steps set id = default, finished_at = now, steps_so_far = step_count, bytes_so_far = byte_count, value = given
+    where job_id = job and kind = of_kind and name = of_name and part = of_part
+    returning * into step;
+  end if;
+  if of_kind = 'step' then answer := 'stored'; step.value := null; end if;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.refuse(field text, expected text, given jsonb)
@@ -1248,6 +1571,106 @@ begin
   where id = 1;
   delete from evenkeel.continuity;
   insert into evenkeel.continuity default values;
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.room_in(of_tenant text, wanted bigint, OUT most integer, OUT room bigint)
+ RETURNS record
+ LANGUAGE plpgsql
+ STABLE
+AS $function$
+begin
+  select coalesce(t.max_backlog, (select max_backlog from evenkeel.tiers where name = coalesce(t.tier, 'free'))),
+    coalesce(t.backlog, 0) into most, room
+  from (select) as one left join evenkeel.tenants t on t.id = of_tenant;
+  room := most - room;
+  if most is null then return; end if;
+  room := room - (select coalesce(sum(cardinality(job_ids)), 0) from evenkeel.arrivals where tenant = of_tenant and id > 0);
+  if room >= wanted then return; end if;
+  room := room + (
+    select count(distinct job_id) from evenkeel.waits where tenant = of_tenant and kind in ('join', 'spawn') and not is_offered
+  );
+end $function$;
+
+CREATE OR REPLACE FUNCTION evenkeel.spawn(job uuid, of_attempt integer, worker text, of_tenant text, of_group text, of_part text, most_steps integer, most_children integer, names text[], queues text[], sizes text[], priorities integer[], attempts integer[], timeouts double precision[], delays double precision[], run_ats double precision[], rule_texts text[], inputs text[], OUT answer text, OUT max_backlog integer, OUT step evenkeel.steps)
+ RETURNS record
+ LANGUAGE plpgsql
+AS $function$
+declare
+  adding constant integer := cardinality(names);
+  is_stopping boolean;
+  step_count integer;
+  byte_count integer;
+  now float8;
+  in_group bigint;
+  latest evenkeel.parts;
+  prefix text;
+  ids uuid[];
+begin
+  perform pg_advisory_xact_lock(uuid_hash_extended(job, 2));
+  
+  select cancel_requested into is_stopping from evenkeel.job_states
+  where id = job and (worker_id, attempt) is not distinct from (worker, of_attempt);
+  if not found then answer := 'stale'; return; end if;
+  answer := 'finished';
+  select * into step from evenkeel.steps where job_id = job and kind = 'spawn' and name = of_group and part = of_part;
+  if found then return; end if;
+
+  -- Read before the tenant is, so that a deletion which this spawn does not see still covers its jobs.
+  now := evenkeel.now_ms();
+  
+  select steps_so_far, bytes_so_far into step_count, byte_count from evenkeel.steps where job_id = job order by id desc limit 1;
+  in_group := evenkeel.group_total(job, of_group);
+  select most into max_backlog from evenkeel.room_in(of_tenant, -most_children);
+  answer := case
+    when is_stopping then 'cancelled'
+    when not evenkeel.is_retained(job) or (select deleted from evenkeel.tenants where id = of_tenant) then 'tenant_deleted'
+    when exists (select from evenkeel.steps where job_id = job and kind = 'join' and name = of_group) then 'joined'
+    when step_count >= most_steps then 'too_many_steps'
+    when in_group + adding > most_children then 'too_many_children'
+    when adding > max_backlog then 'never_fits'
+    else 'finished'
+  end;
+  if answer <> 'finished' then return; end if;
+
+  if adding > 0 then
+    if max_backlog is not null then
+      -- A tenant's parents often spawn at one moment, and would all see the same room.
+      perform pg_advisory_xact_lock(hashtextextended('evenkeel.spawn ' || of_tenant, 0));
+      if (select room from evenkeel.room_in(of_tenant, adding)) < adding then answer := 'waiting'; return; end if;
+    end if;
+    select * into latest from evenkeel.parts where job_id = job order by last_id desc limit 1;
+    -- As every job's id, these start with the time in microseconds. It must rise from part to part, whatever the clock does.
+    prefix := lpad(to_hex(greatest(
+      (extract(epoch from clock_timestamp()) * 1000000)::bigint,
+      ('x' || lpad(left(replace(latest.last_id::text, '-', ''), 13), 16, '0'))::bit(64)::bigint + 1
+    )), 13, '0') || left(encode(sha256(uuid_send(gen_random_uuid())), 'hex'), 15);
+    ids := array(select (prefix || lpad(to_hex(n), 4, '0'))::uuid from generate_series(0, adding - 1) n);
+    insert into evenkeel.jobs (id, created_at, run_at, timeout_ms, priority, max_attempts, tenant, name, queue, size, rules, input)
+    select u.id, now, coalesce(u.run_at, now + coalesce(u.delay, 0)), u.timeout_ms, u.priority, u.max_attempts, of_tenant,
+      u.name, u.queue, u.size, u.rules, u.input
+    from (
+      select unnest(ids) as id, unnest(run_ats) as run_at, unnest(delays) as delay, unnest(timeouts) as timeout_ms,
+        unnest(priorities) as priority, unnest(attempts) as max_attempts, unnest(names) as name, unnest(queues) as queue,
+        unnest(sizes) as size, unnest(rule_texts) as rules, unnest(inputs) as input
+    ) u;
+    for n in 1 .. adding by 100 loop
+      insert into evenkeel.arrivals (tenant, job_ids) values (of_tenant, ids[n : n + 99]);
+    end loop;
+    -- With no ON CONFLICT, which would wait for a round that has updated the row.
+    if latest.job_id is null then insert into evenkeel.groups (job_id, name) values (job, ''); end if;
+    if in_group = 0 then insert into evenkeel.groups (job_id, name) values (job, of_group); end if;
+    insert into evenkeel.parts
+    values (job, ids[1], ids[adding], coalesce(latest.job_total, 0) + adding, in_group + adding, of_group);
+    -- The parent may have been cancelled since the fence. The round that takes this sees to that.
+    perform evenkeel.nudge(array[of_tenant], array[job]);
+    
+  select steps_so_far, bytes_so_far into step_count, byte_count from evenkeel.steps where job_id = job order by id desc limit 1;
+  end if;
+  insert into evenkeel.steps (job_id, kind, name, part, attempt, created_at, finished_at, steps_so_far, bytes_so_far, value)
+  values (
+    job, 'spawn', of_group, of_part, of_attempt, now, now, coalesce(step_count, 0) + 1, coalesce(byte_count, 0),
+    format('{"count":%s}', adding)
+  ) returning * into step;
 end $function$;
 
 CREATE OR REPLACE FUNCTION evenkeel.submit(ids uuid[], tenants text[], names text[], queues text[], sizes text[], priorities integer[], attempts integer[], timeouts double precision[], delays double precision[], run_ats double precision[], rule_texts text[], inputs text[], idempotency text[], queueing text[], replace_waits double precision[], repeatable boolean, lock_wait text, channel text)

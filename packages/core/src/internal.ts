@@ -12,6 +12,7 @@ export {
   keyScopes,
   type NamedKey,
 } from "./checks/keys.js";
+export { aboutStep, checkStep, childOf, type Parent, stepError } from "./checks/new-steps.js";
 export { parsePreemptAfter } from "./checks/preempt-after.js";
 export { checkNotification, checkStepPage } from "./checks/steps.js";
 export { checkHistoryQuery, checkTenantDeletion, checkUsageQuery } from "./checks/usage.js";
@@ -67,6 +68,10 @@ export { lanesFor } from "./scheduling/planner/lanes.js";
 export { QueueOrder } from "./scheduling/planner/queue-order.js";
 export { jobsToReadAhead } from "./scheduling/planner/read-ahead.js";
 export { type LineNeed, Seats } from "./scheduling/planner/seats.js";
+export { cascadeTo, hasStopped } from "./scheduling/trees/cascade.js";
+export { isInStepWait, stepWaitKey } from "./scheduling/trees/places.js";
+export { endWait } from "./scheduling/trees/step-waits.js";
+export type { CascadeAction } from "./scheduling/trees/tree-changes.js";
 export { Bell } from "./service/events/bell.js";
 export { onceEach } from "./service/events/once-each.js";
 export { jobTypeService } from "./service/job-types.js";

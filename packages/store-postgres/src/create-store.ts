@@ -18,11 +18,13 @@ import { createLeaders } from "./processes/leaders.js";
 import { createProcesses } from "./processes/processes.js";
 import { createScheduler } from "./scheduler/scheduler.js";
 import { createSchedules } from "./schedules/schedules.js";
+import { createNotify } from "./steps/notify.js";
+import { createSteps } from "./steps/steps.js";
 import { createSubmits } from "./submit/submits.js";
 import { createAdministration } from "./tenants/administration.js";
+import { removeTrees } from "./upkeep/leftovers.js";
 import { createPurge } from "./upkeep/purge.js";
-import { removeJobs } from "./upkeep/remove-jobs.js";
-import { retain } from "./upkeep/retain.js";
+import { createRetain } from "./upkeep/retain.js";
 import { createAgeing } from "./usage/ageing.js";
 import { createUsage } from "./usage/usage.js";
 import { createNotifyWakeups } from "./wakeups/notify-wakeups.js";
@@ -40,8 +42,8 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
   const ownWakeups = createNotifyWakeups(database, schema.channel, logger);
   const wakeups = options.wakeups ?? { publish: ownWakeups.publish, subscribe: ownWakeups.subscribe };
   const scheduler = createScheduler({ database, wakeups, logger });
-  const { submit, drain } = createSubmits(database, schema, wakeups, notifies);
   const age = createAgeing(database);
+  const { submit, drain, hints } = createSubmits(database, schema, wakeups, notifies);
   let closing: Promise<void> | undefined;
 
   return {
@@ -65,7 +67,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
       cancel: (ids) => scheduler.cancel(ids),
       retry: (ids) => scheduler.retry(ids),
       runNow: (ids) => scheduler.runNow(ids),
-      delete: (ids) => removeJobs(database, ids),
+      delete: (ids) => removeTrees(database, ids),
     },
     ...createAdministration(database, scheduler),
     jobTypes: createJobTypes(database, scheduler),
@@ -76,10 +78,11 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     once: createOnce(schema),
     givingWay: createGivingWay(database, wakeups),
     usage: createUsage(database),
+    steps: createSteps(database, wakeups, createNotify(database, schema, wakeups, hints)),
     outbox: createOutbox(database),
     sinks: createSinks(database),
     upkeep: {
-      retain: (retention) => retain(database, scheduler, age, retention),
+      retain: createRetain(database, scheduler, age),
       purge: createPurge(database, scheduler),
     },
     insight: {

@@ -12,10 +12,13 @@ export function submitCases(test: RouteTest): void {
       ahead = 0,
       estimatedStartAt = null,
       workerId = null,
+      parentId = null,
+      children = null,
       ...status
     } = await service.status(id);
     expect(workerId).toBeNull();
     expect({ tags, ahead, estimatedStartAt }).toEqual({ tags: [], ahead: 0, estimatedStartAt: null });
+    expect({ parentId, children }).toEqual({ parentId: null, children: null });
     expect(status).toEqual({
       id,
       name: "report",

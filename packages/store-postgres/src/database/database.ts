@@ -13,6 +13,11 @@ export function statement<Row = never>(text: string, patienceMs?: number): State
   return { text, patienceMs, writes: /\b(insert|(?<!for )update|delete)\b|\.submit\w*\(/.test(text) };
 }
 
+/** A statement that writes only through a function, which its text does not show. */
+export function writingCall<Row = never>(text: string): Statement<Row> {
+  return { text, writes: true };
+}
+
 /** Arrays travel as literals (see `arrayOf`), so that every driver sends them alike. */
 export type Value = string | number | boolean | null;
 

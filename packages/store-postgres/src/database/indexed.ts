@@ -23,13 +23,14 @@ export function read<Row>(
   return once(database, settings, query, values, false);
 }
 
-/** One change under `useIndexes`, in one round trip. */
+/** One change under `settings`, in one round trip. */
 export function write<Row>(
   database: Database,
   query: Statement<Row>,
   values: readonly Value[] = [],
+  settings: Statement<unknown> = useIndexes,
 ): Promise<Row[]> {
-  return once(database, useIndexes, query, values, true);
+  return once(database, settings, query, values, true);
 }
 
 async function once<Row>(

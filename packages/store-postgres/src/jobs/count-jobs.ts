@@ -22,6 +22,7 @@ export async function countJobs(database: Database, query: JobQuery): Promise<nu
   }
   const values = filterValues(query);
   if (query.worker !== undefined) return only(await read(database, byWorker, values)).count;
+  if (query.parent !== undefined) return only(await read(database, byParent, values)).count;
   if (query.tag !== undefined) {
     const isAlone = values.filter((value) => value !== null).length === 1;
     return only(await (isAlone ? read(database, ofTag, [query.tag]) : read(database, byTag, values))).count;
@@ -82,6 +83,10 @@ const byState = among(`(
 )`);
 
 const byWorker = among(idsOfWorker);
+
+const byParent = among(
+  "(select id from evenkeel.children_of($12::text::uuid, null, null, false, 2147483647) as id)",
+);
 
 const ofTag = statement<{ count: number }>(
   "select count(*) from evenkeel.tags where tag = $1::text",

@@ -1,6 +1,8 @@
 import type { JobQuery } from "@evenkeel/core";
 import { listOf } from "../database/arrays.js";
 import type { Value } from "../database/database.js";
+import { childPrefix } from "../steps/child-rules.js";
+import { isJobId } from "./job-id.js";
 
 /** Whether job `j`, with its state `s` if it has one, matches the parameters of `filterValues`. */
 export const matchesFilter = `(
@@ -15,6 +17,7 @@ export const matchesFilter = `(
   and ($7::float8 is null or floor(s.finished_at) > $7::float8)
   and ($8::float8 is null or floor(s.finished_at) < $8::float8)
   and ($10::text is null or j.rules::jsonb -> 'tags' @> to_jsonb($10::text))
+  and ($12::text is null or starts_with(j.rules, '${childPrefix}' || $12::text || '"'))
   and ($11::text is null or s.worker_id = $11::text)
   and ($9::text is null or (s.errors is not null and exists (
     select from unnest(s.errors) as e
@@ -58,6 +61,12 @@ export function filterValues(query: JobQuery): Value[] {
     query.error ?? null,
     query.tag ?? null,
     query.worker ?? null,
+    // Text that is no id names a job that does not exist.
+    query.parent === undefined
+      ? null
+      : isJobId(query.parent)
+        ? query.parent
+        : "00000000-0000-0000-0000-000000000000",
   ];
 }
 

@@ -24,7 +24,7 @@ export async function findIds(
   { after, limit, order }: StorePage & { order: "oldest" | "newest" },
 ): Promise<{ ids: string[]; next: string | null }> {
   if (after !== undefined && !isJobId(after)) throw invalid("after", "the next of an earlier page", after);
-  const { start, all, byTenant, byState, byTag, byWorker } = searches[order];
+  const { start, all, byTenant, byState, byTag, byWorker, byParent } = searches[order];
   const filter = filterValues(query);
   const giveUpAt = performance.now() + searchMs;
   const ids: string[] = [];
@@ -35,6 +35,7 @@ export async function findIds(
   let search = query.tag === undefined ? first : byTag;
   let window = Math.max(500, 2 * limit + 2);
   for (;;) {
+    if (query.parent !== undefined) search = byParent;
     // A worker has so few jobs that no other index could do better.
     if (query.worker !== undefined) search = byWorker;
     const rows = await read(database, search, [...filter, cursor, window, limit + 1 - ids.length]);
@@ -80,6 +81,9 @@ function searchesGoing(direction: "asc" | "desc", start: string) {
       `select job_id as id from evenkeel.tags where tag = $10::text and job_id ${past} ${cursorAt}`,
     ),
     byWorker: search(`select id from ${idsOfWorker} held where id ${past} ${cursorAt}`),
+    byParent: search(
+      `select id from evenkeel.children_of($12::text::uuid, null, ${cursorAt}, ${direction === "desc"}, ${windowAt}) as id`,
+    ),
     byState: search(`
       select id from ${idsInLiveStates} live where id ${past} ${cursorAt}
       union

@@ -1,4 +1,4 @@
-import type { AttemptError, JobState, JobStatus, Size } from "@evenkeel/core";
+import type { AttemptError, ChildCounts, JobRules, JobState, JobStatus, Size } from "@evenkeel/core";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
@@ -25,7 +25,8 @@ export async function loadStatuses(
       queue: row.queue,
       size: row.size,
       priority: row.priority,
-      tags: (row.rules && JSON.parse(row.rules).tags) || [],
+      ...fromRules(row.rules),
+      children: row.children,
       state: row.state,
       reason: reasons[index] ?? null,
       ahead: null,
@@ -57,6 +58,11 @@ export async function loadStatuses(
   };
 }
 
+function fromRules(text: string | null): Pick<JobStatus, "tags" | "parentId"> {
+  const { tags = [], parent }: JobRules = text === null ? {} : JSON.parse(text);
+  return { tags, parentId: parent?.id ?? null };
+}
+
 function parse(text: string | null): unknown {
   return text === null ? null : JSON.parse(text);
 }
@@ -79,6 +85,7 @@ interface Row extends ReasonFacts {
   finished_at: number | null;
   cost_ms: number;
   cpu_ms: number;
+  children: ChildCounts | null;
   bytes_so_far: number;
 }
 
@@ -113,7 +120,12 @@ const load = statement<Row>(`
         + coalesce(octet_length(progress), 0) + coalesce(octet_length(errors::text), 0) as bytes
     ) measured
   )
-  select f.*, case when f.state in ('ready', 'blocked') then (
+  select f.*, (
+    select json_build_object(
+      'total', (select job_total from evenkeel.parts where job_id = f.id order by last_id desc limit 1),
+      'succeeded', succeeded, 'failed', failed, 'cancelled', cancelled
+    ) from evenkeel.groups where f.attempt > 0 and job_id = f.id and name = ''
+  ) as children, case when f.state in ('ready', 'blocked') then (
     select json_build_object(
       'typePaused', exists (select from evenkeel.type_pauses where name = f.name and paused),
       'queuePaused', exists (select from evenkeel.paused_queues where name = f.queue),

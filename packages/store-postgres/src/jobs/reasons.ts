@@ -1,5 +1,5 @@
 import type { JobRules, JobState, Reason } from "@evenkeel/core";
-import { concurrencyOf, isPauseKey } from "@evenkeel/core/internal";
+import { concurrencyOf, isPauseKey, stepWaitKey } from "@evenkeel/core/internal";
 import { type Cause, executionKey, orderedLine, reasonFor } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
@@ -68,6 +68,7 @@ function causeOf(job: ReasonFacts, lock: Cause | undefined): Cause | null {
   const stored: Cause | null = job.cause === null ? null : JSON.parse(job.cause);
   if (job.state === "running") return job.cancel_requested ? { code: "requested" } : null;
   if (job.state === "scheduled") return { code: "delayed", ...stored, untilMs: job.run_at };
+  if (job.wait_key === stepWaitKey) return stored;
   if (job.surroundings?.typePaused) return { code: "job_type_paused" };
   if (job.state === "blocked" && lock) return lock;
   if (!job.surroundings) return stored;

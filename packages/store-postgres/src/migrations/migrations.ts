@@ -11,6 +11,9 @@ import { once } from "./012-once.js";
 import { tags } from "./013-tags.js";
 import { enqueue } from "./014-enqueue.js";
 import { jobTypes } from "./015-job-types.js";
+import { trees } from "./019-trees.js";
+import { waits } from "./020-waits.js";
+import { steps } from "./021-steps.js";
 import { givingWay } from "./022-giving-way.js";
 import { earlierUsage } from "./024-earlier-usage.js";
 import { usage } from "./024-usage.js";
@@ -42,6 +45,9 @@ export const migrations: readonly Migration[] = [
   { name: "014-enqueue", sql: enqueue, allowsOlderCode: true },
   { name: "015-job-types", sql: jobTypes },
   { name: "018-rate-limit-options", sql: defineJobOptions, allowsOlderCode: true },
+  { name: "019-trees", sql: trees },
+  { name: "020-waits", sql: waits },
+  { name: "021-steps", sql: steps },
   { name: "022-giving-way", sql: givingWay, allowsOlderCode: true },
   // In one transaction, so that no job is charged between the two.
   { name: "024-usage", sql: usage + earlierUsage },

@@ -5,6 +5,7 @@ import { statement } from "../database/database.js";
 import { limitColumns, limitValues } from "../tenants/limit-columns.js";
 import { withoutUndefined } from "./tenant-changes.js";
 import { setTotalCap } from "./tier-totals.js";
+import { offerRoomIn } from "./trees/write-trees.js";
 import type { Workspace } from "./workspace.js";
 
 const columns = ["weight", ...limitColumns(tenantLimitTable)];
@@ -32,6 +33,7 @@ export function setTier(workspace: Workspace, name: string, settings: Partial<Ti
   if (weight === undefined) throw invalid("weight", "given for a new tier", weight);
   tx.send(writeTier, [name, ledger.nowMs, weight, ...limitValues(tenantLimitTable, limits)]);
   if (totalCap !== undefined) setTotalCap(workspace, name, totalCap);
+  offerRoomIn(workspace, ledger.crowded);
 }
 
 export function setQueuePaused(workspace: Workspace, name: string, paused: boolean): void {

@@ -112,7 +112,8 @@ export class RoundQueue {
     return this.context.database.isEmbedded ? { ...request, maxLagMs: 0 } : request;
   }
 
-  #deliver(calls: readonly Call[], { result, endedIds, hasEvents, hasNewlyRunnable }: Outcome): void {
+  #deliver(calls: readonly Call[], outcome: Outcome): void {
+    const { result, endedIds, hasEvents, hasNewlyRunnable, hasAskedToStop } = outcome;
     const parts = split(
       calls.map((call) => call.request),
       result,
@@ -121,6 +122,7 @@ export class RoundQueue {
     for (const [index, part] of parts.entries()) calls[index]?.resolve(part);
     if (hasEvents) this.context.wakeups.publish("events");
     if (hasNewlyRunnable) this.context.wakeups.publish("work");
+    if (hasAskedToStop) this.context.wakeups.publish("cancel");
   }
 }
 

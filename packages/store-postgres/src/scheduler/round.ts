@@ -19,6 +19,7 @@ export interface Outcome {
   endedIds: string[];
   hasEvents: boolean;
   hasNewlyRunnable: boolean;
+  hasAskedToStop: boolean;
 }
 
 /**
@@ -45,12 +46,12 @@ export async function runRound(
   ]);
   // The transaction itself rejects with the same error.
   answers.catch(() => {});
-  if (workspace.hasSubmitted) memory.oweSurvey(0);
   const { nowMs } = workspace.ledger;
   const { ended, endedIds } = endedIn(saved);
   const hasJobsToMove = unfinishedPauses(workspace.ledger).length > 0;
   return async () => {
     const [wakeAtMs] = await answers;
+    if (workspace.hasSubmitted) memory.oweSurvey(0);
     memory.wakeAtMs = Math.min(memory.wakeAtMs, wakeAtMs);
     const isBehind = memory.hasNewsAhead || memory.isScanDue || memory.wakeAtMs <= nowMs;
     const nextDueMs = Math.max(0, Math.min(memory.wakeAtMs - nowMs, memory.surveyOwedInMs));
@@ -67,6 +68,7 @@ export async function runRound(
       endedIds,
       hasEvents: saved.changes.length > 0,
       hasNewlyRunnable: workspace.hasNewlyRunnable,
+      hasAskedToStop: workspace.hasAskedToStop,
     };
   };
 }

@@ -17,6 +17,7 @@ import { save } from "./phases/save.js";
 import { setQueuePaused, setTier } from "./policy-changes.js";
 import { RoundQueue } from "./round-queue.js";
 import { deleteTenant, forgetShares, setTenant } from "./tenant-changes.js";
+import { passDownNow, wakeSleepers } from "./trees/requests.js";
 import { openWorkspace, type Workspace } from "./workspace.js";
 
 export type Scheduler = ReturnType<typeof createScheduler>;
@@ -99,20 +100,27 @@ export function createScheduler(
     rounds,
     repairs: createRepairs(database, healer, () => wakeups.publish("work")),
     async cancel(ids: readonly string[]): Promise<string[]> {
-      const jobs = await change((workspace) => changeJobs(workspace, ids, cancelJob));
-      if (jobs.some((job) => job.cancelRequested)) wakeups.publish("cancel");
-      return jobs.map((job) => job.id);
-    },
-    async retry(ids: readonly string[]): Promise<string[]> {
-      const jobs = await change((workspace) => {
-        workspace.tx.send(keepFromRemoval, [listOf(ids.filter(isJobId))]);
-        return changeJobs(workspace, ids, retryJob);
+      const { jobs, hasAskedToStop } = await change(async (workspace) => {
+        const jobs = await changeJobs(workspace, ids, cancelJob);
+        await passDownNow(workspace);
+        return { jobs, hasAskedToStop: workspace.hasAskedToStop };
       });
+      if (hasAskedToStop || jobs.some((job) => job.cancelRequested)) wakeups.publish("cancel");
       return jobs.map((job) => job.id);
     },
-    async runNow(ids: readonly string[]): Promise<string[]> {
-      return (await change((workspace) => changeJobs(workspace, ids, runJobNow))).map((job) => job.id);
-    },
+    retry: (ids: readonly string[]) =>
+      change(async (workspace) => {
+        workspace.tx.send(keepFromRemoval, [listOf(ids.filter(isJobId))]);
+        const jobs = await changeJobs(workspace, ids, retryJob);
+        await passDownNow(workspace);
+        return jobs.map((job) => job.id);
+      }),
+    runNow: (ids: readonly string[]) =>
+      change(async (workspace) => {
+        const due = await changeJobs(workspace, ids, runJobNow);
+        const woken = await wakeSleepers(workspace, await loadJobs(workspace, ids));
+        return [...due, ...woken].map((job) => job.id);
+      }),
     setTenant: (id: string, settings: Partial<TenantSettings>) =>
       change((workspace) => setTenant(workspace, id, settings)),
     deleteTenant: (id: string) => change((workspace) => deleteTenant(workspace, id)),

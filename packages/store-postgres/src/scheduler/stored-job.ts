@@ -73,6 +73,7 @@ export function newRecord(row: SubmittedRow): JobRecord {
     lease: null,
     cancelRequested: false,
     holdsKey: false,
+    hasWaited: false,
     unknownSinceMs: null,
     waitKey: null,
     cause: null,

@@ -22,8 +22,10 @@ export interface Workspace extends Books {
   readonly wokenKeys: Set<string>;
   /** A share can run that could not before, which other replicas' idle workers should hear of. */
   hasNewlyRunnable: boolean;
-  /** It has submitted jobs of its own, which a later round must take in. */
+  /** It has submitted jobs or nudges of its own, which a later round must take in. The commit may first tell. */
   hasSubmitted: boolean;
+  /** It has asked a running child to stop, which that child's dispatcher should hear of. */
+  hasAskedToStop: boolean;
   /** Kept only where a refused statement is to be traced to its job. */
   readonly journal: Journal | undefined;
 }
@@ -45,6 +47,7 @@ export function newBooks({ lastSeq, ...state }: SchedulerState, basics: Basics, 
   const ledger = new Ledger({ nowMs, tiers, typePauses, meter, lastSeq, random });
   for (const total of basics.totals ?? [])
     ledger.tierTotals.set(total.name, { ...total, loadedTo: -Infinity });
+  for (const tenant of basics.crowded) ledger.crowded.add(tenant);
   return { id: randomUUID(), ledger, state, recent: [] };
 }
 
@@ -62,6 +65,7 @@ export function workspaceOf(
     wokenKeys: new Set(),
     hasNewlyRunnable: false,
     hasSubmitted: false,
+    hasAskedToStop: false,
     journal,
   };
 }

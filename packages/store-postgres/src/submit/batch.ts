@@ -131,10 +131,10 @@ const ruleNames = new Set([
   "trace",
 ]);
 
-export function rulesOf(job: NewJob): string | undefined {
+export function rulesOf(job: Omit<NewJob, "tenant">): string | undefined {
   let rules: Record<string, unknown> | undefined;
   for (const name in job) {
-    const value = job[name as keyof NewJob];
+    const value = job[name as keyof typeof job];
     if (value === undefined || !ruleNames.has(name)) continue;
     rules ??= {};
     rules[name] = value;

@@ -22,13 +22,19 @@ import { gatherSubmits } from "./gather.js";
 // How long a submit waits for an open transaction that holds its key.
 const lockedOutMs = 5_000;
 
+/** How dispatchers hear that a caller's transaction has committed: it notifies `channel`, or its id is watched. */
+export interface CommitHints {
+  channel: string;
+  watch(xid: string): void;
+}
+
 /** `notifies`: hints travel by NOTIFY, and one follows the commit of a caller's transaction. */
 export function createSubmits(
   database: Driver,
   schema: Schema,
   wakeups: Wakeups,
   notifies: boolean,
-): SubmitStore & { drain(): Promise<void> } {
+): SubmitStore & { drain(): Promise<void>; hints: CommitHints } {
   // PGlite has no other session that a NOTIFY in the transaction could hold up, nor one to watch it from.
   const channel = notifies && database.poolSize === null ? schema.channel : "";
   const commits = notifies && !channel ? watchCommits(database, () => wakeups.publish("work")) : undefined;
@@ -88,6 +94,7 @@ export function createSubmits(
       wakeups.publish("work");
       return results;
     },
+    hints: { channel, watch: (xid) => commits?.watch(xid) },
     drain: async () => void (await Promise.all([gathering.drain(), commits?.close()])),
   };
 }

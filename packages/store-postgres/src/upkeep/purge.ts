@@ -3,6 +3,7 @@ import { type Database, statement } from "../database/database.js";
 import { only, read, useIndexes, write } from "../database/indexed.js";
 import type { StoredEvent } from "../outbox/stored-event.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
+import { removeLeftovers } from "./leftovers.js";
 import { removeJobs } from "./remove-jobs.js";
 
 const tenantsPerBatch = 20;
@@ -42,8 +43,9 @@ export async function purgeTenant(
     database,
     jobs.map((job) => job.id),
   );
+  const leftovers = await removeLeftovers(database);
   const events = await blankEvents(database, tenant);
-  if (events === "more" || schedules.length === schedulesPerBatch) return true;
+  if (events === "more" || leftovers.more || schedules.length === schedulesPerBatch) return true;
   if (jobs.length === jobsPerBatch) return cancelled.length + removed.length > 0;
   if (events === "done" && !only(await read(database, stillRuns, [tenant])).runs)
     await scheduler.forgetShares(tenant);

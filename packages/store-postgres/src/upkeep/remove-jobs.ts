@@ -10,14 +10,14 @@ export async function removeJobs(database: Database, ids: readonly string[]): Pr
   return (await write(database, byId, [listOf(wanted)])).map((row) => row.id);
 }
 
-/** Removes up to `limit` jobs that have been in a final `state` for `keepMs`, and counts them. */
+/** Removes those of the jobs that have been in a final `state` for `keepMs`, and counts them. */
 export async function removeOldJobs(
   database: Database,
+  ids: readonly string[],
   state: string,
   keepMs: number,
-  limit: number,
 ): Promise<number> {
-  return (await write(database, byAge, [state, keepMs, limit])).length;
+  return ids.length === 0 ? 0 : (await write(database, byAge, [listOf(ids), state, keepMs])).length;
 }
 
 // No counter includes a finished job, so this needs no scheduler lock: the row's own lock settles a race with a
@@ -53,5 +53,5 @@ const byId = removing(`
 
 const byAge = removing(`
   select id from evenkeel.job_states
-  where state = $1::text and finished_at <= (select evenkeel.now_ms()) - $2::float8
-  order by finished_at limit $3::integer for update skip locked`);
+  where id = any ($1::text::uuid[]) and coalesce(state, '') = $2::text
+    and coalesce(finished_at, 'infinity') <= (select evenkeel.now_ms()) - $3::float8 for update skip locked`);

@@ -1,32 +1,33 @@
-import type { RetentionMs, UpkeepStore } from "@evenkeel/core";
+import type { UpkeepStore } from "@evenkeel/core";
 import { type Database, statement } from "../database/database.js";
 import { only, write } from "../database/indexed.js";
 import { removedThrough } from "../outbox/gaps.js";
 import type { Scheduler } from "../scheduler/scheduler.js";
-import { removeOldJobs } from "./remove-jobs.js";
+import { removeLeftovers } from "./leftovers.js";
+import { OldJobs } from "./old-jobs.js";
 
-const jobsPerBatch = 5_000;
 const roundsPerBatch = 1_000;
 const notesPerBatch = 5_000;
 
-export async function retain(
+export function createRetain(
   database: Database,
   scheduler: Scheduler,
   ageUsage: (keepMs: number) => Promise<boolean>,
-  retention: RetentionMs,
-): ReturnType<UpkeepStore["retain"]> {
-  let jobs = 0;
-  let more = false;
-  for (const state of ["succeeded", "cancelled", "failed"] as const) {
-    const removed = await removeOldJobs(database, state, retention[state], jobsPerBatch);
-    jobs += removed;
-    more ||= removed === jobsPerBatch;
-  }
-  const { events, rounds } = only(await write(database, removeEvents, [retention.events, roundsPerBatch]));
-  const { notes } = only(await write(database, removeNotes, [notesPerBatch]));
-  if (await scheduler.removeIdleShares()) more = true;
-  if (retention.usage !== undefined && (await ageUsage(retention.usage))) more = true;
-  return { jobs, events, more: more || rounds === roundsPerBatch || notes >= notesPerBatch };
+): UpkeepStore["retain"] {
+  const states = ["succeeded", "cancelled", "failed"] as const;
+  const oldJobs = states.map((state) => [state, new OldJobs(database, state)] as const);
+  return async (retention) => {
+    const batches: { jobs: number; more: boolean }[] = [];
+    for (const [state, old] of oldJobs) batches.push(await old.remove(retention[state]));
+    batches.push(await removeLeftovers(database));
+    const jobs = batches.reduce((sum, batch) => sum + batch.jobs, 0);
+    const { events, rounds } = only(await write(database, removeEvents, [retention.events, roundsPerBatch]));
+    const { notes } = only(await write(database, removeNotes, [notesPerBatch]));
+    let more = batches.some((batch) => batch.more);
+    if (await scheduler.removeIdleShares()) more = true;
+    if (retention.usage !== undefined && (await ageUsage(retention.usage))) more = true;
+    return { jobs, events, more: more || rounds === roundsPerBatch || notes >= notesPerBatch };
+  };
 }
 
 // Only ever the oldest rows, with no gap, so that one mark tells a reader whether it has missed any.

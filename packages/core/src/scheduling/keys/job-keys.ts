@@ -1,5 +1,6 @@
 import { concurrencyOf, type JobRules } from "../../jobs/new-job.js";
 import type { Job } from "../ledger/records.js";
+import { isInStepWait } from "../trees/places.js";
 import { executionKey, isPauseKey, orderedLine, queueingKey } from "./key-names.js";
 
 /** A permit that a job needs in order to start. */
@@ -32,7 +33,7 @@ export function demandsOf(tenant: string, rules: JobRules | null): readonly Dema
 
 export function twinKey(job: Job): string | null {
   const lock = job.rules?.queueingLock;
-  return lock ? queueingKey(job.share.account.id, job.name, lock.key) : null;
+  return lock && !job.hasWaited ? queueingKey(job.share.account.id, job.name, lock.key) : null;
 }
 
 /** A job's place in one key's line. */
@@ -52,6 +53,7 @@ export interface Place {
  * holds is in the line of that pause, and in no other but that of an ordered lock.
  */
 export function placesOf(job: Job): Place[] {
+  if (isInStepWait(job)) return [];
   const due = job.state === "ready" || job.state === "blocked";
   const keepsPlace = job.state === "scheduled" && (job.attempt > 0 || job.cause?.code === "lock_held");
   const tenant = job.share.account.id;

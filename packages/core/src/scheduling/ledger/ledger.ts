@@ -2,6 +2,7 @@ import type { Size } from "../../jobs/status.js";
 import type { Meter } from "../../ports/rounds.js";
 import { twinKey } from "../keys/job-keys.js";
 import { isWaiting } from "../lifecycle/transitions.js";
+import { TreeChanges } from "../trees/tree-changes.js";
 import { Activity } from "./activity.js";
 import { Changes } from "./changes.js";
 import { emptyAccount, emptyLane, emptyShare } from "./empty-records.js";
@@ -54,6 +55,9 @@ export class Ledger {
   readonly twins = new Map<string, Job>();
   readonly changes = new Changes();
   readonly activity = new Activity();
+  readonly trees = new TreeChanges();
+  /** It has every tenant of which a job waits for room in the backlog, and may have some of which one did. */
+  readonly crowded = new Set<string>();
   readonly dirty = {
     jobs: new Set<Job>(),
     accounts: new Set<Account>(),

@@ -31,6 +31,8 @@ export interface JobRecord {
   lease: Lease | null;
   cancelRequested: boolean;
   holdsKey: boolean;
+  /** It has waited in a step, so it has work to lose: no queueing twin and no `onConflict` ends it. */
+  hasWaited?: boolean;
   unknownSinceMs: number | null;
   waitKey: string | null;
   cause: Cause | null;

@@ -40,7 +40,7 @@ export function recount(ledger: Ledger, account: Account, censuses: ReadonlyMap<
     share.ready = ready;
     share.backlog = backlog;
     share.running = leases.length;
-    share.cursors = ready > 0 ? [[priorities[0], 0, priorities[1]]] : [];
+    share.cursors = ready > 0 ? [[priorities[0], Math.min(0, firstEnqueueSeq), priorities[1]]] : [];
     if (ready > 0) share.headSeq = firstEnqueueSeq;
     account.running += share.running;
     account.backlog += backlog;

@@ -16,7 +16,13 @@ export function knownReady({ window, ready, loadedTo }: Share): number {
 
 export function addToWindow(job: Job): void {
   const { window } = job.share;
-  window.splice(window.findLastIndex((other) => comparePositions(other, job) < 0) + 1, 0, job);
+  let [low, high] = [0, window.length];
+  // Most jobs join at the end, so the search looks there first. Children and resumed jobs join near the front.
+  for (let at = high - 1; low < high; at = (low + high) >> 1) {
+    if (comparePositions(window[at] ?? job, job) < 0) low = at + 1;
+    else high = at;
+  }
+  window.splice(low, 0, job);
 }
 
 export function enterReady(job: Job): void {

@@ -8,6 +8,7 @@ import { countStart, reviewStanding, weightNow } from "../fairness/standing.js";
 import { beginService, provisionalMsOf, settleService } from "../fairness/tags.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Lease } from "../ledger/records.js";
+import { beginWait } from "../trees/step-waits.js";
 import { move } from "./move.js";
 import { safeOutcome, safeProgress, withinMs } from "./safe-report.js";
 import { afterAttempt } from "./transitions.js";
@@ -175,6 +176,10 @@ function moveOn(
   }
   if (next.to !== "waiting") {
     move(ledger, job, next.to, { cause: next.cause, ended });
+    return;
+  }
+  if (outcome.type === "waiting") {
+    beginWait(ledger, job, outcome.waits, ended);
     return;
   }
   const { queue, size } = share.lane;

@@ -45,6 +45,11 @@ const wording = {
     "Its handler finished, but its output was refused. It is not retried, as that would repeat its work.",
 };
 
+/** A cause with its message, for a code that clients of earlier releases have no wording for. */
+export function worded(code: Cause["code"]): Cause {
+  return { code, message: wording[code] };
+}
+
 export function reasonFor({ code, message, jobId, key, untilMs }: Cause): Reason {
   const reason: Reason = { code, message: message ?? wording[code] };
   if (jobId !== undefined) reason.jobId = jobId;

@@ -8,6 +8,7 @@ import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Share } from "../ledger/records.js";
 import { enterReady, leaveReady } from "../ledger/window.js";
+import { newPlace } from "../trees/places.js";
 import type { Cause } from "./cause.js";
 import { isWaiting, mayMove } from "./transitions.js";
 
@@ -27,13 +28,14 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
   if (!mayMove(from, to)) throw new Error(`Job ${job.id} cannot go from ${from} to ${to}.`);
   // Every attempt is charged something, unless it was prefetched and never started.
   if (how.ended && job.lease?.chargedMs) ledger.activity.ended(job, how.ended.outcome);
+  ledger.trees.noteMove(job, to);
   leave(ledger, job);
   if (how.share) job.share = how.share;
   job.state = to;
   job.cause = how.cause ?? null;
   job.waitKey = how.waitKey ?? null;
   job.finishedAtMs = isFinal(to) ? ledger.nowMs : null;
-  if (to === "ready" && !how.keepsPlace) job.enqueueSeq = ledger.nextSeq();
+  if (to === "ready" && !how.keepsPlace) job.enqueueSeq = newPlace(job, ledger.nextSeq());
   enter(ledger, job);
   ledger.dirty.jobs.add(job);
   if (!isOfDeletedTenant(job)) ledger.changes.record(job, from, to, how.ended);

@@ -1,4 +1,5 @@
 import { checkJsonText } from "../../checks/json-text.js";
+import { checkWaits } from "../../checks/new-steps.js";
 import { messageOf } from "../../errors.js";
 import type { Outcome } from "../../jobs/attempt.js";
 import { errorKinds } from "../../jobs/status.js";
@@ -31,6 +32,12 @@ export function safeOutcome(outcome: Outcome, cancelRequested: boolean): Outcome
       return { type: "discarded", message: safeText(outcome.message, limits.errorMessageBytes) };
     case "snoozed":
       return { type: "snoozed", delayMs: withinMs(outcome.delayMs, limits.durationMs) };
+    case "waiting":
+      try {
+        return { type: "waiting", waits: checkWaits(outcome.waits) };
+      } catch (error) {
+        return failure("InvalidWait", messageOf(error));
+      }
     case "cancelled":
       return cancelRequested
         ? outcome

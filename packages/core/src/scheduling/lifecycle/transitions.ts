@@ -3,7 +3,7 @@ import { type Backoff, jobDefaults } from "../../jobs/new-job.js";
 import type { JobState } from "../../jobs/status.js";
 import { limits } from "../../limits.js";
 import type { JobRecord } from "../ledger/records.js";
-import type { Cause } from "./cause.js";
+import { type Cause, worded } from "./cause.js";
 
 const waiting: readonly JobState[] = ["scheduled", "ready", "blocked"];
 
@@ -50,8 +50,9 @@ export function afterAttempt(
   // The job may wait again only when its handler is known not to have run. A lost lease proves nothing either way.
   if (outcome.type === "unknown_handler" || (outcome.type === "returned" && isUntouched)) return next;
   const how =
-    { snoozed: "Its handler snoozed it", failed: "It failed" }[outcome.type as string] ??
-    "Its worker stopped it partway";
+    { snoozed: "Its handler snoozed it", waiting: "Its handler began a wait", failed: "It failed" }[
+      outcome.type as string
+    ] ?? "Its worker stopped it partway";
   const message = `${how}. It runs at most once, so only a manual retry runs it again.`;
   return { to: "failed", cause: { code: "at_most_once", message } };
 }
@@ -65,7 +66,7 @@ function byOutcome(job: Running, outcome: Outcome, nowMs: number, jitter: number
   switch (outcome.type) {
     case "failed": {
       if (outcome.invalidOutput) return { to: "failed", cause: { code: "invalid_output" } };
-      if (outcome.noRetry) return { to: "failed", cause: { code: outcome.noRetry } };
+      if (outcome.noRetry) return { to: "failed", cause: worded(outcome.noRetry) };
       if (job.failures + 1 >= job.maxAttempts) return { to: "failed", cause: { code: "attempts_exhausted" } };
       const delayMs = backoffMs(job.rules?.backoff ?? jobDefaults.backoff, job.failures, jitter);
       return { to: "waiting", delayMs, cause: { code: "backoff" } };

@@ -2,6 +2,7 @@ import { type Demand, demandsOf, twinKey } from "../keys/job-keys.js";
 import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
+import { firstPlace, isInStepWait } from "../trees/places.js";
 import { type Move, move } from "./move.js";
 import { hold, pauseOf } from "./pauses.js";
 
@@ -52,13 +53,14 @@ export function postpone(ledger: Ledger, job: Job, runAtMs: number): void {
 }
 
 export function promoteIfDue(ledger: Ledger, job: Job): void {
-  if (job.state === "scheduled" && job.runAtMs <= ledger.nowMs) wait(ledger, job, job.runAtMs, {});
+  if (job.state === "scheduled" && job.runAtMs <= ledger.nowMs)
+    wait(ledger, job, job.runAtMs, { keepsPlace: isInStepWait(job) });
 }
 
 /** Blocks a job on a key, or discards it if it asked for that. */
 export function turnAway(ledger: Ledger, job: Job, demand: Demand, how: Move = {}): void {
   const { key, label, whenTaken } = demand;
-  if (whenTaken !== "discard") {
+  if (whenTaken !== "discard" || job.hasWaited) {
     move(ledger, job, "blocked", { ...how, waitKey: key, cause: { code: "lock_held", key: label } });
     return;
   }
@@ -71,7 +73,7 @@ export function turnAway(ledger: Ledger, job: Job, demand: Demand, how: Move = {
 export function wake(ledger: Ledger, job: Job, key: string): boolean {
   if (job.state !== "blocked" || job.waitKey !== key) return false;
   if (pauseOf(ledger, job)?.paused) hold(ledger, job);
-  else move(ledger, job, "ready", { waitKey: key });
+  else move(ledger, job, "ready", { waitKey: key, keepsPlace: job.enqueueSeq === firstPlace(job) });
   return true;
 }
 

@@ -101,7 +101,7 @@ const locate = statement<Row>(`
 
 const arrivals = statement<{ id: string; priority: number }>(`
   select j.id, j.priority from (
-    select a.id as arrival, each.* from (select * from evenkeel.arrivals where tenant = $1::text order by id limit ${countedJobs}) a,
+    select a.id as arrival, each.* from (select * from evenkeel.arrivals where tenant = $1::text and id > 0 order by id limit ${countedJobs}) a,
       unnest(a.job_ids) with ordinality as each (id, n)
     limit ${countedJobs}
   ) first

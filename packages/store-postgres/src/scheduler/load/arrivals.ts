@@ -40,6 +40,8 @@ export interface Arrived {
   jobs: LoadedJob[];
   /** The jobs, new or not, that may have a replacement. */
   keyedIds: string[];
+  /** The jobs that nudges name. See migration 019. */
+  nudgedIds: string[];
   /** It holds once the taken arrivals are deleted. */
   next: IntakePosition;
   /** There may be arrivals that it left. */
@@ -64,7 +66,7 @@ interface ArrivedRow extends SubmittedRow {
 // all that it lists, if they fit in one round, so that a quiet system needs no second read.
 // One transaction's jobs keep the order of their submit across tenants too, as their ids rise.
 const arrivals = statement<
-  { listed: Listed[] | null; taken: Arrival[] | null; seen: Cursor } & InColumns<ArrivedRow>
+  { listed: Listed[] | null; taken: Arrival[] | null; nudged: string[]; seen: Cursor } & InColumns<ArrivedRow>
 >(`
   with listed as materialized (
     (select * from evenkeel.arrivals where xid = any($2::text::xid8[]) limit ${arrivalPage})
@@ -78,7 +80,7 @@ const arrivals = statement<
     select a.* from unnest($3::text::text[], $4::text::bigint[]) wanted (tenant, id)
     cross join lateral (select * from evenkeel.arrivals where tenant = wanted.tenant and id = wanted.id offset 0) a
   ), arrived as materialized (
-    select job_id from (select min(id) over (partition by xid) as first_id, unnest(job_ids) as job_id from taken) arrival
+    select job_id from (select min(id) over (partition by xid) as first_id, unnest(job_ids) as job_id from taken where id > 0) arrival
     order by first_id, job_id
   )
   select
@@ -86,6 +88,7 @@ const arrivals = statement<
       select coalesce(json_agg(arrival), '[]') from (select id, xid::text, tenant, cardinality(job_ids) as size from listed) arrival
     ) end as listed,
     (select json_agg(arrival) from (select id, tenant, cardinality(job_ids) as size from taken) arrival) as taken,
+    to_json(array(select unnest(job_ids) from taken where id < 0)) as nudged,
     json_build_object(
       'from', pg_snapshot_xmax(pg_current_snapshot())::text,
       -- A snapshot leaves out its own transaction, which may yet submit an onFailure job.
@@ -139,7 +142,7 @@ export async function readArrivals(
     ]),
     afterTenant === null ? [] : tx.query(inRotation, [afterTenant]),
   ]);
-  const { listed, taken: read, seen, ...columns } = only(found);
+  const { listed, taken: read, nudged, seen, ...columns } = only(found);
   const taken = read ?? [];
   const takenIds = new Set(taken.map((arrival) => arrival.id));
   const isLeft = (arrival: Arrival) => !takenIds.has(arrival.id);
@@ -167,6 +170,7 @@ export async function readArrivals(
       .filter((row) => !row.known)
       .map((row) => ({ record: newRecord(row), tenant: row.tenant, queue: row.queue, size: row.size })),
     keyedIds: rows.filter((row) => row.rules?.includes('"queueingLock"')).map((row) => row.id),
+    nudgedIds: nudged,
     next,
     more: next === intakeStart || next.afterTenant !== null || next.wanted.length > 0,
   };

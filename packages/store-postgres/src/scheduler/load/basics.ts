@@ -11,12 +11,23 @@ export interface Basics {
   offsetMs: number;
   tiers: Map<string, TierRecord>;
   typePauses: TypePause[];
+  /** The tenants of which a job waits for room in the backlog. */
+  crowded: string[];
   totals: Omit<TierTotal, "loadedTo">[] | null;
 }
 
 const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight: number }[] | null }>(`
   select evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs",
     (select coalesce(json_agg(type_pauses), '[]') from evenkeel.type_pauses) as "typePauses",
+    to_json(array(
+      with recursive walk (tenant) as (
+        select (select tenant from evenkeel.waits where kind = 'spawn' order by tenant limit 1)
+        union all
+        select (select tenant from evenkeel.waits where kind = 'spawn' and tenant > walk.tenant order by tenant limit 1)
+        from walk where tenant is not null
+      )
+      select tenant from walk where tenant is not null
+    )) as crowded,
     (select json_agg(tiers) from evenkeel.tiers) as tiers,
     (
       select json_agg(total)

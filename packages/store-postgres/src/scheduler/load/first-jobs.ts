@@ -25,6 +25,7 @@ interface ReadyRow extends SubmittedRow {
     started_at: number | null;
     unknown_since: number | null;
     holds_key: boolean;
+    has_waited: boolean | null;
     wait_key: string | null;
   } | null;
 }
@@ -38,7 +39,7 @@ const firstJobs = statement<InColumns<ReadyRow>>(`
     json_agg(s.event_seq) as event_seq, json_agg(s.run_at) as run_at,
     json_agg(case when s.attempt > 0 or s.holds_key or s.wait_key is not null then json_build_object(
       'attempt', s.attempt, 'failures', s.failures, 'cost_ms', s.cost_ms, 'cpu_ms', s.cpu_ms, 'started_at', s.started_at,
-      'unknown_since', s.unknown_since, 'holds_key', s.holds_key, 'wait_key', s.wait_key
+      'unknown_since', s.unknown_since, 'holds_key', s.holds_key, 'has_waited', s.has_waited, 'wait_key', s.wait_key
     ) end) as past
   from (
     select unnest($1::text::bigint[]) as share_id, unnest($2::text::integer[]) as priority,
@@ -133,6 +134,7 @@ function readyRecord(row: ReadyRow): JobRecord {
   record.startedAtMs = past.started_at;
   record.unknownSinceMs = past.unknown_since;
   record.holdsKey = past.holds_key;
+  record.hasWaited = past.has_waited === true;
   record.waitKey = past.wait_key;
   return record;
 }

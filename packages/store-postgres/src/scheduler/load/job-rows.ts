@@ -27,6 +27,7 @@ interface StateColumns {
   lease: string | null;
   cancel_requested: boolean;
   holds_key: boolean;
+  has_waited: boolean | null;
   unknown_since: number | null;
   wait_key: string | null;
   cause: string | null;
@@ -43,7 +44,7 @@ export const jobColumns = `
   j.max_attempts, j.timeout_ms, j.rules, octet_length(j.input) as input_bytes,
   s.state, s.intake_seq, s.enqueue_seq, s.event_seq, s.attempt, s.failures, s.run_at, s.started_at, s.finished_at,
   s.worker_id, s.lease_expires_at, s.lease, s.cancel_requested, s.holds_key, s.unknown_since, s.wait_key, s.cause,
-  s.cost_ms, s.cpu_ms`;
+  s.has_waited, s.cost_ms, s.cpu_ms`;
 
 // Here and in the other reads, "offset 0" keeps a lateral subquery a look-up by key, whatever the statistics say.
 const jobsById = statement<JobRow>(`
@@ -78,6 +79,7 @@ function setState(record: JobRecord, row: StateColumns): void {
     record.lease = leaseOf(workerId, expiresAtMs, lease);
   record.cancelRequested = row.cancel_requested;
   record.holdsKey = row.holds_key;
+  record.hasWaited = row.has_waited === true;
   record.unknownSinceMs = row.unknown_since;
   record.waitKey = row.wait_key;
   record.cause = row.cause === null ? null : JSON.parse(row.cause);

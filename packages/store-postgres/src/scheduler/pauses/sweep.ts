@@ -1,4 +1,4 @@
-import { hold, isHeld, knownReady, noteHead, pauseKey } from "@evenkeel/core/internal";
+import { hold, isHeld, isInStepWait, knownReady, noteHead, pauseKey } from "@evenkeel/core/internal";
 import type { Share } from "@evenkeel/core/scheduling";
 import { statement } from "../../database/database.js";
 import { only } from "../../database/indexed.js";
@@ -43,7 +43,9 @@ export async function sweepBatch(workspace: Workspace, name: string, sweep: stri
   const [state, ...after]: Sweep = JSON.parse(sweep);
   const { ids, last } = only(await workspace.tx.query(pages[state], [name, pauseKey(name), ...after]));
   // This round may have changed a job that it has not written yet.
-  const jobs = (await loadJobs(workspace, ids)).filter((job) => job.state === state && !isHeld(job));
+  const jobs = (await loadJobs(workspace, ids)).filter(
+    (job) => job.state === state && !isHeld(job) && !isInStepWait(job),
+  );
   for (const job of jobs) hold(workspace.ledger, job);
   if (state === "ready") await findHeads(workspace, new Set(jobs.map((job) => job.share)));
   if (last) return JSON.stringify([state, ...last]);

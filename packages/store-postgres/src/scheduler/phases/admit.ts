@@ -4,6 +4,7 @@ import { applyReplacements } from "../keys/queueing.js";
 import { wakeWaiters } from "../keys/wake-waiters.js";
 import { loadJobs } from "../load/jobs.js";
 import { advancePauses } from "../pauses/pauses.js";
+import { attend } from "../trees/nudges.js";
 import type { Loaded } from "./load.js";
 
 /** Lets jobs compete for slots: those that have come due, are new, have been resumed, or whose key has room. */
@@ -17,6 +18,7 @@ export async function admit({ workspace, survey, due }: Loaded): Promise<void> {
       if (job?.state === null) intake(ledger, job);
     }
     await applyReplacements(workspace, await loadJobs(workspace, arrived.keyedIds));
+    if (arrived.nudgedIds.length > 0) await attend(workspace, arrived.nudgedIds);
     for (const key of timers.keys) unsettle(ledger, key);
   }
   if (ledger.typePauses.size > 0) await advancePauses(workspace);

@@ -82,6 +82,7 @@ function assignmentOf(ledger: Ledger, job: Job): Plan["assignments"][number] {
       maxAttempts: job.maxAttempts,
       timeoutMs: job.timeoutMs,
       scheduledForMs: job.scheduledForMs,
+      nowMs: ledger.nowMs,
       trace: job.rules?.trace,
       keys: keyNamesOf(job.rules),
       preemptible: job.rules?.preemptible,

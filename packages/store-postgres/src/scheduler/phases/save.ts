@@ -1,6 +1,7 @@
 import type { Arrival } from "@evenkeel/core/internal";
 import type { Account, Change } from "@evenkeel/core/scheduling";
 import { writeTierTotals } from "../tier-totals.js";
+import { offerFreedRoom, writeTrees } from "../trees/write-trees.js";
 import type { Workspace } from "../workspace.js";
 import { deleteArrivals } from "../write/arrivals.js";
 import { writeEvents } from "../write/events.js";
@@ -25,6 +26,8 @@ export function save(workspace: Workspace, taken: readonly Arrival[] = []): Save
   writeTenants(tx, dirty.accounts);
   writeLanes(tx, dirty.lanes, ledger.nowMs);
   writeTierTotals(workspace);
+  writeTrees(workspace);
+  offerFreedRoom(workspace, taken);
   const changes = ledger.changes.take();
   workspace.journal?.changes.push(...changes);
   const accounts = [...dirty.accounts];

@@ -26,18 +26,18 @@ const update = statement(`
     attempt = u.attempt, run_at = u.run_at, started_at = u.started_at, finished_at = u.finished_at,
     worker_id = u.worker_id, lease_expires_at = u.lease_expires_at, lease = u.lease, holds_key = u.holds_key,
     wait_key = u.wait_key, queueing_key = u.queueing_key, cause = u.cause, failures = u.failures, cost_ms = u.cost_ms,
-    cpu_ms = u.cpu_ms, cancel_requested = u.cancel_requested, unknown_since = u.unknown_since,
+    cpu_ms = u.cpu_ms, cancel_requested = u.cancel_requested, unknown_since = u.unknown_since, has_waited = u.has_waited,
     errors = case when u.error is null then s.errors
       else array_append(s.errors[greatest(1, cardinality(s.errors) - $26 + 2):], u.error) end,
     progress = coalesce(u.progress, s.progress),
     output = coalesce(u.output, s.output)
   from unnest(
     ${changingColumns}, $18::text::integer[], $19::text::float8[], $20::text::float8[], $21::text::boolean[],
-    $22::text::float8[], $23::text::jsonb[], $24::text::text[], $25::text::text[]
+    $22::text::float8[], $23::text::jsonb[], $24::text::text[], $25::text::text[], $28::text::boolean[]
   ) u (
     id, share_id, size, state, enqueue_seq, event_seq, attempt, run_at, started_at, finished_at, worker_id,
     lease_expires_at, lease, holds_key, wait_key, queueing_key, cause, failures, cost_ms, cpu_ms, cancel_requested,
-    unknown_since, error, progress, output
+    unknown_since, error, progress, output, has_waited
   )
   where s.ctid = (select ctid from evenkeel.job_states where id = u.id)
   returning 1)
@@ -68,6 +68,7 @@ export function updateJobs(tx: OpenTransaction, jobs: readonly Job[]): void {
     arrayOf(jobs, (job) => job.newOutput),
     limits.errorsKept,
     jobs.length,
+    arrayOf(jobs, (job) => job.hasWaited || null),
   ]);
 }
 
