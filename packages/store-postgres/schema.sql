@@ -65,6 +65,16 @@ create table evenkeel.cascades (
   PRIMARY KEY (job_id)
 ) with (fillfactor=70, autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
 
+create table evenkeel.claims (
+  key text collate "C" not null,
+  tenant text collate "C" not null,
+  turn double precision,
+  seq bigint not null,
+  highest_limit double precision not null,
+  state json not null,
+  PRIMARY KEY (key, tenant)
+) with (fillfactor=50, autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+
 create table evenkeel.clock (
   id integer not null,
   offset_ms double precision not null,
@@ -343,9 +353,12 @@ create table evenkeel.permits (
   held integer not null,
   holder_id uuid,
   wake_at double precision,
+  use json,
+  is_on_offer boolean not null default false,
+  is_short boolean not null default false,
   CHECK (held >= 0),
   PRIMARY KEY (key)
-) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
+) with (autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false, fillfactor=50);
 
 create table evenkeel.processes (
   id text collate "C" not null,
@@ -626,6 +639,8 @@ create table evenkeel.waits (
 
 CREATE INDEX activity_by_time ON evenkeel.activity USING btree (at);
 CREATE INDEX arrivals_by_xid ON evenkeel.arrivals USING btree (xid, id);
+CREATE INDEX claims_by_tenant ON evenkeel.claims USING btree (tenant);
+CREATE INDEX claims_in_turn ON evenkeel.claims USING btree (key, turn, seq) WHERE turn IS NOT NULL;
 CREATE INDEX history_by_time ON evenkeel.history USING btree (kind, span_ms, at) WHERE key <> ''::text;
 CREATE INDEX idempotency_keys_by_job ON evenkeel.idempotency_keys USING btree (job_id);
 CREATE INDEX job_states_finished ON evenkeel.job_states USING btree (state, finished_at) WHERE finished_at IS NOT NULL;
@@ -640,6 +655,8 @@ CREATE INDEX lines_in_turn ON evenkeel.lines USING btree (key, ordered, turn);
 CREATE UNIQUE INDEX notifications_by_key ON evenkeel.notifications USING btree (job_id, name, key) WHERE key IS NOT NULL;
 CREATE INDEX notifications_unused ON evenkeel.notifications USING btree (job_id, name, id) WHERE NOT is_used;
 CREATE INDEX parts_of_group ON evenkeel.parts USING btree (job_id, name, last_id);
+CREATE INDEX permits_on_offer ON evenkeel.permits USING btree (key) WHERE is_on_offer;
+CREATE INDEX permits_short ON evenkeel.permits USING btree (key) WHERE is_short;
 CREATE INDEX permits_to_wake ON evenkeel.permits USING btree (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX queueing_keys_by_job ON evenkeel.queueing_keys USING btree (job_id);
 CREATE INDEX receipts_by_age ON evenkeel.receipts USING btree (created_at);

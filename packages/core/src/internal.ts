@@ -38,20 +38,50 @@ export type { BusyWorker } from "./scheduling/giving-way/pool.js";
 export { Shortages, shortShares } from "./scheduling/giving-way/shortages.js";
 export { type Arrival, chooseArrivals, jobsPerRound } from "./scheduling/intake/arrivals.js";
 export { admitDue, chooseDue, type DueTenant, type DueTurn } from "./scheduling/intake/due.js";
-export { placeIn } from "./scheduling/keys/job-keys.js";
-export { isPauseKey, pauseKey } from "./scheduling/keys/key-names.js";
+export { waitAt } from "./scheduling/keys/blocking.js";
+export {
+  allDemandsOf,
+  type Demand,
+  isOrdered,
+  keysOf,
+  placeIn,
+  waitingPlacesOf,
+} from "./scheduling/keys/job-keys.js";
+export {
+  isGlobalKey,
+  isPauseKey,
+  keyOfName,
+  nameOfKey,
+  pauseKey,
+  storedKinds,
+} from "./scheduling/keys/key-names.js";
+export { blankUse, claimOf, isOpen, laneName, turnOf, useOf } from "./scheduling/keys/key-state.js";
 export { type LineChanges, noteLineChanges } from "./scheduling/keys/line-changes.js";
+export { isOnOffer, keysToPassOn, withdrawOffer } from "./scheduling/keys/offers.js";
+export { unitsIn } from "./scheduling/keys/rate-window.js";
+export { recountClaim, type WaitingJobs } from "./scheduling/keys/recount-claim.js";
+export {
+  hasRoom,
+  isClosed,
+  isIdle,
+  isShort,
+  mayWake,
+  nextTurnAtMs,
+  roomOf,
+  termsOf,
+} from "./scheduling/keys/room.js";
+export { wakeFront } from "./scheduling/keys/several-keys.js";
+export { claimsToRead, frontsToRead, type LineFront, serveTurns, turnAt } from "./scheduling/keys/turns.js";
 export {
   firstAbleToRun,
   type LineHead,
-  linesToWake,
   nextLook,
-  type OpenLine,
 } from "./scheduling/keys/waking.js";
 export type { Activity } from "./scheduling/ledger/activity.js";
 export type { Position } from "./scheduling/ledger/cursors.js";
 export { emptyShare } from "./scheduling/ledger/empty-records.js";
-export type { TierTotal, TypePause } from "./scheduling/ledger/records.js";
+export type { ClaimRecord, KeyUse, Readied, Terms } from "./scheduling/ledger/key-records.js";
+export type { Claim, TierTotal, TypePause } from "./scheduling/ledger/records.js";
 export { type Census, countsAgree, recount } from "./scheduling/ledger/recount.js";
 export { readyAllowance, trimIdleShares, trimLedger } from "./scheduling/ledger/trim.js";
 export { knownReady, noteHead } from "./scheduling/ledger/window.js";

@@ -9,6 +9,7 @@ import { createJobReads } from "./jobs/job-reads.js";
 import { createJobTypes } from "./jobs/job-types.js";
 import { createLogs } from "./jobs/logs.js";
 import { createOnce } from "./jobs/once.js";
+import { createKeys } from "./keys/keys.js";
 import { checkSchema, migrate } from "./migrations/migrate.js";
 import { connect, type PostgresStoreOptions } from "./options.js";
 import { createOutbox } from "./outbox/outbox.js";
@@ -71,6 +72,7 @@ export function createPostgresStore(options: PostgresStoreOptions): PostgresStor
     },
     ...createAdministration(database, scheduler),
     jobTypes: createJobTypes(database, scheduler),
+    keys: createKeys(database, scheduler),
     schedules: createSchedules(database, wakeups, logger),
     processes: createProcesses(database),
     leaders: createLeaders(database),

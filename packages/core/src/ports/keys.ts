@@ -22,7 +22,7 @@ export interface KeyStatus extends KeyRef {
   throttledUntil: Date | null;
   /** The running jobs that hold it, or the units in a rate limit's window. */
   used: number;
-  /** The jobs that are blocked on it, or that it has woken and that have not started. */
+  /** The jobs that are blocked on it, or that have it and are ready. */
   waiting: number;
   /** Up to 100, those with the most use first. */
   tenants: KeyPart[];
@@ -39,6 +39,8 @@ export interface KeyPart {
 export interface KeyQuery {
   kind?: KeyKind;
   key?: string;
+  /** What `key` begins with. */
+  prefix?: string;
   scope?: KeyScope;
   /** Only these tenants' own keys, and so no global one. */
   tenants?: readonly string[];
@@ -58,6 +60,6 @@ export interface KeyStore {
    * stands. The key need not be in use. A lock has no limit to set, and only a rate limit has a period: `invalid_input`.
    */
   set(ref: KeyRef, override: { limit: number; perMs?: number } | null): Promise<KeyStatus>;
-  /** Once a pause has resolved, no round starts a job that has the key. The key need not be in use. */
+  /** Once a pause has resolved, no round starts a job that has the key. A resume also ends a throttle. The key need not be in use. */
   setPaused(ref: KeyRef, paused: boolean): Promise<KeyStatus>;
 }

@@ -38,7 +38,7 @@ export interface Store {
   readonly queues: QueueStore;
   /** Without it, job types cannot be listed or paused. */
   readonly jobTypes?: JobTypeStore;
-  /** Without it, keys cannot be listed or changed, and a job with `rateLimits` or several `concurrency` keys is refused. */
+  /** Without it, keys cannot be listed or changed. */
   readonly keys?: KeyStore;
   readonly schedules: ScheduleStore;
   readonly processes: ProcessStore;

@@ -1,10 +1,17 @@
 import type { LaneShares, LaneStatus, ShareStatus, Size } from "@evenkeel/core";
+import { laneName } from "@evenkeel/core/internal";
 import { type Database, statement } from "../database/database.js";
 import { only, planAfresh, read } from "../database/indexed.js";
+import { readHeldBack } from "../keys/held-back.js";
 import { limitedBy, type TenantUse, tierIsFull } from "../tenants/limited-by.js";
 
-export function listLanes(database: Database): Promise<LaneStatus[]> {
-  return read(database, lanes, [], planAfresh);
+export async function listLanes(database: Database): Promise<LaneStatus[]> {
+  const statuses = await read(database, lanes, [], planAfresh);
+  const heldBack = await readHeldBack(database);
+  return statuses.map((lane) => {
+    const withKeys = lane.ready - (heldBack.get(laneName(lane)) ?? 0);
+    return { ...lane, runnable: Math.max(0, Math.min(lane.runnable, withKeys)) };
+  });
 }
 
 export async function listShares(

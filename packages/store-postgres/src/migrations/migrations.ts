@@ -11,6 +11,7 @@ import { once } from "./012-once.js";
 import { tags } from "./013-tags.js";
 import { enqueue } from "./014-enqueue.js";
 import { jobTypes } from "./015-job-types.js";
+import { keys } from "./016-keys.js";
 import { trees } from "./019-trees.js";
 import { waits } from "./020-waits.js";
 import { steps } from "./021-steps.js";
@@ -44,6 +45,7 @@ export const migrations: readonly Migration[] = [
   { name: "013-tags", sql: tags, allowsOlderCode: true },
   { name: "014-enqueue", sql: enqueue, allowsOlderCode: true },
   { name: "015-job-types", sql: jobTypes },
+  { name: "016-keys", sql: keys },
   { name: "018-rate-limit-options", sql: defineJobOptions, allowsOlderCode: true },
   { name: "019-trees", sql: trees },
   { name: "020-waits", sql: waits },

@@ -1,4 +1,12 @@
-import type { Logger, Meter, RoundStore, TenantSettings, TierSettings, Wakeups } from "@evenkeel/core";
+import type {
+  KeyRef,
+  Logger,
+  Meter,
+  RoundStore,
+  TenantSettings,
+  TierSettings,
+  Wakeups,
+} from "@evenkeel/core";
 import { runJobNow } from "@evenkeel/core/internal";
 import { cancelJob, expireLease, type Job, type Ledger, retryJob } from "@evenkeel/core/scheduling";
 import { listOf } from "../database/arrays.js";
@@ -9,6 +17,7 @@ import { Healer, type HealingOptions } from "./heal/healer.js";
 import { createRepairs } from "./heal/repairs.js";
 import { createWatch } from "./heal/watch.js";
 import { hasIdleShares, removeIdleShares } from "./idle-shares.js";
+import { changeKey, type KeyChange } from "./keys/key-changes.js";
 import { loadJobs } from "./load/jobs.js";
 import { readExpired, readHeld } from "./load/leases.js";
 import { Memory, type MemoryOptions, usualMemory } from "./memory.js";
@@ -135,6 +144,7 @@ export function createScheduler(
       change((workspace) => setTier(workspace, name, settings)),
     setQueuePaused: (name: string, paused: boolean) =>
       change((workspace) => setQueuePaused(workspace, name, paused)),
+    changeKey: (ref: KeyRef, fields: KeyChange) => change((workspace) => changeKey(workspace, ref, fields)),
     setTypePaused: (name: string, paused: boolean) =>
       change((workspace) => setTypePaused(workspace, name, paused)),
   };

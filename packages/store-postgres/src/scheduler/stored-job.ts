@@ -1,5 +1,6 @@
 import type { JobState } from "@evenkeel/core";
-import { type Job, type JobRecord, type Lease, type Place, placesOf } from "@evenkeel/core/scheduling";
+import { waitingPlacesOf } from "@evenkeel/core/internal";
+import type { Job, JobRecord, Lease, Place } from "@evenkeel/core/scheduling";
 
 /** What this store keeps on each job of a ledger. A map beside the ledger would cost several look-ups a job. */
 export interface StoreNotes {
@@ -80,6 +81,7 @@ export function newRecord(row: SubmittedRow): JobRecord {
     costMs: 0,
     cpuMs: 0,
     share: undefined,
+    demands: undefined,
     clearance: undefined,
     newError: undefined,
     newProgress: undefined,
@@ -104,7 +106,7 @@ export function noteStored(job: Job): void {
   notes.storedEnqueueSeq = job.enqueueSeq;
   // A job that is yet to be taken in holds its key from its submit.
   notes.storedHoldsKey = job.holdsKey || job.state === null;
-  notes.storedPlaces = job.rules || job.waitKey !== null ? placesOf(job) : nowhere;
+  notes.storedPlaces = job.rules || job.waitKey !== null ? waitingPlacesOf(job) : nowhere;
   job.newError = job.newProgress = job.newOutput = undefined;
 }
 
@@ -118,7 +120,8 @@ type StoredLease = [
   cpuMs: number | null,
   overdue: boolean,
   prefetched?: boolean,
-  statedCostMs?: number,
+  statedCostMs?: number | null,
+  keys?: Lease["keys"] | null,
 ];
 
 export function leaseOf(workerId: string, expiresAtMs: number, text: string): Lease {
@@ -135,7 +138,8 @@ export function leaseOf(workerId: string, expiresAtMs: number, text: string): Le
     cpuMs,
     overdue,
     prefetched,
-    statedCostMs: stored[8],
+    statedCostMs: stored[8] ?? undefined,
+    keys: stored[9] ?? undefined,
   };
 }
 
@@ -143,5 +147,6 @@ export function leaseText(lease: Lease): string {
   const { session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue, prefetched = false } = lease;
   const stored: StoredLease = [session, weight, estimateMs, chargedMs, slotMs, cpuMs, overdue, prefetched];
   if (lease.statedCostMs !== undefined) stored.push(lease.statedCostMs);
+  if (lease.keys) stored[9] = lease.keys;
   return JSON.stringify(stored);
 }

@@ -5,6 +5,7 @@ import { type Account, emptyAccount, reviewStanding } from "@evenkeel/core/sched
 import { statement } from "../database/database.js";
 import { only } from "../database/indexed.js";
 import { limitColumns, limitValues } from "../tenants/limit-columns.js";
+import { forgetKeys } from "./keys/key-changes.js";
 import { loadTenants } from "./load/tenants.js";
 import type { Workspace } from "./workspace.js";
 
@@ -62,6 +63,7 @@ export async function deleteTenant(workspace: Workspace, id: string): Promise<bo
 /** Ends a deletion, unless one of its jobs is left. */
 export function forgetShares(workspace: Workspace, id: string): void {
   workspace.tx.send(finishPurge, [id]);
+  forgetKeys(workspace, id);
 }
 
 async function change(workspace: Workspace, id: string, fields: Partial<Account>): Promise<void> {

@@ -48,6 +48,7 @@ export function newBooks({ lastSeq, ...state }: SchedulerState, basics: Basics, 
   for (const total of basics.totals ?? [])
     ledger.tierTotals.set(total.name, { ...total, loadedTo: -Infinity });
   for (const tenant of basics.crowded) ledger.crowded.add(tenant);
+  for (const key of basics.keysOnOffer) ledger.keysOnOffer.add(key);
   return { id: randomUUID(), ledger, state, recent: [] };
 }
 

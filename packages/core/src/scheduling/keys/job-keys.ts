@@ -1,20 +1,14 @@
 import { concurrencyOf, type JobRules } from "../../jobs/new-job.js";
+import type { Demand } from "../ledger/key-records.js";
 import type { Job } from "../ledger/records.js";
 import { isInStepWait } from "../trees/places.js";
 import { executionKey, isPauseKey, orderedLine, queueingKey } from "./key-names.js";
 
-/** A permit that a job needs in order to start. */
-export interface Demand {
-  key: string;
-  /** The key as the user wrote it. */
-  label: string;
-  limit: number;
-  whenTaken: "queue in order" | "queue" | "discard";
-}
+export type { Demand };
 
 const none: readonly Demand[] = [];
 
-/** The lock comes first. */
+/** The keys that a running job holds. The lock comes first. */
 export function demandsOf(tenant: string, rules: JobRules | null): readonly Demand[] {
   if (!rules?.lock && !rules?.concurrency) return none;
   const { lock } = rules;
@@ -29,6 +23,48 @@ export function demandsOf(tenant: string, rules: JobRules | null): readonly Dema
     demands.push({ key: executionKey("limit", tenant, concurrency), label, limit, whenTaken });
   }
   return demands;
+}
+
+/** Those, and then its rate limits. */
+export function allDemandsOf(tenant: string, rules: JobRules | null): readonly Demand[] {
+  const held = demandsOf(tenant, rules);
+  if (!rules?.rateLimits) return held;
+  const rates = rules.rateLimits.map((rule): Demand => {
+    const { key: label, limit, perMs, units } = rule;
+    return { key: executionKey("rate", tenant, rule), label, limit, whenTaken: "queue", perMs, units };
+  });
+  return [...held, ...rates];
+}
+
+/** `allDemandsOf` the job, which every move of it needs. */
+export function keysOf(job: Job): readonly Demand[] {
+  if (!job.rules) return none;
+  job.demands ??= allDemandsOf(job.share.account.id, job.rules);
+  return job.demands;
+}
+
+/** A job that has come back from a wait has done part of its work, so it waits for the key after all. */
+export function discards(job: Job, demand: Demand): boolean {
+  return demand.whenTaken === "discard" && !job.hasWaited;
+}
+
+export function isOrdered(demand: Demand): boolean {
+  return demand.whenTaken === "queue in order";
+}
+
+/** The name of the line that a blocked job is in, at a key that is not an ordered lock. */
+export function lineOf(job: Job, { limit, perMs }: Demand): string {
+  if (job.cause?.isGrouped) return groupedLineOf(job);
+  return `share:${job.share.id}:${limit}${perMs === undefined ? "" : `:${perMs}`}`;
+}
+
+/** The line of a share's jobs that have just the keys and limits of this one. It has the same name at each of them. */
+export function groupedLineOf(job: Job): string {
+  const text = JSON.stringify(keysOf(job).map(({ key, limit, perMs }) => [key, limit, perMs]));
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++)
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return `share:${job.share.id}:0:keys ${(hash >>> 0).toString(36)}`;
 }
 
 export function twinKey(job: Job): string | null {
@@ -67,6 +103,15 @@ export function placesOf(job: Job): Place[] {
   });
   if (isPauseKey(job.waitKey))
     places.push({ ...placeIn(job.waitKey, `share:${job.share.id}:0`), seq: job.enqueueSeq });
+  return places;
+}
+
+/** `placesOf`, for a store that keeps claims. They count a job that has been woken, so it is in their lines no more. */
+export function waitingPlacesOf(job: Job): Place[] {
+  const places = placesOf(job).filter(({ key, ordered }) => ordered || isPauseKey(key));
+  const demand = job.state === "blocked" ? keysOf(job).find(({ key }) => key === job.waitKey) : undefined;
+  if (demand && !isOrdered(demand))
+    places.push({ key: demand.key, line: lineOf(job, demand), ordered: false, limit: demand.limit });
   return places;
 }
 

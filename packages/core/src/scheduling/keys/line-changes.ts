@@ -1,6 +1,6 @@
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
-import { type Place, placesOf } from "./job-keys.js";
+import { type Place, waitingPlacesOf } from "./job-keys.js";
 import { isPauseKey } from "./key-names.js";
 import { unsettle } from "./permits.js";
 
@@ -21,6 +21,8 @@ export function noteLineChanges(
   const joined: LineChanges["joined"] = [];
   const touched = new Map<string, LineChanges["touched"][number]>();
   const touch = (place: Place, servedSeq: number) => {
+    // Claims keep every other line.
+    if (!place.ordered && !isPauseKey(place.key)) return;
     const name = `${place.key}\0${place.line}`;
     touched.set(name, { place, servedSeq: Math.max(servedSeq, touched.get(name)?.servedSeq ?? 0) });
     if (!isPauseKey(place.key)) unsettle(ledger, place.key);
@@ -28,7 +30,7 @@ export function noteLineChanges(
   for (const job of jobs) {
     const earlier = before(job);
     if (!job.rules && job.waitKey === null && earlier.length === 0) continue;
-    const now = placesOf(job);
+    const now = waitingPlacesOf(job);
     for (const place of earlier.filter((old) => !has(now, old))) {
       left.push({ job, place });
       touch(place, ledger.lastSeq);

@@ -9,6 +9,7 @@ import { emptyAccount, emptyLane, emptyShare } from "./empty-records.js";
 import type {
   Account,
   AccountRecord,
+  Claim,
   Job,
   JobRecord,
   Lane,
@@ -36,7 +37,7 @@ export interface LedgerOptions {
 /**
  * The part of the scheduler's state that is in memory. A store fills it, the state machine and
  * the planner change it, and the store writes back what is dirty. Before a job comes in, its tenant, its queue's
- * lanes, its permits and its queueing twin must have, if they exist: what is missing then is created.
+ * lanes, its permits, its claims and its queueing twin must have, if they exist: what is missing then is created.
  */
 export class Ledger {
   nowMs: number;
@@ -51,6 +52,8 @@ export class Ledger {
   readonly accounts = new Map<string, Account>();
   readonly queues = new Map<string, { paused: boolean; lanes: Map<Size, Lane> }>();
   readonly permits = new Map<string, Permit>();
+  /** Global locks and concurrency keys with room on offer, and jobs in line that could take it over. */
+  readonly keysOnOffer = new Set<string>();
   /** The job that waits under each queueing key. */
   readonly twins = new Map<string, Job>();
   readonly changes = new Changes();
@@ -64,6 +67,7 @@ export class Ledger {
     shares: new Set<Share>(),
     lanes: new Set<Lane>(),
     permits: new Set<Permit>(),
+    claims: new Set<Claim>(),
     tierTotals: new Set<TierTotal>(),
   };
 

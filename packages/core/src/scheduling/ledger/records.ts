@@ -5,6 +5,7 @@ import type { TenantLimits, TenantSettings } from "../../tenants/tenant.js";
 import type { Starts } from "../fairness/rate.js";
 import type { Cause } from "../lifecycle/cause.js";
 import type { Cursor, Position } from "./cursors.js";
+import type { ClaimRecord, Demand, KeyUse } from "./key-records.js";
 
 // A `…Record` is what a store keeps. The type that extends it adds what only a ledger has.
 
@@ -42,6 +43,8 @@ export interface JobRecord {
 
 export interface Job extends JobRecord {
   share: Share;
+  /** Read it through `keysOf`. */
+  demands?: readonly Demand[];
   /** What the store found out about its keys, once the planner has asked. */
   clearance?: { front: boolean; pinned: boolean };
   /** To be added to what is stored. */
@@ -75,6 +78,8 @@ export interface Lease {
   overdue: boolean;
   /** It was given ahead of a free slot, and its worker has not said that the job has started. */
   prefetched?: boolean;
+  /** What its keys have been charged, once that is no longer the estimate. `units` is in the order of `keysOf`. */
+  keys?: { heldMs?: number; countedAtMs?: number; units?: number[] };
 }
 
 export interface TierRecord extends TenantLimits {
@@ -197,6 +202,15 @@ export interface Permit {
   holderId: string | null;
   /** Since its waiters were last looked at, it was released or one of its lines changed. */
   unsettled: boolean;
+  /** Read it through `useOf`. */
+  use?: KeyUse;
+  /** By tenant: those of the ledger's jobs, and any others that have been read. */
+  claims?: Map<string, Claim>;
+}
+
+export interface Claim extends ClaimRecord {
+  permit: Permit;
+  tenant: string;
 }
 
 /** A job type that is paused, or that has been resumed and whose jobs have not all come back yet. */

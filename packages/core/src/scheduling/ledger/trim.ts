@@ -1,4 +1,4 @@
-import { demandsOf, twinKey } from "../keys/job-keys.js";
+import { keysOf, twinKey } from "../keys/job-keys.js";
 import type { Ledger } from "./ledger.js";
 import type { Account, Job, Share } from "./records.js";
 import { knownReady } from "./window.js";
@@ -57,8 +57,6 @@ function drop(ledger: Ledger, job: Job): void {
 
 function dropUnusedPermits(ledger: Ledger): void {
   const used = new Set<string>();
-  for (const { share, rules } of ledger.jobs.values()) {
-    for (const { key } of demandsOf(share.account.id, rules)) used.add(key);
-  }
+  for (const job of ledger.jobs.values()) for (const { key } of keysOf(job)) used.add(key);
   for (const key of ledger.permits.keys()) if (!used.has(key)) ledger.permits.delete(key);
 }

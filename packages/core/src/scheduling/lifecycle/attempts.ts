@@ -6,6 +6,7 @@ import { chargeEnded, chargeLost, chargeSoFar, elapsedMs, type Usage } from "../
 import { movingAverage, statedCostMs } from "../fairness/estimates.js";
 import { countStart, reviewStanding, weightNow } from "../fairness/standing.js";
 import { beginService, provisionalMsOf, settleService } from "../fairness/tags.js";
+import { chargeHolding, correctRates, throttle } from "../keys/key-charges.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Lease } from "../ledger/records.js";
 import { beginWait } from "../trees/step-waits.js";
@@ -58,13 +59,16 @@ export function applyReport(ledger: Ledger, report: Report, leaseMs: number, has
   const lease = job?.lease;
   if (!job || !lease || job.attempt !== report.attempt || lease.workerId !== report.workerId) return "stale";
   if (report.progress !== undefined) job.newProgress = safeProgress(report.progress) ?? job.newProgress;
+  if (job.rules) correctRates(ledger, job, lease, report);
   if (report.outcome) {
-    endAttempt(ledger, job, lease, report, safeOutcome(report.outcome, job.cancelRequested), hasWorker);
+    const outcome = throttle(ledger, job, report.outcome) ?? safeOutcome(report.outcome, job.cancelRequested);
+    endAttempt(ledger, job, lease, report, outcome, hasWorker);
     return "applied";
   }
   if (lease.prefetched) noteStart(ledger, job, lease, report.slotMs);
   if (report.isStart) return "applied";
   chargeSoFar(ledger, job, lease, report);
+  if (job.rules) chargeHolding(ledger, job, lease, false);
   reviewStanding(ledger, job.share.account, job.share);
   ledger.dirty.jobs.add(job);
   lease.overdue = !report.hasEnded && elapsedMs(ledger, job) >= job.timeoutMs;

@@ -10,6 +10,11 @@ export interface Cause {
   untilMs?: number;
   /** Open transactions have kept it from starting for too long, so a submit may take over its queueing key. */
   overdue?: boolean;
+  /** Of a job with several keys: it is in a line of jobs that have the same ones. */
+  isGrouped?: boolean;
+  /** A bit for each of its keys at which it has had a turn, and how often it has had to go back to one. */
+  passed?: number;
+  returns?: number;
 }
 
 const wording = {

@@ -2,6 +2,7 @@ import type { AttemptEnd } from "../../jobs/event.js";
 import { isFinal, type JobState } from "../../jobs/status.js";
 import { reviewStanding } from "../fairness/standing.js";
 import { countInTier } from "../fairness/tier-totals.js";
+import { enterKeys, leaveKeys } from "../keys/claims.js";
 import { twinKey } from "../keys/job-keys.js";
 import { returnPermits, takePermits } from "../keys/permits.js";
 import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
@@ -45,6 +46,7 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
 function leave(ledger: Ledger, job: Job): void {
   count(ledger, job, -1);
   if (job.state === "ready") leaveReady(job);
+  if (job.rules && (job.state === "ready" || job.state === "blocked")) leaveKeys(ledger, job);
   if (job.state === "running") {
     returnPermits(ledger, job);
     job.lease = null;
@@ -57,6 +59,7 @@ function leave(ledger: Ledger, job: Job): void {
 function enter(ledger: Ledger, job: Job): void {
   count(ledger, job, 1);
   if (job.state === "ready") enterReady(job);
+  if (job.rules && (job.state === "ready" || job.state === "blocked")) enterKeys(ledger, job);
   if (job.state === "running") takePermits(ledger, job);
   const { account } = job.share;
   if (job.state === "scheduled") account.dueAtMs = Math.min(account.dueAtMs ?? Infinity, job.runAtMs);

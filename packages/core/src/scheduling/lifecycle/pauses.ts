@@ -1,4 +1,4 @@
-import { demandsOf } from "../keys/job-keys.js";
+import { keysOf } from "../keys/job-keys.js";
 import { pauseKey } from "../keys/key-names.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job, TypePause } from "../ledger/records.js";
@@ -16,7 +16,7 @@ export function pauseOf({ typePauses }: Ledger, job: Job): TypePause | undefined
 /** Blocks a due job in the line of its type's pause, and notes the place in its share that it will come back to. */
 export function hold(ledger: Ledger, job: Job, how: Move = {}): void {
   const hasPlace = job.state === "ready" || how.keepsPlace;
-  const hasKey = demandsOf(job.share.account.id, job.rules).length > 0;
+  const hasKey = keysOf(job).length > 0;
   move(ledger, job, "blocked", { ...how, waitKey: pauseKey(job.name), cause });
   // A job with a key comes back to that key's line, which goes by the order of intake.
   if (hasKey) job.enqueueSeq = job.intakeSeq;

@@ -1,4 +1,7 @@
-import { type Demand, demandsOf, twinKey } from "../keys/job-keys.js";
+import { causeAt, keyToWaitAt } from "../keys/blocking.js";
+import { type Demand, discards, twinKey } from "../keys/job-keys.js";
+import { useOf } from "../keys/key-state.js";
+import { isClosed } from "../keys/room.js";
 import { isOfDeletedTenant } from "../ledger/deleted-tenants.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
@@ -59,9 +62,10 @@ export function promoteIfDue(ledger: Ledger, job: Job): void {
 
 /** Blocks a job on a key, or discards it if it asked for that. */
 export function turnAway(ledger: Ledger, job: Job, demand: Demand, how: Move = {}): void {
-  const { key, label, whenTaken } = demand;
-  if (whenTaken !== "discard" || job.hasWaited) {
-    move(ledger, job, "blocked", { ...how, waitKey: key, cause: { code: "lock_held", key: label } });
+  const { key, label } = demand;
+  // A pause or a throttle is no conflict with another job, so it discards nothing.
+  if (!discards(job, demand) || isClosed(useOf(ledger.permit(key)), ledger.nowMs)) {
+    move(ledger, job, "blocked", { ...how, waitKey: key, cause: causeAt(ledger, job, demand) });
     return;
   }
   const jobId = ledger.permit(key).holderId ?? undefined;
@@ -97,13 +101,8 @@ function waitUntil(ledger: Ledger, job: Job, runAtMs: number, how: Move): void {
 }
 
 function compete(ledger: Ledger, job: Job, how: Move): void {
-  // A job with a key always joins its line, which wakes only as many as could start. So 50,000 jobs behind one
-  // lock are never in the way of a free one.
-  const [demand] = demandsOf(job.share.account.id, job.rules);
-  // A job whose attempt is ending has yet to return its own permit.
-  const own = job.state === "running" ? 1 : 0;
-  const passes =
-    !demand || (demand.whenTaken === "discard" && ledger.permit(demand.key).held - own < demand.limit);
-  if (passes) move(ledger, job, "ready", { ended: how.ended, share: how.share, keepsPlace: how.keepsPlace });
+  // A key wakes only as many jobs as could start, so 50,000 behind one lock are never in the way of a free one.
+  const demand = job.rules ? keyToWaitAt(ledger, job) : undefined;
+  if (!demand) move(ledger, job, "ready", { ended: how.ended, share: how.share, keepsPlace: how.keepsPlace });
   else turnAway(ledger, job, demand, how);
 }

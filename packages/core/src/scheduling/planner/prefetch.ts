@@ -1,6 +1,6 @@
 import type { Credit } from "../../ports/rounds.js";
 import { isLimited } from "../fairness/standing.js";
-import { demandsOf } from "../keys/job-keys.js";
+import { keysOf } from "../keys/job-keys.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
 
@@ -15,7 +15,7 @@ export function mayPrefetch(ledger: Ledger, job: Job): boolean {
   if (job.attempt > job.failures) return false;
   // For the same reason, nobody could say whether a prefetched job that runs at most once had run.
   if (rules?.atMostOnce) return false;
-  if (rules?.queueingLock || demandsOf(share.account.id, rules).length > 0) return false;
+  if (rules?.queueingLock || keysOf(job).length > 0) return false;
   return !isLimited(ledger, share.account);
 }
 

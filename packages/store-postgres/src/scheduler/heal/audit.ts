@@ -3,6 +3,7 @@ import { demandsOf } from "@evenkeel/core/scheduling";
 import { type Database, type Session, statement } from "../../database/database.js";
 import { only, read, useIndexes } from "../../database/indexed.js";
 import { runningInTier } from "../tier-totals.js";
+import { miscountedClaims } from "./recount-claims.js";
 import { ghostWaiters, lostLines, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Rounds change counts and rows together, so any one snapshot must show them agreeing. An audit needs no lock.
@@ -52,7 +53,9 @@ const counts = statement<Audit>(
       ) difference
       group by queue, size having (sum(ready), sum(blocked), sum(running), sum(backlog)) <> (0, 0, 0, 0)
     )) as queues,
-    to_json(array(select key from ${ghostWaiters} union select key from (${lostLines}) lost)) as keys`,
+    to_json(array(
+      select key from ${ghostWaiters} union select key from (${lostLines}) lost union select key from (${miscountedClaims}) claims
+    )) as keys`,
   patienceMs,
 );
 

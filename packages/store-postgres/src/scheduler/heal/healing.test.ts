@@ -166,7 +166,7 @@ it.each(["ordered", "mutex"])("a repair brings back the deleted line of a lock t
   const h = await open();
   const ids = await h.addMany(3, { lock: { key: "k", scope: "tenant", mode } });
   const holder = await h.start();
-  await h.sql("delete from lines");
+  await h.sql(`delete from ${mode === "ordered" ? "lines" : "claims"}`);
   expect(await h.counts()).toMatchObject({ level: "fail" });
   await h.store.repairs.repair();
   await h.finish(holder);

@@ -1,5 +1,5 @@
 import type { Size } from "@evenkeel/core";
-import { type Census, emptyShare, placeIn, recount } from "@evenkeel/core/internal";
+import { type Census, emptyShare, isPauseKey, placeIn, recount } from "@evenkeel/core/internal";
 import { reviewStanding, type Share, unsettle } from "@evenkeel/core/scheduling";
 import { listOf } from "../../database/arrays.js";
 import { statement } from "../../database/database.js";
@@ -12,6 +12,7 @@ import type { Workspace } from "../workspace.js";
 import { flush } from "../write/flush.js";
 import { writeLines } from "../write/lines.js";
 import { type Audit, readMiscountedKeys } from "./audit.js";
+import { recountClaims } from "./recount-claims.js";
 import { ghostWaiters, lostLines, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Without its row in jobs, a job has no name and no input. Its state is all that is left to delete.
@@ -93,6 +94,7 @@ export async function recountAll(workspace: Workspace, { tenants, queues }: Audi
   await recountTenants(workspace, tenants);
   await recountLanes(workspace, queues);
   await recountKeys(workspace);
+  await recountClaims(workspace, tenants);
   recountTierTotals(workspace);
 }
 
@@ -140,5 +142,6 @@ async function recountKeys({ tx, ledger }: Workspace): Promise<void> {
   const lines = new Map(
     ghosts.map(({ key, line }) => [`${key}\0${line}`, { place: placeIn(key, line), servedSeq: 0 }]),
   );
-  writeLines(tx, { left: [], joined: [], touched: [...lines.values()] });
+  const touched = [...lines.values()].filter(({ place }) => place.ordered || isPauseKey(place.key));
+  writeLines(tx, { left: [], joined: [], touched });
 }

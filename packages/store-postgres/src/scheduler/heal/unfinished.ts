@@ -14,8 +14,8 @@ export const ghostWaiters = `
 /** These statements walk the whole backlog. */
 export const patienceMs = 300_000;
 
-/** The lines that no release would wake. Only an unordered line leaves its table, and only while a job of it is ready. */
+/** The lines of ordered locks and of pauses that nothing would wake. Claims keep the others. */
 export const lostLines = `
   select key, line from evenkeel.waiters group by key, line
   having (select true from evenkeel.lines where key = waiters.key and line = waiters.line) is null
-    and (line not like 'share:%' or not bool_or((select state = 'ready' from evenkeel.job_states where id = job_id)))`;
+    and (line not like 'share:%' or key like 'type:%')`;

@@ -1,67 +1,51 @@
-import { linesToWake, type OpenLine } from "@evenkeel/core/internal";
-import { demandsOf, type Job, wake } from "@evenkeel/core/scheduling";
-import { arrayOf } from "../../database/arrays.js";
-import { statement } from "../../database/database.js";
+import { mayWake, wakeFront } from "@evenkeel/core/internal";
+import type { Job, Permit } from "@evenkeel/core/scheduling";
 import { Drift } from "../heal/drift.js";
 import { loadJobs } from "../load/jobs.js";
 import type { Workspace } from "../workspace.js";
 import { flush } from "../write/flush.js";
-import { dropServedLines } from "../write/lines.js";
 import { readFronts } from "./fronts.js";
+import { serveClaims } from "./serve-claims.js";
 
-// A line's first jobs, as many as could start. Those that are woken already count, and are left as they are.
-const nextInLine = statement<OpenLine>(`
-  select permit.key, line.line, line.room, (
-    select coalesce(json_agg(job_id), '[]') from (
-      select job_id from evenkeel.waiters where key = permit.key and line = line.line
-      order by priority, intake_seq limit line.room
-    ) first
-  ) as ids
-  from unnest($1::text::text[], $2::text::integer[]) permit (key, held)
-  cross join lateral (
-    select line, least(permit_limit - permit.held, 250) as room from evenkeel.lines
-    where key = permit.key and not ordered and permit_limit > permit.held
-    order by turn limit 16
-  ) line
-`);
+/** A job with several keys may be passed from one to the next. Beyond this many passes, that goes on in the next round. */
+const maxPasses = 4;
 
-/**
- * Wakes the next waiters of every unsettled key. Lines that this leaves out stay in their table, and the next
- * round passes the wake-up on to them if the key still has room.
- */
+/** Wakes the next waiters of every unsettled key. One that this leaves unsettled gets a timer, and so the next round. */
 export async function wakeWaiters(workspace: Workspace): Promise<void> {
-  const { tx, ledger } = workspace;
+  const { ledger } = workspace;
   if (ledger.permits.size === 0) return;
-  if (ledger.dirty.permits.size === 0 && ![...ledger.dirty.jobs].some(hasKey)) return;
-  flush(workspace);
-  const permits = [...ledger.dirty.permits].filter((permit) => permit.unsettled);
-  if (permits.length === 0) return;
-  const freeLocks = permits.filter(({ key, held }) => held === 0 && key.startsWith("lock:"));
-  const [lines, fronts] = await Promise.all([
-    tx.query(nextInLine, [
-      arrayOf(permits, (permit) => permit.key),
-      arrayOf(permits, (permit) => permit.held),
-    ]),
-    readFronts(tx, new Set(freeLocks.map((permit) => permit.key)), ledger.nowMs),
-  ]);
-  const served = linesToWake(lines);
-  const calls = [
-    ...[...fronts].map(([key, id]) => ({ key, id })),
-    ...served.flatMap(({ key, ids }) => ids.map((id) => ({ key, id }))),
-  ];
-  dropServedLines(tx, served);
-  await loadJobs(
-    workspace,
-    calls.map(({ id }) => id),
-  );
-  for (const permit of permits) permit.unsettled = false;
-  for (const { key, id } of calls) {
-    const job = ledger.jobs.get(id);
-    if (!job || job.state === null) throw new Drift("A job that waits for a key does not exist.");
-    if (wake(ledger, job, key)) workspace.wokenKeys.add(key);
+  const locks = await wakeFronts(workspace);
+  for (let passes = 0; passes < maxPasses; passes++) {
+    const permits: Permit[] = [];
+    for (const permit of ledger.dirty.permits) {
+      if (!permit.unsettled) continue;
+      if (permit.use?.kept || mayWake(permit, ledger.nowMs)) permits.push(permit);
+      else if (passes === 0 && locks.has(permit)) permit.unsettled = false;
+    }
+    // The order in which keys were changed depends on what the ledger had, and the outcome must not.
+    permits.sort((a, b) => (a.key < b.key ? -1 : 1));
+    if (permits.length === 0 || !(await serveClaims(workspace, permits))) return;
   }
 }
 
-function hasKey({ share, rules }: Job): boolean {
-  return demandsOf(share.account.id, rules).length > 0;
+/** Wakes the job at the front of each free ordered lock. Returns the locks that it has looked at. */
+async function wakeFronts(workspace: Workspace): Promise<Set<Permit>> {
+  const { tx, ledger } = workspace;
+  const isFree = ({ key, held, unsettled }: Permit) => unsettled && held === 0 && key.startsWith("lock:");
+  if (![...ledger.dirty.permits].some(isFree) && ![...ledger.dirty.jobs].some(hasOrderedLock))
+    return new Set();
+  flush(workspace);
+  const locks = [...ledger.dirty.permits].filter(isFree);
+  const fronts = await readFronts(tx, new Set(locks.map(({ key }) => key)), ledger.nowMs);
+  await loadJobs(workspace, [...fronts.values()]);
+  for (const [key, id] of fronts) {
+    const job = ledger.jobs.get(id);
+    if (!job || job.state === null) throw new Drift("A job that waits for a key does not exist.");
+    if (wakeFront(ledger, job, key)) workspace.wokenKeys.add(key);
+  }
+  return new Set(locks);
+}
+
+function hasOrderedLock({ rules }: Job): boolean {
+  return rules?.lock?.mode === "ordered";
 }

@@ -13,6 +13,8 @@ export interface Basics {
   typePauses: TypePause[];
   /** The tenants of which a job waits for room in the backlog. */
   crowded: string[];
+  /** Any beyond the first few hundred are passed on by their timers. */
+  keysOnOffer: string[];
   totals: Omit<TierTotal, "loadedTo">[] | null;
 }
 
@@ -28,6 +30,7 @@ const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight
       )
       select tenant from walk where tenant is not null
     )) as crowded,
+    to_json(array(select key from evenkeel.permits where is_on_offer order by key limit 200)) as "keysOnOffer",
     (select json_agg(tiers) from evenkeel.tiers) as tiers,
     (
       select json_agg(total)

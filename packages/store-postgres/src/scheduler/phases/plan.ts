@@ -2,6 +2,7 @@ import type { Assignment, Credit, RoundResult } from "@evenkeel/core";
 import { keyNamesOf, Seats } from "@evenkeel/core/internal";
 import { type Job, type Ledger, type Need, planRound, waitedMs } from "@evenkeel/core/scheduling";
 import { clear } from "../keys/clearance.js";
+import { passOffersOn } from "../keys/serve-claims.js";
 import { addFirstJobs, readFirstJobs } from "../load/first-jobs.js";
 import { readNextShares, takeNextShares } from "../load/next-shares.js";
 import { loadTenants } from "../load/tenants.js";
@@ -36,6 +37,7 @@ export async function spendCredits(
   // A clearance rests on row locks, which end with this transaction.
   for (const job of cleared) job.clearance = undefined;
   const { started, more } = step.value;
+  if (ledger.keysOnOffer.size > 0) await passOffersOn(workspace, credits, started);
   const withoutInput: Assignment[] = [];
   const assignments = started.map((job) => {
     const assignment = assignmentOf(ledger, job);

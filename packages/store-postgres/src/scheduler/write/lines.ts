@@ -19,7 +19,7 @@ const join = statement(`
 `);
 
 // An ordered line's turn is its first job's. Any other goes to the back when it has been served, so that the
-// tenants at a global key take turns.
+// tenants that a pause has held take turns.
 const refresh = statement(`
   with touched as (
     select touched.*, (
