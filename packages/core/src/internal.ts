@@ -32,7 +32,13 @@ export * from "./ports/overview.js";
 export { maxTurnaroundMs } from "./scheduling/fairness/charges.js";
 export { movingAverage } from "./scheduling/fairness/estimates.js";
 export { changeTier } from "./scheduling/fairness/tier-totals.js";
-export { type Candidate, chooseWhoGivesWay, type Scene, type Slot } from "./scheduling/giving-way/choose.js";
+export {
+  type Candidate,
+  chooseWhoGivesWay,
+  isBehindClock,
+  type Scene,
+  type Slot,
+} from "./scheduling/giving-way/choose.js";
 export { giveWayMode } from "./scheduling/giving-way/modes.js";
 export type { BusyWorker } from "./scheduling/giving-way/pool.js";
 export { Shortages, shortShares } from "./scheduling/giving-way/shortages.js";

@@ -292,6 +292,7 @@ test("help exits with 0, and a mistyped flag with 2 and a suggestion", async () 
   expect((await runHere("serve", "--on-demand", "md,mail:xl")).stderr).toContain(
     "A size in --on-demand must",
   );
+  expect((await runHere("serve", "--preempt-after", "soon")).stderr).toContain("--preempt-after must be");
   expect(await runHere("serve", "--lease", "soon")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("--lease must be"),

@@ -10,10 +10,11 @@ const nightly = { tenant: "acme", key: "nightly", name: "report", cron: "30 2 * 
 const read = (content, env = {}) => readConfig(tempFile("evenkeel.jsonc", content), env);
 
 test("a BOM, CRLF, comments and trailing commas read like a clean file, and secrets come from variables", () => {
-  const text = `\uFEFF// settings\r\n{ /* one */ "tokens": [{ "token": { "env": "T" }, "role": "admin", },],\r\n"retention": { "failed": "1h" }, }`;
+  const text = `\uFEFF// settings\r\n{ /* one */ "tokens": [{ "token": { "env": "T" }, "role": "admin", },],\r\n"retention": { "failed": "1h" }, "preemptAfter": false, }`;
   expect(read(text, { T: `${token}\n` })).toMatchObject({
     tokens: [{ token, role: "admin" }],
     retention: { failed: 3_600_000 },
+    preemptAfter: false,
   });
 });
 
@@ -33,6 +34,7 @@ test.each([
   [{ sinks: [{ type: "kafka", name: "k" }] }, "sinks[0].type must be one of"],
   [{ schedules: [{ ...nightly, size: "xl" }] }, "schedules[0].size must be one of"],
   [{ retention: { failed: "30" } }, "retention.failed must be a duration"],
+  [{ preemptAfter: true }, "preemptAfter must be a duration"],
 ])("the mistake in %j is reported with its key, and with no token", (content, message) => {
   expect(() => read(content)).toThrow(message);
   expect(() => read(content)).not.toThrow(token);

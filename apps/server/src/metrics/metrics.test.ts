@@ -2,6 +2,7 @@ import { until } from "@evenkeel/test-support";
 import { defineJob, handle } from "@evenkeel/worker";
 import { expect, test } from "vitest";
 import { openHttp } from "../fixtures/http.js";
+import { createMetrics } from "./metrics.js";
 
 const scrapeUntil = (call, line) =>
   until(
@@ -47,4 +48,20 @@ test("with no database, a scrape says so and gives no stale demand", async () =>
   expect(await scrapeUntil(call, "evenkeel_database_up 0")).not.toContain("evenkeel_lane_runnable_jobs{");
   await until(async () => (await call("GET /readyz")).status === 503);
   expect((await call("GET /healthz")).status).toBe(200);
+});
+
+test("attempts that gave way have a counter of their own", async () => {
+  const { store } = await openHttp();
+  const metrics = createMetrics(store, () => ({ workers: 0, credits: 0 }));
+  const ended = ["preempted", "returned"].map((outcome) => ({
+    tier: "free",
+    queue: "q",
+    size: "sm",
+    outcome,
+    slotMs: 1,
+  }));
+  metrics.onRound({ durationMs: 1, result: { assignments: [], ended } });
+  expect(await metrics.render()).toContain(
+    '\nevenkeel_preemptions_total{tier="free",queue="q",size="sm"} 1\n',
+  );
 });

@@ -121,6 +121,18 @@ export function givingWayCases(test: StoreTest): void {
     for (const ms of [afterMs, 60_000]) expect(await askedAfter(ms)).toEqual([]);
   });
 
+  test("a tenant that is owed time, and would take the first slot, does not keep the newcomer waiting", async (h) => {
+    const { fill, askedAfter, giveWay, take } = playing(h);
+    const started = [...(await fill(1, { tenant: "owed" })), ...(await fill(4))];
+    await h.store.advanceClock(600_000);
+    await h.add({ tenant: "owed" });
+    await h.report(started, { slotMs: 600_000 });
+    await h.store.tenants.set("acme", { tier: "diamond" });
+    await h.addMany(2);
+    await giveWay(await askedAfter(afterMs));
+    expect((await take(2)).map(({ tenant }) => tenant)).toEqual(["owed", "acme"]);
+  });
+
   test("of many replicas that decide at once, one is heard", async (h) => {
     const { fill, askedAfter, givingWay } = playing(h);
     await fill(8);

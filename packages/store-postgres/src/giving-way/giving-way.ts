@@ -1,5 +1,5 @@
 import type { GiveWayStore, Wakeups } from "@evenkeel/core";
-import { chooseWhoGivesWay, Shortages, shortShares } from "@evenkeel/core/internal";
+import { chooseWhoGivesWay, isBehindClock, Shortages, shortShares } from "@evenkeel/core/internal";
 import { type Database, type OpenTransaction, statement } from "../database/database.js";
 import { only, useIndexes } from "../database/indexed.js";
 import { Drift } from "../scheduler/heal/drift.js";
@@ -41,6 +41,11 @@ export function createGivingWay(database: Database, wakeups: Wakeups): GiveWaySt
     const revocable = offers.filter(({ asked, startedAtMs }) => asked === "at_step" && startedAtMs !== null);
     if (waiters.size === 0) return { changes: revocable.map(takenBack), nextDueMs };
 
+    const lanes = new Set([...waiters].map(({ lane }) => lane));
+    const behind = [...lanes].flatMap(({ shares }) =>
+      shares.filter((share) => isBehindClock(share) && !short.has(share)),
+    );
+    await addFirstJobs(workspace, await readFirstJobs(tx, new Map(behind.map((share) => [share, 1]))));
     const slots = await loadSlots(workspace, offers, workers);
     const held = new Map(workers.map((worker) => [worker, attemptsOf(worker)]));
     for (const { worker } of slots.freed) held.set(worker, (held.get(worker) ?? 0) + 1);

@@ -53,15 +53,23 @@ export function chooseWhoGivesWay(ledger: Ledger, scene: Scene): { ask: Candidat
   for (const lane of new Set([...scene.waiters].map((share) => share.lane))) {
     const freed = [...coming].filter(({ worker }) => serves(worker, lane));
     const pool = new Pool(ledger, lane, scene.workers, freed.length);
+    // Nobody has enough more than these to give way to them, which must not keep out a tenant that has no slot at all.
+    const content = new Set<Share>();
+    const isShort = (share: Share) => pool.isShort(share) && !content.has(share);
     while (ask.length < maxAsked) {
-      const job = nextInTurn(ledger, lane, pool, scene.waiters);
-      if (!job) break;
+      const turn = nextInTurn(ledger, lane, pool, scene.waiters, isShort);
+      if (!turn) break;
+      const { job } = turn;
       const { account } = job.share;
       let slot = freed.find((each) => coming.has(each) && goesTo(ledger, each, lane));
       if (slot) coming.delete(slot);
       else {
-        const candidate = furthestOver(ledger, left, pool, job.share);
-        if (!candidate) break;
+        const candidate = furthestOver(ledger, left, pool, turn);
+        if (!candidate && pool.held(turn.waiter.account) === 0) break;
+        if (!candidate) {
+          content.add(turn.waiter);
+          continue;
+        }
         left.delete(candidate);
         ask.push(candidate);
         vacate(ledger, candidate);
@@ -76,29 +84,52 @@ export function chooseWhoGivesWay(ledger: Ledger, scene: Scene): { ask: Candidat
   return { ask, needless: scene.asked.filter((candidate) => coming.has(candidate)) };
 }
 
-/** The job that would take the lane's next free slot, if it is a waiter's. */
-function nextInTurn(ledger: Ledger, lane: Lane, pool: Pool, waiters: ReadonlySet<Share>): Job | undefined {
+/** The job that would take the next free slot, and the waiter for whose sake one is freed. */
+interface Turn {
+  job: Job;
+  waiter: Share;
+}
+
+function nextInTurn(
+  ledger: Ledger,
+  lane: Lane,
+  pool: Pool,
+  waiters: ReadonlySet<Share>,
+  isShort: (share: Share) => boolean,
+): Turn | undefined {
+  let ahead: Job | undefined;
   for (const share of lane.shares.filter(({ runnable }) => runnable).sort(compareRanks)) {
     const total = totalOf(ledger, share.account);
     if (total && total.running >= total.cap) continue;
-    // It has its share of slots, but has had less time than any waiter, who must let it catch up.
-    if (!pool.isShort(share)) return undefined;
-    const job = waiters.has(share) ? readyAt(share, 0) : undefined;
-    if (job && !unmetDemand(ledger, job) && !pauseOf(ledger, job)?.paused) return job;
+    const first = readyAt(share, 0);
+    const job = first && !unmetDemand(ledger, first) && !pauseOf(ledger, first)?.paused ? first : undefined;
+    if (!isShort(share)) {
+      // It has its share of slots, but has had less time than the waiters, so it would take the slot. If it is behind
+      // the clock, one start takes it past every newcomer. Otherwise the waiters are in debt, and must let it catch up.
+      if (!isBehindClock(share)) return undefined;
+      ahead ??= job;
+    } else if (job && waiters.has(share)) {
+      if (!ahead || pool.held(share.account) === 0) return { job: ahead ?? job, waiter: share };
+    }
   }
   return undefined;
 }
+
+export const isBehindClock = ({ runnable, tag, lane }: Share) => runnable && tag <= lane.virtualNow;
 
 function furthestOver(
   ledger: Ledger,
   candidates: Iterable<Candidate>,
   pool: Pool,
-  waiter: Share,
+  { job: taker, waiter }: Turn,
 ): Candidate | undefined {
   const excessOf = ({ job }: Candidate) => pool.excess(job.share.account);
   const losesWork = ({ mode }: Candidate) => Number(mode === "at_once");
   return [...candidates]
-    .filter(({ job }) => pool.gainsByMove(job.share.account, waiter.account))
+    .filter(
+      ({ job: { share } }) =>
+        share.account !== taker.share.account && pool.gainsByMove(share.account, waiter.account),
+    )
     .sort(
       (a, b) =>
         excessOf(b) - excessOf(a) ||
