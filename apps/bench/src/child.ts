@@ -1,7 +1,6 @@
 import type { Task } from "./processes.js";
-import { preparations } from "./trials/conditions.js";
 import { remotes } from "./trials/remote.js";
-import { trials } from "./trials/trials.js";
+import { preparations, trials } from "./trials/trials.js";
 
 const { name, argument, prepares }: Task = JSON.parse(process.argv[2] ?? "{}");
 const tasks: Record<string, (argument: never) => Promise<object>> = prepares

@@ -107,12 +107,31 @@ const millions: Target[] = [
   ratio("1M finished and 1M future jobs ÷ clean", "history/1M finished and 1M future", "drain/Evenkeel", 0.8),
 ];
 
+const usage: Target[] = [
+  ...["10", "100,000"].map((count) =>
+    ratio(
+      `With usage and history ÷ without, ${count} tenants`,
+      `usage/${count} tenants`,
+      `usage/${count} tenants, unrecorded`,
+      0.95,
+    ),
+  ),
+  ...Object.entries({ UTC: "utcMs", Kolkata: "kolkataMs" }).map(
+    ([zone, figure]): Target => ({
+      label: `A month's usage for 10,000 tenants, in ${zone} time (ms)`,
+      value: (of) => of("usage/a month", figure),
+      goal: { atMost: 1_000 },
+    }),
+  ),
+];
+
 /** By the name that `--targets` takes. */
 export const targetSets: Record<string, Target[]> = {
   speed,
   others,
   conditions,
   millions,
+  usage,
   neighbours: neighbourTargets,
   memory: [
     {

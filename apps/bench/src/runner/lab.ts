@@ -5,7 +5,7 @@ import { startPostgres, startRedis } from "@evenkeel/test-support/servers";
 import pg from "pg";
 import type { Setting } from "../contenders/contender.js";
 import { nextMessage, startChild } from "../processes.js";
-import { preparations } from "../trials/conditions.js";
+import { preparations } from "../trials/trials.js";
 import type { Command } from "./command.js";
 import { benchFolder, build, findNode, installPeers, serverCommand } from "./programs.js";
 

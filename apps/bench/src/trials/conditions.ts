@@ -77,7 +77,7 @@ function trial(prepare: (evenkeel: Evenkeel) => Promise<void>, options?: DrainOp
   };
 }
 
-async function backlog(setting: Setting, tenants: number, jobs: number) {
+export async function backlog(setting: Setting, tenants: number, jobs: number) {
   const evenkeel = await openEvenkeel(setting);
   const intakeMs = await timeMs(() => submitAll(evenkeel, jobs, tenants, 10_000).then(evenkeel.takeIn));
   return { intake: perSecond(jobs, intakeMs) };
@@ -89,7 +89,7 @@ async function first100000(setting: Setting) {
 }
 
 /** Runs a worker until so many results are committed, and returns their rate. */
-async function work({ dispatcher, ended }: Evenkeel, jobs: number, slots: number): Promise<number> {
+export async function work({ dispatcher, ended }: Evenkeel, jobs: number, slots: number): Promise<number> {
   const worker = createWorker({ dispatcher, slots, handlers });
   const before = ended.count;
   const startMs = performance.now();

@@ -1,11 +1,12 @@
 import { neighbours } from "../neighbours/neighbours.js";
-import { conditions } from "./conditions.js";
+import { preparations as conditionPreparations, conditions } from "./conditions.js";
 import { distance } from "./distance.js";
 import { inTransaction } from "./in-transaction.js";
 import { overGrpc } from "./over-grpc.js";
 import { parts } from "./parts.js";
 import { sideBySide } from "./side-by-side.js";
 import type { Trial } from "./trial.js";
+import { usage, usagePreparations } from "./usage.js";
 
 /** By "group/name". */
 export const trials: Record<string, Trial> = {
@@ -14,6 +15,10 @@ export const trials: Record<string, Trial> = {
   ...distance,
   ...conditions,
   ...parts,
+  ...usage,
   ...neighbours,
   ...inTransaction,
 };
+
+/** By trial: fills a database once, of which each run gets a copy. */
+export const preparations: Record<string, Trial> = { ...conditionPreparations, ...usagePreparations };

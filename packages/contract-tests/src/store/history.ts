@@ -51,7 +51,7 @@ export function historyCases(test: StoreTest): void {
       stepMs: 60_000,
       heldMs: { turn: 0, cap: 60_000, key: 0, pause: 0, noWorker: 0 },
     });
-    expect((await historyOf(h)).totals).toMatchObject([{ backlog: 7, running: 2, started: 2 }]);
+    expect((await historyOf(h)).totals).toMatchObject([{ backlog: 7, running: 2 }]);
     expect((await historyOf(h, { queue: "mail" })).totals).toMatchObject([
       { backlog: 1, heldBy: "noWorker" },
     ]);

@@ -44,7 +44,7 @@ export interface HistoryPoint {
   backlog: number;
   /** The most jobs that were seen running, in the same way. */
   running: number;
-  /** Attempts that started. */
+  /** Attempts that started. Each counts at its first heartbeat, or at its end if that comes first. */
   started: number;
   /** Attempts that succeeded or failed. */
   finished: number;

@@ -1,23 +1,19 @@
 /** The usage ledger and the history. Their times are milliseconds since the epoch, and `_us` are whole microseconds. */
 export const usage = `
+-- waits is a histogram with twelve decimal digits for each bucket, so that sum() merges histograms.
 create type evenkeel.charge as (
   tenant text collate "C", queue text collate "C", size text collate "C", name text collate "C",
-  attempts float8, succeeded float8, failed float8, slot_us float8, cpu_us float8, cost_us float8, submitted_at float8
+  attempts bigint, succeeded bigint, failed bigint, slot_us bigint, cpu_us bigint, cost_us bigint,
+  started bigint, waits numeric, submitted_at float8
 );
 
--- waits is a histogram with twelve decimal digits for each bucket, so that sum() merges histograms.
-create type evenkeel.start as (
-  tenant text collate "C", queue text collate "C", size text collate "C", started float8, waits numeric
-);
-
--- What one transaction charged and started, until it is folded into the tables below. The columns hold arrays of those
--- two types as text, which spares the round their parsing.
+-- What one transaction charged, until it is folded into the tables below. It is an array of that type as text, which
+-- spares the round its parsing.
 create table evenkeel.activity (
   at float8 not null,
-  charges text not null,
-  starts text not null
+  charges text not null
 ) with (toast_tuple_target = 8160, autovacuum_vacuum_scale_factor = 0.02, vacuum_truncate = false);
-alter table evenkeel.activity alter charges set storage external, alter starts set storage external;
+alter table evenkeel.activity alter charges set storage external;
 create index activity_by_time on evenkeel.activity (at);
 
 -- The tenant '' has the sum of all the others.

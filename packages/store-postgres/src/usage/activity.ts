@@ -1,37 +1,22 @@
 import type { Activity } from "@evenkeel/core/internal";
-import type { Share } from "@evenkeel/core/scheduling";
 
-// The text of `evenkeel.activity`'s columns, and the SQL that reads it back.
+// The text of `evenkeel.activity.charges`, and the SQL that reads it back.
 
 const digitsPerBucket = 12;
 
-/** The literals of an `evenkeel.charge[]` and an `evenkeel.start[]`, or nulls when there is nothing to record. */
-export function activityValues(activity: Activity | undefined): [string, string] | [null, null] {
-  const { charges = [], waits = [] } = activity?.take() ?? {};
-  let charged = "";
-  for (const ofShare of charges) {
-    for (const {
-      share,
-      name,
-      attempts,
-      succeeded,
-      failed,
-      slotUs,
-      cpuUs,
-      costUs,
-      submittedAtMs,
-    } of ofShare) {
+/** The literal of an `evenkeel.charge[]`, or null when there is nothing to record. */
+export function chargesText(activity: Activity | undefined): string | null {
+  let text = "";
+  for (const ofShare of activity?.take() ?? []) {
+    for (const charge of ofShare) {
+      const { share, attempts, succeeded, failed, slotUs, cpuUs, costUs, waits } = charge;
+      const group = `${field(share.account.id)},${field(share.lane.queue)},${share.lane.size},${field(charge.name)}`;
       const amounts = `${attempts},${succeeded},${failed},${slotUs},${cpuUs},${costUs}`;
-      charged += `${charged && ","}"(${shareFields(share)},${field(name)},${amounts},${submittedAtMs ?? ""})"`;
+      text += `${text && ","}"(${group},${amounts},${waits.length},${histogram(waits)},${charge.submittedAtMs ?? ""})"`;
     }
   }
-  let started = "";
-  for (const [share, buckets] of waits)
-    started += `${started && ","}"(${shareFields(share)},${buckets.length},${histogram(buckets)})"`;
-  return charged || started ? [`{${charged}}`, `{${started}}`] : [null, null];
+  return text === "" ? null : `{${text}}`;
 }
-
-const shareFields = ({ account, lane }: Share) => `${field(account.id)},${field(lane.queue)},${lane.size}`;
 
 const plain = /^[\w.:/@-]+$/;
 
@@ -41,6 +26,7 @@ export function field(text: string): string {
 }
 
 function histogram(buckets: readonly number[]): string {
+  if (buckets.length === 0) return "0";
   let lowest = Infinity;
   for (const bucket of buckets) lowest = Math.min(lowest, bucket);
   const counts: number[] = [];
@@ -59,15 +45,16 @@ export function bucketsOf(digits: string): number[] {
   return counts;
 }
 
-/** The entries of some `rows` of the activity, each with its row's `at`. `offset 0` has each unnested once. */
+/** The charges of some `rows` of the activity, added up by minute. `offset 0` has each row unnested once. */
 export const chargesIn = (rows: string) => `(
-  select at, (entry).* from (select at, unnest(charges::evenkeel.charge[]) as entry from ${rows} offset 0) entries
-  where ${isKept("(entry).tenant", "coalesce((entry).submitted_at, at)")}
-)`;
-
-export const startsIn = (rows: string) => `(
-  select at, (entry).* from (select at, unnest(starts::evenkeel.start[]) as entry from ${rows} offset 0) entries
-  where ${isKept("(entry).tenant", "at")}
+  select floor(at / 60000) * 60000 as at, tenant, queue, size, name, sum(attempts::float8) as attempts,
+    sum(succeeded::float8) as succeeded, sum(failed::float8) as failed, sum(slot_us::float8) as slot_us,
+    sum(cpu_us::float8) as cpu_us, sum(cost_us::float8) as cost_us, sum(started::float8) as started, sum(waits) as waits
+  from (
+    select at, (entry).* from (select at, unnest(charges::evenkeel.charge[]) as entry from ${rows} offset 0) entries
+  ) charges
+  where ${isKept("charges.tenant", "coalesce(submitted_at, at)")}
+  group by 1, 2, 3, 4, 5
 )`;
 
 /** Whether a tenant's usage at a time has not been erased. The first test is made once, and nearly always settles it. */

@@ -1,7 +1,6 @@
 import { limits } from "@evenkeel/core";
 import { dayMs, hourMs, minuteMs } from "@evenkeel/core/internal";
-import { chargesIn, startsIn } from "./activity.js";
-import { each, floorTo } from "./ledger.js";
+import { each } from "./ledger.js";
 
 // The history's rows, and the parts of SQL that its statements share. Each cell is in one row, at one of these spans.
 
@@ -31,20 +30,15 @@ export const laneKey = "size || queue";
 export const cellOf = (given: Record<string, string>) =>
   `tenant, queue, size, ${each([...peaks, ...totals], (column) => `${given[column] ?? 0} as ${column}`)}`;
 
-/** Cells with their minute as `at`, from the charges and starts of some `rows` of the activity. */
-export function cellsIn(rows: string, charges = `${chargesIn(rows)} charges`): string {
-  const minute = `${floorTo("at", minuteMs)} as at`;
-  const charged = {
-    finished: "succeeded + failed",
-    failed: "failed",
-    slot_us: "slot_us",
-    entitled_us: "slot_us",
-  };
-  return `
-    select ${minute}, ${cellOf(charged)} from ${charges}
-    union all
-    select ${minute}, ${cellOf({ started: "started", waits: "waits" })} from ${startsIn(rows)} starts`;
-}
+/** `cellColumns`, from a row of `chargesIn`. */
+export const chargedCell = cellOf({
+  started: "started",
+  finished: "succeeded + failed",
+  failed: "failed",
+  slot_us: "slot_us",
+  entitled_us: "slot_us",
+  waits: "waits",
+});
 
 const cell = `row(${cellColumns})::evenkeel.history_cell`;
 
@@ -59,9 +53,9 @@ export const addToHistory = (cells: string, spanMs: number | string) => `
     ) cells
   )`;
 
-/** Those of `cells` that lead their lane at their time. */
+/** Those of `cells` that lead their lane at their time. A number sorts several times as fast as the lane's names. */
 export const topOf = (cells: string) => `(
   select * from (
-    select *, row_number() over (partition by at, queue, size order by ${busiestFirst}) as place from ${cells}
+    select *, row_number() over (partition by hashtextextended(size || queue, at::bigint) order by slot_us desc, backlog desc) as place from ${cells}
   ) ranked where place <= ${limits.historySeries}
 )`;

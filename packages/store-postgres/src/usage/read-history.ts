@@ -3,8 +3,8 @@ import { minuteMs } from "@evenkeel/core/internal";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
-import { bucketsOf } from "./activity.js";
-import { cellColumns, cellsIn, merged, peaks, spans, summed, tenantKey, totals } from "./cells.js";
+import { bucketsOf, chargesIn } from "./activity.js";
+import { chargedCell, merged, peaks, spans, summed, tenantKey, totals } from "./cells.js";
 import { floorTo } from "./ledger.js";
 import { inBulk } from "./mark.js";
 
@@ -63,7 +63,7 @@ const cellsOf = (keys: string, isWanted: string) => `(
       where ${isWanted} and span_ms = spans.ms and at > $1::float8 - spans.ms and at < $2::float8 offset 0
     ) stored
     union all
-    select at, ${minuteMs}, ${cellColumns} from (${cellsIn(unfolded)}) unfolded
+    select at, ${minuteMs}, ${chargedCell} from ${chargesIn(unfolded)} unfolded
   ) cells
   where ($3::text is null or queue = $3::text) and ($4::text is null or size = $4::text)
 ) cells`;

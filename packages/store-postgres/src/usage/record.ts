@@ -6,7 +6,7 @@ import {
   addToHistory,
   cellColumns,
   cellOf,
-  cellsIn,
+  chargedCell,
   laneKey,
   merged,
   peaks,
@@ -122,7 +122,7 @@ const sampledCell = cellOf({
 const entitlements = `
   cells as materialized (
     select at, tenant, queue, size, ${merged}, max(weight) as weight, sum(slot_us) + max(waiting_us) as demand_us from (
-      select *, null::float8 as weight, null::float8 as waiting_us from (${cellsIn("taken", "charges")}) done
+      select at, ${chargedCell}, null::float8 as weight, null::float8 as waiting_us from charges
       union all
       select $2::float8, ${sampledCell}, case when hold = 'turn' and weight > 0 then weight end, ready * coalesce(cost_ms, 1000) * 1000
       from sampled

@@ -69,6 +69,7 @@ function bill(ledger: Ledger, job: Job, lease: Lease, usage: Usage): number {
   const cpuUs = microseconds((lease.cpuMs ?? 0) - cpuBeforeMs);
   job.costMs = (microseconds(job.costMs) + costUs) / 1_000;
   job.cpuMs = (microseconds(job.cpuMs) + cpuUs) / 1_000;
+  if (lease.chargedMs === 0) ledger.activity.started(job);
   ledger.activity.charged(job, microseconds(lease.slotMs - slotBeforeMs), cpuUs, costUs);
   addUsage(ledger, job.share.account, costMs - lease.chargedMs);
   ledger.touch(job.share);

@@ -16,16 +16,17 @@ export interface Charge {
   slotUs: number;
   cpuUs: number;
   costUs: number;
+  /** The bucket of the wait of each attempt that was charged for the first time. */
+  waits: number[];
 }
 
 const failures = new Set<AttemptEnd["outcome"]>([...errorKinds, "discarded"]);
 
 export const microseconds = (ms: number) => Math.round(ms * 1_000);
 
-/** One transaction's charges and starts, for the usage ledger and the history. */
+/** One transaction's charges, for the usage ledger and the history. */
 export class Activity {
   #charges = new Map<Share, Charge[]>();
-  #waits = new Map<Share, number[]>();
 
   charged(job: Job, slotUs: number, cpuUs: number, costUs: number): void {
     const charge = this.#chargeOf(job);
@@ -41,18 +42,17 @@ export class Activity {
     else if (failures.has(outcome)) charge.failed += 1;
   }
 
-  started({ share }: Job, waitedMs: number): void {
-    const buckets = this.#waits.get(share);
-    if (buckets) buckets.push(waitBucket(waitedMs));
-    else this.#waits.set(share, [waitBucket(waitedMs)]);
+  /** A start is noted with its first charge, which spares each job an entry and leaves out one that never ran. */
+  started(job: Job): void {
+    const waitedMs = (job.startedAtMs ?? 0) - Math.max(job.runAtMs, job.createdAtMs);
+    this.#chargeOf(job).waits.push(waitBucket(waitedMs));
   }
 
-  /** `waits` has the bucket of each start. */
-  take(): { charges: Iterable<Charge[]>; waits: Iterable<[Share, number[]]> } {
-    const taken = { charges: this.#charges.values(), waits: this.#waits };
+  /** By share. */
+  take(): Iterable<Charge[]> {
+    const taken = this.#charges;
     this.#charges = new Map();
-    this.#waits = new Map();
-    return taken;
+    return taken.values();
   }
 
   #chargeOf(job: Job): Charge {
@@ -71,6 +71,7 @@ export class Activity {
       slotUs: 0,
       cpuUs: 0,
       costUs: 0,
+      waits: [],
     };
     if (charges) charges.push(charge);
     else this.#charges.set(share, [charge]);

@@ -43,7 +43,6 @@ export function startAttempt(
   };
   beginService(share, job.lease);
   share.averageWaitMs = movingAverage(share.averageWaitMs, waitedMs(ledger, job));
-  ledger.activity.started(job, waitedMs(ledger, job));
   countStart(ledger, share.account);
   move(ledger, job, "running");
 }

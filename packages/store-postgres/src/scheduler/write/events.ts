@@ -1,7 +1,7 @@
 import type { Change, Ledger } from "@evenkeel/core/scheduling";
 import { type OpenTransaction, statement } from "../../database/database.js";
 import type { StoredEvent } from "../../outbox/stored-event.js";
-import { activityValues } from "../../usage/activity.js";
+import { chargesText } from "../../usage/activity.js";
 import type { Books } from "../workspace.js";
 
 const append = statement(`
@@ -9,12 +9,12 @@ const append = statement(`
     insert into evenkeel.outbox (last_id, first_id, at, events)
     select $2::bigint, $3::bigint, $4::float8, $5::text where $2::bigint >= $3::bigint
   ),
-  activity as (insert into evenkeel.activity select $4::float8, $8::text, $9::text where $8::text is not null)
+  activity as (insert into evenkeel.activity select $4::float8, $8::text where $8::text is not null)
   update evenkeel.scheduler_state set last_seq = $1, last_event_id = $2, version = $6, written_by = $7 where id = 1
 `);
 
 /**
- * Writes the transaction's events as one row, its charges and starts as another, and the state that it leaves. The
+ * Writes the transaction's events as one row, its charges as another, and the state that it leaves. The
  * events' ids come from under the lock, so they commit in order.
  */
 export function writeEvents(
@@ -32,7 +32,7 @@ export function writeEvents(
     events,
     version,
     writtenBy,
-    ...activityValues(activity),
+    chargesText(activity),
   ]);
 }
 
