@@ -5,12 +5,14 @@ create type evenkeel.charge as (
   queue text,
   size text,
   name text,
-  attempts double precision,
-  succeeded double precision,
-  failed double precision,
-  slot_us double precision,
-  cpu_us double precision,
-  cost_us double precision,
+  attempts bigint,
+  succeeded bigint,
+  failed bigint,
+  slot_us bigint,
+  cpu_us bigint,
+  cost_us bigint,
+  started bigint,
+  waits numeric,
   submitted_at double precision
 );
 
@@ -33,18 +35,9 @@ create type evenkeel.history_cell as (
   waits numeric
 );
 
-create type evenkeel.start as (
-  tenant text,
-  queue text,
-  size text,
-  started double precision,
-  waits numeric
-);
-
 create table evenkeel.activity (
   at double precision not null,
-  charges text storage external not null,
-  starts text storage external not null
+  charges text storage external not null
 ) with (toast_tuple_target=8160, autovacuum_vacuum_scale_factor=0.02, vacuum_truncate=false);
 
 create table evenkeel.arrivals (
