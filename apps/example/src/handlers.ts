@@ -2,6 +2,7 @@
 import { createHash, pbkdf2Sync } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { handle } from "@evenkeel/worker";
+import importHandlers from "./import-folder.js";
 import { compressLog, hashText } from "./jobs.js";
 
 // Each slot is a process of its own, so a handler may keep its CPU busy.
@@ -19,6 +20,8 @@ export default [
     if (job.input.text === "") return job.discard("There is no text to hash.");
     return { hash: pbkdf2Sync(job.input.text, job.tenant, job.input.rounds, 32, "sha256").toString("hex") };
   }),
+
+  ...importHandlers,
 ];
 
 function accessLog(tenant: string, lines: number): string {

@@ -13,3 +13,19 @@ export const hashText = defineJob("text.hash", {
   output: z.object({ hash: z.string() }),
   maxAttempts: 3,
 });
+
+export const importFolder = defineJob("folder.import", {
+  input: z.object({ folder: z.string() }),
+  maxAttempts: 3,
+});
+
+export const importFile = defineJob("file.import", {
+  input: z.object({ folder: z.string(), file: z.string() }),
+  output: z.object({ file: z.string(), keyword: z.string().nullable() }),
+  maxAttempts: 3,
+});
+
+export const buildIndex = defineJob("index.build", {
+  input: z.object({ keywords: z.array(z.tuple([z.string(), z.string()])) }),
+  output: z.record(z.string(), z.array(z.string())),
+});

@@ -35,7 +35,7 @@ Submit a job, then look at it:
   curl ${httpUrl}/v1/jobs -H 'content-type: application/json' -d '{"name":"text.hash","tenant":"me","input":{"text":"hello"}}'
   curl '${httpUrl}/v1/jobs?tenant=me'
 
-apps/example/README.md goes on from here: a job type of your own, a failure, your own PostgreSQL.
+apps/example/README.md goes on from here: a job type of your own, an import with steps, a failure, your own PostgreSQL.
 Ctrl-C stops everything.`);
 
   const client = createClient({ url });

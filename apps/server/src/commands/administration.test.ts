@@ -330,3 +330,29 @@ test("a job is submitted with tags and onFailure, found by a tag, and run now", 
   expect(await json("jobs run-now", id)).toMatchObject({ state: "ready" });
   expect((await run("jobs run-now", id)).stderr).toContain("Nothing changed");
 });
+
+test("a job's steps and children are shown, and a notification ends its wait", async () => {
+  const { run, json, work } = await openCommands();
+  const parent = async (job) => {
+    await job.step("bad \u001b[2J name", () => ({ pages: 2 }));
+    await job.call("index", "child");
+    return (await job.waitFor("review", { timeout: "3d" })).payload;
+  };
+  await work([handle("parent", parent), handle("child", () => "built")]);
+  const { id } = await json("jobs submit parent --tenant acme");
+  await until(async () => (await json("jobs show", id)).reason?.key === "review");
+  const { stdout } = await run("jobs show", id);
+  expect(stdout).toMatch(/^children +1: 1 succeeded, 0 failed, 0 cancelled$/m);
+  expect(stdout).toMatch(/^bad \\u001b\[2J name +step +1 .* \{"pages":2\}$/m);
+  expect(stdout).toMatch(/^review +waitFor +\d +not yet/m);
+  expect(stdout).toMatch(/^Children:\nID .*\n\S+ +acme +child +default +succeeded/m);
+  expect((await json("jobs steps --limit 1", id)).steps).toMatchObject([{ value: { pages: 2 } }]);
+  expect(await json("jobs count --parent", id)).toEqual({ count: 1 });
+
+  expect((await run("jobs notify", id, "review", "--payload", "{yes")).code).toBe(2);
+  expect((await run("jobs notify", id, "review", "--payload", "[true]")).stdout).toBe(
+    "1 notification sent.\n",
+  );
+  expect(await until(async () => (await json("jobs show", id)).output)).toEqual([true]);
+  expect((await run("jobs notify", id, "review")).code).toBe(1);
+});

@@ -34,7 +34,9 @@ test("every route's real reply has just the fields that its schema gives", async
     return json;
   }
 
-  await work([handle(defineJob("fail"), () => Promise.reject(new Error("no")))]);
+  await work([
+    handle(defineJob("fail"), (job) => job.step("a", () => 1).then(() => Promise.reject(new Error("no")))),
+  ]);
   await store.sinks.claim("audit", "someone", 60_000);
   const job = { name: "fail", tenant: "acme", maxAttempts: 1, input: { a: 1 }, idempotencyKey: "k" };
   const failed = await check("submitJob", {}, job);
@@ -66,6 +68,10 @@ test("every route's real reply has just the fields that its schema gives", async
     await check(id, path.startsWith("/v1/jobs") ? failed : tenant);
   }
 
+  const notification = { name: "review", payload: { a: 1 }, idempotencyKey: "k" };
+  for (const outcome of ["created", "duplicate"]) {
+    expect(await check("notifyJob", waiting, notification)).toEqual({ outcome });
+  }
   await check("runJobNow", waiting);
   await check("retryJob", failed);
   await check("cancelJob", waiting);
