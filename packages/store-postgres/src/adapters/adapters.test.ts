@@ -50,7 +50,7 @@ const serializationFailures = {
 };
 
 it.each(Object.keys(libraries))(
-  "a submit and a once in a %s transaction commit and roll back with it, and a duplicate does not abort it",
+  "a submit, a once and a notification in a %s transaction commit and roll back with it, and a duplicate does not abort it",
   async (name) => {
     const h = await openHarness();
     const transact = await libraries[name]();
@@ -82,6 +82,24 @@ it.each(Object.keys(libraries))(
       "undo",
     );
     expect((await Promise.all([transact(once), transact(once)])).sort()).toEqual([false, true]);
+
+    const notify = (tx, jobId = first.id) =>
+      h.store.steps.notify({ jobId, name: "review", payload: input, idempotencyKey: "k" }, { tx });
+    await expect(transact((tx) => notify(tx).then(() => Promise.reject(new Error("undo"))))).rejects.toThrow(
+      "undo",
+    );
+    const outcomes = await transact(async (tx) => [
+      await notify(tx, "999999").catch(({ code }) => code),
+      await notify(tx),
+      await notify(tx),
+    ]);
+    expect(outcomes).toEqual(["not_found", { outcome: "created" }, { outcome: "duplicate" }]);
+    const { workerId } = await h.store.jobs.get(first.id);
+    const taken = await h.store.steps.put(
+      { jobId: first.id, attempt: 1, workerId },
+      { kind: "waitFor", name: "review" },
+    );
+    expect(JSON.parse(taken.step.value)).toEqual({ payload: JSON.parse(input) });
 
     const failed = await transact(async (tx) => {
       await tx.query("set transaction read only", []);
