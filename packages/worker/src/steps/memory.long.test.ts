@@ -15,6 +15,7 @@ function forgetfulDispatcher() {
         attempt: 1,
         name,
         tenant: "acme",
+        size: "sm",
         timeoutMs: leaseMs,
         scheduledForMs: 0,
       };
