@@ -45,7 +45,7 @@ describe("a notification", () => {
     expect(await client.result(id)).toEqual([
       { payload: "before" },
       { payload: "during" },
-      { payload: null },
+      { payload: undefined },
     ]);
     await expect(client.notify(id, "vote")).rejects.toMatchObject({ code: "conflict" });
   });

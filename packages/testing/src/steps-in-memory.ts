@@ -45,8 +45,8 @@ export class StepsInMemory {
     }
     this.#notifications = itemsOf(notifications, "notifications").map((each) => {
       const { name, payload } = checkOptions(each, "a notification", ["name", "payload"]);
-      const json = toJson(payload, "payload", limits.stepBytes) ?? "null";
-      return { name: checkName(name, "name"), json: `{"payload":${json}}` };
+      const json = toJson(payload, "payload", limits.stepBytes);
+      return { name: checkName(name, "name"), json: json === undefined ? "{}" : `{"payload":${json}}` };
     });
     for (const [group, list] of entriesOf(children, "children")) {
       const ended = itemsOf(list, `children.${group}`).map((each) => {

@@ -32,7 +32,7 @@ test.each(["direct", "gRPC"])(
       [put({ kind: "step" }), "name"],
       [put({ kind: "step", name: "a", value: "{" }), "not valid JSON"],
       [put({ kind: "step", name: "a", value: 1 }), "JSON text"],
-      [put({ kind: "sleep", name: "a", delayMs: "soon" }), "delay"],
+      [put({ kind: "sleep", name: "a", delayMs: "soon" }), "duration"],
       [put({ kind: "spawn", name: "a" }), "an array"],
       [put({ kind: "spawn", name: "a", children: [null] }), "name must be"],
       [put({ kind: "spawn", name: "a", children: [{ name: "b", parent: { id: "1" } }] }), '"parent"'],
