@@ -42,3 +42,8 @@ function printFailure(fields: object, message: string): void {
 export const defaultLogger: Logger = { debug: ignore, info: printFailure, warn: print, error: print };
 
 export const silentLogger: Logger = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
+/** False where a line that carries no failure is known to go nowhere, so that its fields need not be built. */
+export function isHeard(logger: Logger, level: keyof Logger): boolean {
+  return logger[level] !== ignore && logger[level] !== printFailure;
+}

@@ -47,8 +47,10 @@ export function bytesOfLine({ message, fieldsJson = "" }: NewLogLine): number {
   return 32 + Buffer.byteLength(message) + Buffer.byteLength(fieldsJson);
 }
 
+export const emptyChunkBytes = 100;
+
 export const bytesOfChunk = ({ lines }: LogChunk) =>
-  lines.reduce((sum, line) => sum + bytesOfLine(line), 100);
+  lines.reduce((sum, line) => sum + bytesOfLine(line), emptyChunkBytes);
 
 /** A line as users read it. */
 export function readLine({ atMs, level, message, fieldsJson = "{}" }: NewLogLine, attempt: number): LogLine {

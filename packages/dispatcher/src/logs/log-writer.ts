@@ -8,10 +8,15 @@ const MiB = 1024 * 1024;
 const batchBytes = 2 * MiB;
 const maxWaitingBytes = 64 * MiB;
 
+interface Sized {
+  chunk: LogChunk;
+  bytes: number;
+}
+
 /** Stores workers' log lines beside the rounds, one batch at a time, so that they use one connection at most. */
 export class LogWriter {
   /** In the order in which the streams get their turn. */
-  readonly #waiting = new Map<Session, LogChunk[]>();
+  readonly #waiting = new Map<Session, Sized[]>();
   #bytes = 0;
   #refusals = 0;
 
@@ -27,16 +32,20 @@ export class LogWriter {
     const kept = this.#bytes > maxWaitingBytes ? { ...chunk, lines: [], dropped } : chunk;
     const chunks = this.#waiting.get(session) ?? [];
     this.#waiting.set(session, chunks);
-    this.#bytes += bytesOfChunk(kept);
+    const bytes = bytesOfChunk(kept);
+    this.#bytes += bytes;
     this.wake();
-    return chunks.push(kept);
+    return chunks.push({ chunk: kept, bytes });
   }
 
   async pass(): Promise<"more" | "idle"> {
     const { logs } = this.settings.store;
     if (!logs || this.#waiting.size === 0) return "idle";
     const batch = this.#nextBatch();
-    await this.#append(logs, [...batch.values()].flat());
+    await this.#append(
+      logs,
+      [...batch.values()].flat().map(({ chunk }) => chunk),
+    );
     for (const [session, { length: count }] of batch) {
       this.#remove(session, count);
       session.tell({ type: "logged", count });
@@ -44,15 +53,15 @@ export class LogWriter {
     return this.#waiting.size > 0 ? "more" : "idle";
   }
 
-  #nextBatch(): Map<Session, LogChunk[]> {
-    const batch = new Map<Session, LogChunk[]>();
+  #nextBatch(): Map<Session, Sized[]> {
+    const batch = new Map<Session, Sized[]>();
     let bytes = 0;
     for (const [session, chunks] of this.#waiting) {
-      const taken: LogChunk[] = [];
+      const taken: Sized[] = [];
       batch.set(session, taken);
       for (const chunk of chunks) {
         taken.push(chunk);
-        bytes += bytesOfChunk(chunk);
+        bytes += chunk.bytes;
         if (bytes >= batchBytes) return batch;
       }
     }
@@ -79,7 +88,7 @@ export class LogWriter {
   /** What the stream has left goes to the back, so that a chatty worker cannot keep the others waiting. */
   #remove(session: Session, count: number): void {
     const chunks = this.#waiting.get(session) ?? [];
-    for (const chunk of chunks.splice(0, count)) this.#bytes -= bytesOfChunk(chunk);
+    for (const chunk of chunks.splice(0, count)) this.#bytes -= chunk.bytes;
     this.#waiting.delete(session);
     if (chunks.length > 0) this.#waiting.set(session, chunks);
   }

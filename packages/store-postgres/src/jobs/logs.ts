@@ -18,6 +18,7 @@ export function createLogs(database: Database): LogStore {
       );
       await database.transaction(async (tx) => {
         tx.send(useIndexes);
+        tx.send(withoutFlush);
         tx.send(insert, [
           arrayOf(chunks, (chunk) => chunk.jobId),
           arrayOf(chunks, (chunk) => chunk.attempt),
@@ -52,6 +53,10 @@ export function createLogs(database: Database): LogStore {
     },
   };
 }
+
+// An attempt waits for this commit, and should not wait for the disk twice. The round that then ends the attempt, or
+// renews its lease, flushes all that came before it.
+const withoutFlush = statement("select set_config('synchronous_commit', 'off', true)");
 
 const storedLines = ({ lines }: LogChunk) =>
   JSON.stringify(lines.map(({ atMs, level, message, fieldsJson }) => [atMs, level, message, fieldsJson]));

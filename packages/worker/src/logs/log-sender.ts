@@ -1,5 +1,5 @@
 import type { Assignment, Logger, NewLogLine, UpMessage } from "@evenkeel/core";
-import { bytesOfChunk } from "@evenkeel/core/internal";
+import { emptyChunkBytes, isHeard } from "@evenkeel/core/internal";
 import { Alarm } from "../attempts/alarm.js";
 import { type LoggedLines, LogTail } from "./log-tail.js";
 
@@ -119,11 +119,12 @@ export class LogSender {
     const { jobId, attempt, tail } = log;
     const before = tail.bytes;
     const { lines, dropped } = tail.take();
-    this.#unsentBytes -= before - tail.bytes;
+    const lineBytes = before - tail.bytes;
+    this.#unsentBytes -= lineBytes;
     log.through += dropped + lines.length;
     log.unanswered += 1;
     const message: LogMessage = { type: "log", jobId, attempt, lines, dropped, through: log.through };
-    const bytes = bytesOfChunk(message);
+    const bytes = emptyChunkBytes + lineBytes;
     this.#unanswered.push({ message, bytes, log });
     this.#unansweredBytes += bytes;
   }
@@ -145,6 +146,7 @@ export class LogSender {
   }
 
   #print({ jobId: id, name, tenant, attempt }: Assignment, { level, message, fieldsJson }: NewLogLine): void {
+    if (!isHeard(this.#logger, level)) return;
     try {
       // The handler's fields have a key of their own, so that none can pass for the job's or the logger's.
       const fields: unknown = fieldsJson && JSON.parse(fieldsJson);

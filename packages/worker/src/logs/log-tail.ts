@@ -27,8 +27,9 @@ export class LogTail {
   take(): LoggedLines {
     // The last line may be of the largest kind.
     const enoughBytes = limits.logChunkBytes - 3 * limits.logTextBytes;
-    let [count, bytes] = [0, 0];
-    for (const line of this.#lines) {
+    const isAll = this.#lines.length <= limits.logChunkLines && this.bytes <= enoughBytes;
+    let [count, bytes] = isAll ? [this.#lines.length, this.bytes] : [0, 0];
+    for (const line of isAll ? [] : this.#lines) {
       bytes += bytesOfLine(line);
       if (++count === limits.logChunkLines || bytes >= enoughBytes) break;
     }
