@@ -30,7 +30,8 @@ export function checkJobRequests(requests: unknown): NewJob[] {
 export function checkSubmitOptions(options: unknown = {}): { tx?: Transaction; requestId?: string } {
   const { tx, requestId } = checkOptions(options, "options", ["tx", "requestId"]);
   if (tx !== undefined && typeof (tx as Partial<Transaction> | null)?.query !== "function") {
-    throw invalid("tx", "an open transaction with query(text, values), such as a pg client", tx);
+    const orms = "or an ORM's wrapped in fromDrizzle, fromPrisma, fromKysely or fromKnex";
+    throw invalid("tx", `an open transaction with query(text, values), such as a pg client, ${orms}`, tx);
   }
   if (requestId !== undefined && !isRequestId(requestId)) {
     throw invalid("requestId", "13 hex digits of time, a dash, and 16 to 64 random characters", requestId);

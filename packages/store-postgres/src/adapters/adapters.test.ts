@@ -108,6 +108,13 @@ it.each(Object.keys(libraries))(
     expect(failed).toMatchObject({ code: "unavailable", message: expect.stringContaining("read-only") });
     expect(inspect(failed, { depth: 9 })).not.toContain(":name");
 
+    const unmarked = await transact(async (tx) => {
+      await tx.query("set transaction read only", []);
+      await once(tx);
+    }).catch((error) => error);
+    expect(unmarked.message).toContain("read-only");
+    expect(unmarked.message).not.toContain("as answer");
+
     const conflict = await transact(async (tx) => {
       await tx.query("set transaction isolation level repeatable read", []);
       await tx.query("select 1", []);

@@ -41,7 +41,7 @@ function asksForRetry(error: unknown): boolean {
 /** The driver's own error. Query builders wrap it, or lead its message, with the statement and its values. */
 function withoutStatement(error: unknown): unknown {
   const inner = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-  if (!(inner instanceof Error) || !inner.message.includes(".submit(")) return inner;
+  if (!(inner instanceof Error) || !/\.submit\(| as answer/.test(inner.message)) return inner;
   const message = /^.* as answer - (.*)$/s.exec(inner.message)?.[1] ?? "the statement failed";
   return Object.assign(new Error(message), { code: stateOf(inner) });
 }

@@ -17,6 +17,21 @@ test.each([
   ],
   ["an error", { error: new RangeError("far") }, '{"error":{"name":"RangeError","message":"far","stack"'],
   ["a value that cannot be read", { unreadable }, '{"unreadable":"[unreadable]"}'],
+  [
+    "a getter that throws",
+    {
+      get bad() {
+        return JSON.parse("{");
+      },
+      after: 1,
+    },
+    '{"bad":"[unreadable]","after":1}',
+  ],
+  [
+    "several errors",
+    { error: new AggregateError([new Error("refused")]) },
+    '"errors":[{"name":"Error","message":"refused"',
+  ],
   ["a Buffer", { file: Buffer.alloc(5_000_000) }, "[5000000 bytes]"],
   ["no object", 7, '{"value":7}'],
   ["a huge text", { huge, after: 1 }, '…","after":1}'],
@@ -38,4 +53,14 @@ test("a message is cut, may be any value, and may come second", () => {
   expect(Buffer.byteLength(logLine("info", huge).message)).toBeLessThanOrEqual(limits.logTextBytes);
   expect(logLine("info", circular).message).toContain("[circular]");
   expect(logLine("info", { a: 1 }, "text")).toMatchObject({ message: "text", fieldsJson: '{"a":1}' });
+});
+
+test("an error in place of the message gives its text, and joins the fields", () => {
+  const { message, fieldsJson } = logLine("error", new RangeError("far"), undefined);
+  expect(message).toBe("RangeError: far");
+  expect(JSON.parse(fieldsJson).error.stack).toContain("log-line.test");
+  expect(JSON.parse(logLine("error", new Error("far"), { page: 3 }).fieldsJson)).toMatchObject({
+    page: 3,
+    error: {},
+  });
 });

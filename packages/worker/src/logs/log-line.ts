@@ -6,6 +6,7 @@ import { clean } from "../handlers/clean-text.js";
 export function logLine(level: LogLevel, message: unknown, fields: unknown): NewLogLine {
   // pino takes the two the other way round, and habits are strong.
   if (typeof message === "object" && typeof fields === "string") return logLine(level, fields, message);
+  if (types.isNativeError(message)) return errorLine(level, message, fields);
   const text = typeof message === "string" ? message : new BoundedJson().write(message, 0);
   const line: NewLogLine = { atMs: Date.now(), level, message: within(text, limits.logTextBytes) };
   if (fields === undefined) return line;
@@ -14,12 +15,28 @@ export function logLine(level: LogLevel, message: unknown, fields: unknown): New
   return line;
 }
 
+function errorLine(level: LogLevel, error: Error, fields: unknown): NewLogLine {
+  try {
+    return logLine(level, `${error.name}: ${error.message}`, { ...(fields as object), error });
+  } catch {
+    return logLine(level, "[unreadable]", { error, fields });
+  }
+}
+
 const within = (text: string, bytes: number) => (text.length * 3 <= bytes ? text : clean(text, bytes));
 
 const maxDepth = 8;
 /** The marks and brackets that close every open level must still fit once the room has run out. */
 const closingBytes = 512;
 const cut = '"[cut]"';
+
+function fieldOf(fields: object, name: string): unknown {
+  try {
+    return Reflect.get(fields, name);
+  } catch {
+    return "[unreadable]";
+  }
+}
 
 /** `JSON.stringify` whose work and text are bounded, however large or tangled the value is. */
 class BoundedJson {
@@ -46,8 +63,8 @@ class BoundedJson {
     try {
       if (value instanceof Error || types.isNativeError(value)) {
         // Its other fields may hold a request with its credentials.
-        const { name, message, code, cause, stack } = value as Error & { code?: unknown };
-        return this.#fields({ name, message, code, cause, stack }, depth);
+        const { name, message, code, cause, errors, stack } = value as AggregateError & { code?: unknown };
+        return this.#fields({ name, message, code, cause, errors, stack }, depth);
       }
       if ("toJSON" in value && typeof value.toJSON === "function")
         return this.write(value.toJSON(), depth + 1);
@@ -71,7 +88,7 @@ class BoundedJson {
   #fields(fields: object, depth: number): string {
     let json = this.#spend("{");
     for (const name of Object.keys(fields)) {
-      const value: unknown = Reflect.get(fields, name);
+      const value = fieldOf(fields, name);
       if (value === undefined) continue;
       if (json.length > 1) json += this.#spend(",");
       if (this.#room <= 0) return `${json}"…":${cut}}`;
