@@ -126,6 +126,7 @@ export function givingWayCases(test: StoreTest): void {
     const started = [...(await fill(1, { tenant: "owed" })), ...(await fill(4))];
     await h.store.advanceClock(600_000);
     await h.add({ tenant: "owed" });
+    await h.intake();
     await h.report(started, { slotMs: 600_000 });
     await h.store.tenants.set("acme", { tier: "diamond" });
     await h.addMany(2);
@@ -147,6 +148,11 @@ export function givingWayCases(test: StoreTest): void {
     cap: (h) => h.store.tenants.set("acme", { cap: 1 }).then(() => h.addMany(4)),
     rate: (h) => h.store.tenants.set("acme", { rate: { limit: 1, per: 3_600_000 } }).then(() => h.addMany(4)),
     lock: (h) => h.addMany(4, { lock: { key: "k", scope: "tenant", mode: "mutex" } }),
+    "ordered lock": (h) => h.addMany(4, { lock: { key: "k", scope: "tenant", mode: "ordered" } }),
+    "rate limit": (h) =>
+      h.addMany(4, { rateLimits: [{ key: "k", limit: 1, perMs: 3_600_000, scope: "tenant", units: 1 }] }),
+    "limit that discards": (h) =>
+      h.addMany(4, { concurrency: { key: "k", limit: 1, scope: "tenant", onConflict: "discard" } }),
   };
   for (const [what, add] of Object.entries(bounds)) {
     test(`no more give way than the newcomer's ${what} lets it start`, async (h) => {
@@ -223,14 +229,6 @@ export function givingWayCases(test: StoreTest): void {
     "has steps and a lock": [{ lock: { key: "k", scope: "tenant", mode: "mutex" } }, stepped],
     "has steps and a concurrency key": [{ concurrency: limit }, stepped],
     "has steps and runs at most once": [{ atMostOnce: true }, stepped],
-    "could be discarded on its way back": [
-      { preemptible: true, concurrency: { ...limit, onConflict: "discard" } },
-      {},
-    ],
-    "could be superseded on its way back": [
-      { preemptible: true, queueingLock: { key: "k", onConflict: "keep" } },
-      {},
-    ],
   };
   for (const [what, [job, offer]] of Object.entries(neverAsked)) {
     test(`a job that ${what} is never asked`, async (h) => {
@@ -240,6 +238,23 @@ export function givingWayCases(test: StoreTest): void {
       expect(await askedAfter(60_000)).toEqual([]);
     });
   }
+
+  test("on its way back, a job is not superseded by its twin, nor discarded for its key", async (h) => {
+    const { fill, askedAfter, giveWay, take } = playing(h);
+    const concurrency = { ...limit, limit: 1, scope: "global", onConflict: "discard" } as const;
+    const queueingLock = { key: "k", onConflict: "keep" } as const;
+    const { jobId } = only(await fill(1, { ...preemptible, concurrency, queueingLock }));
+    await h.add({ tenant: "hog", queueingLock });
+    await h.add();
+    await giveWay(await askedAfter(afterMs));
+    await h.add({ concurrency });
+    await h.store.tenants.set("hog", { paused: true });
+    const newcomers = await take(2);
+    await h.store.tenants.set("hog", { paused: false });
+    expect(await take(2)).toHaveLength(1);
+    await h.finish(newcomers);
+    expect(idsOf(await take(2))).toEqual([jobId]);
+  });
 
   test("a closed stream's offers are void, as are those of attempts that a worker does not hold", async (h) => {
     const { fill, askedAfter, givingWay } = playing(h);

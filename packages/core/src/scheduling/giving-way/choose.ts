@@ -7,7 +7,8 @@ import type { Ledger } from "../ledger/ledger.js";
 import type { Job, Lane, Share } from "../ledger/records.js";
 import { readyAt } from "../ledger/window.js";
 import { applyReport, startAttempt } from "../lifecycle/attempts.js";
-import { pauseOf } from "../lifecycle/pauses.js";
+import { hold, pauseOf } from "../lifecycle/pauses.js";
+import { turnAway } from "../lifecycle/waiting.js";
 import { lanesFor } from "../planner/lanes.js";
 import { type BusyWorker, Pool, serves } from "./pool.js";
 
@@ -101,8 +102,8 @@ function nextInTurn(
   for (const share of lane.shares.filter(({ runnable }) => runnable).sort(compareRanks)) {
     const total = totalOf(ledger, share.account);
     if (total && total.running >= total.cap) continue;
-    const first = readyAt(share, 0);
-    const job = first && !unmetDemand(ledger, first) && !pauseOf(ledger, first)?.paused ? first : undefined;
+    const job = firstToStart(ledger, share);
+    if (!share.runnable) continue;
     if (!isShort(share)) {
       // It has its share of slots, but has had less time than the waiters, so it would take the slot. If it is behind
       // the clock, one start takes it past every newcomer. Otherwise the waiters are in debt, and must let it catch up.
@@ -111,6 +112,19 @@ function nextInTurn(
     } else if (job && waiters.has(share)) {
       if (!ahead || pool.held(share.account) === 0) return { job: ahead ?? job, waiter: share };
     }
+  }
+  return undefined;
+}
+
+/** Moves the jobs that a round would turn away out of the way. */
+function firstToStart(ledger: Ledger, share: Share): Job | undefined {
+  for (let job = readyAt(share, 0); job; job = readyAt(share, 0)) {
+    // An ordered lock wakes only its front, and only a round may ask the store whether that has changed since.
+    job.clearance ??= { front: true, pinned: false };
+    const demand = unmetDemand(ledger, job);
+    if (pauseOf(ledger, job)?.paused) hold(ledger, job);
+    else if (demand) turnAway(ledger, job, demand);
+    else return job;
   }
   return undefined;
 }

@@ -4,7 +4,10 @@ import { waitedMs } from "../lifecycle/attempts.js";
 import { maxAsked } from "./choose.js";
 import { type BusyWorker, Pool, serves } from "./pool.js";
 
-/** The shares that are short of slots, each with the number that it could claim. */
+/** A ready job may yet find its key taken, and must not hide those behind it. */
+const spareJobs = 8;
+
+/** The shares that are short of slots, each with the number of its first jobs that might take one. */
 export function shortShares(ledger: Ledger, workers: readonly BusyWorker[]): Map<Share, number> {
   const short = new Map<Share, number>();
   for (const { paused, lanes } of ledger.queues.values()) {
@@ -13,7 +16,7 @@ export function shortShares(ledger: Ledger, workers: readonly BusyWorker[]): Map
       const pool = new Pool(ledger, lane, workers);
       for (const share of lane.shares) {
         if (!pool.isShort(share)) continue;
-        short.set(share, Math.min(maxAsked, Math.max(1, Math.ceil(-pool.excess(share.account)))));
+        short.set(share, Math.min(maxAsked, Math.ceil(-pool.excess(share.account))) + spareJobs);
       }
     }
   }

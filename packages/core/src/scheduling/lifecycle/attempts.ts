@@ -181,6 +181,11 @@ function moveOn(
     move(ledger, job, next.to, { cause: next.cause, ended });
     return;
   }
+  if (gaveWay) {
+    // As after a wait that is over at once, it is at the front, and no twin or discard can end it on its way back.
+    beginWait(ledger, job, [{ kind: "sleep", name: "", untilMs: ledger.nowMs }], ended);
+    return;
+  }
   if (outcome.type === "waiting") {
     beginWait(ledger, job, outcome.waits, ended);
     return;
@@ -189,10 +194,5 @@ function moveOn(
   const larger = how === "oom" ? sizes.slice(sizes.indexOf(size) + 1) : [];
   const served = larger.find((candidate) => hasWorker?.(queue, candidate));
   const moved = served && ledger.share(share.account, queue, served);
-  wait(ledger, job, ledger.nowMs + next.delayMs, {
-    cause: next.cause,
-    ended,
-    share: moved,
-    keepsPlace: gaveWay,
-  });
+  wait(ledger, job, ledger.nowMs + next.delayMs, { cause: next.cause, ended, share: moved });
 }
