@@ -5,5 +5,8 @@ import "./styles/theme.css";
 import "./styles/layout.css";
 import "./styles/controls.css";
 import "./styles/data.css";
+import "./styles/tables.css";
+import "./styles/charts.css";
+import "./styles/phone.css";
 
 render(<App />, document.body);

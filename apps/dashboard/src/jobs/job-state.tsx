@@ -1,5 +1,11 @@
-import type { JobState } from "@evenkeel/core";
-import { Badge, type Tone } from "../parts/values.js";
+import type { JobState, JobStatus } from "@evenkeel/core";
+import { describeError, showName } from "@evenkeel/core/internal";
+import type { Json } from "../api/request.js";
+import { capitalized } from "../parts/format.js";
+import type { Tone } from "../parts/tone.js";
+import { Badge } from "../parts/values.js";
+
+export type Job = Json<JobStatus>;
 
 export const stateTones: Record<JobState, Tone> = {
   scheduled: "plain",
@@ -11,8 +17,21 @@ export const stateTones: Record<JobState, Tone> = {
   cancelled: "plain",
 };
 
-export const stateLabel = (state: string) => state.charAt(0).toUpperCase() + state.slice(1);
-
 export function StateBadge({ state }: { state: JobState }) {
-  return <Badge tone={stateTones[state]}>{stateLabel(state)}</Badge>;
+  return <Badge tone={stateTones[state]}>{capitalized(state)}</Badge>;
+}
+
+/** The key or the step that a job's reason is about, and the reason. */
+export function reasonText({ reason }: Job): string | undefined {
+  return reason?.key === undefined ? reason?.message : `${showName(reason.key)}: ${reason.message}`;
+}
+
+/** Why a job waits or ended, in a line. An error is the cause only if the last attempt raised it. */
+export function causeOf(job: Job): string | undefined {
+  const { state, reason, errors, attempt } = job;
+  // The usual case, which should not drown the others.
+  if (reason?.code === "waiting_turn") return "Waiting its turn";
+  const error = errors.at(-1);
+  const isCause = (state === "failed" || reason?.code === "backoff") && error?.attempt === attempt;
+  return isCause ? describeError(error) : reasonText(job);
 }

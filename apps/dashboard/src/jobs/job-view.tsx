@@ -1,145 +1,144 @@
-import type { AttemptError, JobStatus, Reason } from "@evenkeel/core";
-import { reasonsOf, showName } from "@evenkeel/core/internal";
-import { useMemo } from "preact/hooks";
-import { type Json, path } from "../api/request.js";
-import { usePoll } from "../api/use-poll.js";
-import { duration, number } from "../parts/format.js";
-import { Loaded, Page } from "../parts/page.js";
-import { Badge, Facts, None, TenantLink, Time } from "../parts/values.js";
-import { link, type Params } from "../shell/route.js";
-import { JobAction } from "./job-actions.js";
-import { StateBadge, stateTones } from "./job-state.js";
+import type { JobStatus } from "@evenkeel/core";
+import { showName } from "@evenkeel/core/internal";
+import { ActionButton } from "../actions/action-button.js";
+import { path } from "../api/request.js";
+import { useRead } from "../api/use-read.js";
+import { counted, duration, number } from "../parts/format.js";
+import { Empty, Loaded, Page } from "../parts/page.js";
+import { jobIdIn } from "../parts/typed-text.js";
+import { Facts, JobId, LaneLink, Link, type Place, TenantLink, Time } from "../parts/values.js";
+import { maySee } from "../shell/access.js";
+import type { Params } from "../shell/route.js";
+import { mainAction, runNow } from "./job-actions.js";
+import { FailedAttempts, Log, Payload } from "./job-records.js";
+import { type Job, reasonText, StateBadge, stateTones } from "./job-state.js";
+import { Tags } from "./job-table.js";
+import { Children, Steps } from "./job-tree.js";
 
-export function JobView({ params: { id = "" } }: { params: Params }) {
-  const polled = usePoll<JobStatus>(path`jobs/${id}`, 2_000);
-  const job = polled.data;
+export function JobView({ params }: { params: Params }) {
+  const id = jobIdIn(params.id ?? "");
+  const read = useRead<JobStatus>(path`jobs/${id}`, { everyMs: 2_000 });
+  const job = read.data;
+  const missing = (
+    <Empty title="There is no such job">
+      It may have been deleted, or removed after its days of retention.
+    </Empty>
+  );
   return (
     <Page
       title={job ? showName(job.name) : "Job"}
+      badge={job && <StateBadge state={job.state} />}
       subtitle={<code>{id}</code>}
-      actions={job && <JobAction job={job} />}
+      actions={
+        job && (
+          <>
+            <ActionButton action={runNow(job)} />
+            <ActionButton action={mainAction(job)} />
+          </>
+        )
+      }
     >
-      <Loaded from={polled}>{(job) => <Details job={job} />}</Loaded>
+      <Loaded from={read} missing={missing}>
+        {(job) => <Details job={job} />}
+      </Loaded>
     </Page>
   );
 }
 
-function Details({ job }: { job: Json<JobStatus> }) {
+function Details({ job }: { job: Job }) {
+  const hasSucceeded = job.state === "succeeded";
   return (
     <>
-      {job.reason && (
-        <p class={`notice ${stateTones[job.state]}`}>
-          <span>
-            <strong>
-              {job.state === "succeeded"
-                ? "Why it has no output: "
-                : job.finishedAt
-                  ? "Why it ended: "
-                  : "Why it waits: "}
-            </strong>
-            {job.reason.message} <Lead reason={job.reason} job={job} />
-          </span>
-        </p>
-      )}
+      <Why job={job} />
       <div class="columns">
         <div class="stack">
-          {job.errors.length > 0 && (
-            <section class="card padded stack">
-              <h2>Failed attempts</h2>
-              {job.errors.toReversed().map((error) => (
-                <FailedAttempt key={error.attempt} error={error} />
-              ))}
-            </section>
-          )}
+          {/* What came of the job goes first. Once it has succeeded, its failures are only history. */}
+          {hasSucceeded ? <Payload title="Output" value={job.output} /> : <FailedAttempts job={job} />}
           {job.progress !== null && <Payload title="Progress" value={job.progress} />}
+          {job.attempt > 0 && <Steps job={job} />}
+          {job.attempt > 0 && <Log job={job} />}
           <Payload title="Input" value={job.input} />
-          {job.state === "succeeded" && <Payload title="Output" value={job.output} />}
+          {hasSucceeded && <FailedAttempts job={job} />}
         </div>
         <section class="card padded">
-          <Facts
-            look="list"
-            of={{
-              State: <StateBadge state={job.state} />,
-              Tenant: <TenantLink id={job.tenant} />,
-              Lane: (
-                <a
-                  href={link("shares", { queue: job.queue, size: job.size })}
-                >{`${showName(job.queue)} · ${job.size}`}</a>
-              ),
-              Priority: job.priority,
-              Attempts: number(job.attempt),
-              Failures: `${job.failures} of ${job.maxAttempts}`,
-              Cost: duration(job.costMs),
-              "CPU time": job.cpuMs > 0 ? duration(job.cpuMs) : <None />,
-              Submitted: <Time full at={job.createdAt} />,
-              Due: <Time full at={job.runAt} />,
-              Started: <Time full at={job.startedAt} />,
-              Finished: <Time full at={job.finishedAt} />,
-            }}
-          />
+          <Facts look="list" of={factsOf(job)} />
         </section>
       </div>
+      <Children job={job} />
     </>
   );
 }
 
-/** Where to go to do something about it. */
-function Lead({ reason: { code, jobId, until }, job }: { reason: Json<Reason>; job: Json<JobStatus> }) {
-  if (jobId) return <a href={link("job", { id: jobId })}>See the other job</a>;
-  if (code.startsWith("tenant_")) return <a href={link("tenant", { id: job.tenant })}>See the tenant</a>;
-  if (code === "queue_paused") return <a href={link("queues")}>See the queues</a>;
-  if (code === "no_worker" || code === "unknown_handler")
-    return <a href={link("workers")}>See the workers</a>;
-  if (!until) return null;
+function factsOf(job: Job) {
+  const at = (time: string | null) => time && <Time full at={time} />;
+  return {
+    Tenant: <TenantLink id={job.tenant} />,
+    Lane: <LaneLink {...job} />,
+    Tags: job.tags?.length ? <Tags tags={job.tags} /> : false,
+    Parent: job.parentId && (
+      <Link to="job" params={{ id: job.parentId }}>
+        Its parent <JobId id={job.parentId} />
+      </Link>
+    ),
+    Worker: job.workerId && (
+      <Link to="jobs" params={{ worker: job.workerId }}>
+        <code title={job.workerId}>{job.workerId.slice(0, 8)}</code>
+      </Link>
+    ),
+    Ahead: typeof job.ahead === "number" && counted(job.ahead, "job"),
+    "Should start": job.estimatedStartAt && <Time at={job.estimatedStartAt} />,
+    Priority: job.priority,
+    Attempts: number(job.attempt),
+    Failures: `${job.failures} of ${job.maxAttempts}`,
+    Cost: duration(job.costMs),
+    "CPU time": job.cpuMs > 0 && duration(job.cpuMs),
+    Submitted: at(job.createdAt),
+    Due: at(job.runAt),
+    Started: at(job.startedAt),
+    Finished: at(job.finishedAt),
+  };
+}
+
+function Why({ job }: { job: Job }) {
+  if (!job.reason) return null;
+  const opening = { succeeded: "Why it has no output", running: "It is stopping" }[job.state as string];
   return (
-    <>
-      Due <Time at={until} />.
-    </>
+    <p class={`notice ${stateTones[job.state]}`}>
+      <span>
+        <strong>{opening ?? (job.finishedAt ? "Why it ended" : "Why it waits")}: </strong>
+        {reasonText(job)}{" "}
+        {job.reason.until && (
+          <>
+            Due <Time at={job.reason.until} />.{" "}
+          </>
+        )}
+        {leadsOf(job)
+          .filter(({ to }) => maySee(to))
+          .map(({ text, ...place }) => (
+            <Link key={text} {...place}>
+              See {text}.{" "}
+            </Link>
+          ))}
+      </span>
+    </p>
   );
 }
 
-const kinds = { error: "Error", timeout: "Timed out", lost: "Worker lost", oom: "Out of memory" };
-
-function FailedAttempt({ error }: { error: Json<AttemptError> }) {
-  const reasons = reasonsOf(error);
-  return (
-    <article class="attempt">
-      <div class="inline">
-        <h3>Attempt {error.attempt}</h3>
-        <Badge tone="bad">{kinds[error.kind]}</Badge>
-        <span class="muted">
-          <Time at={error.at} /> on worker <code title={error.workerId}>{error.workerId.slice(0, 8)}</code>
-        </span>
-      </div>
-      <p>
-        <strong>{error.name}:</strong> {error.message}
-      </p>
-      {reasons.length > 0 && <p class="muted">{reasons.join("\n")}</p>}
-      {error.stack && (
-        <details>
-          <summary>Stack trace</summary>
-          <pre>{error.stack}</pre>
-        </details>
-      )}
-    </article>
-  );
-}
-
-/** A megabyte of text takes a browser seconds to lay out. */
-const shownCharacters = 20_000;
-
-function Payload({ title, value }: { title: string; value: unknown }) {
-  const text = useMemo(() => JSON.stringify(value, null, 2), [value]);
-  return (
-    <section class="card padded stack">
-      <h2>{title}</h2>
-      {value === undefined ? <p class="muted">None.</p> : <pre>{text.slice(0, shownCharacters)}</pre>}
-      {value !== undefined && text.length > shownCharacters && (
-        <p class="muted">
-          The first {number(shownCharacters)} of {number(text.length)} characters. The HTTP API gives them
-          all.
-        </p>
-      )}
-    </section>
-  );
+/** Where to go to do something about a job's reason. */
+function leadsOf({ reason, tenant }: Job): (Place & { text: string })[] {
+  const { code = "", jobId, key } = reason ?? {};
+  const leads: [applies: unknown, text: string, place: Place][] = [
+    [jobId, "the other job", { to: "job", params: { id: jobId } }],
+    [
+      ["lock_held", "rate_limited", "key_paused"].includes(code) && key,
+      "the key",
+      { to: "keys", params: { key } },
+    ],
+    [code.startsWith("tenant_"), "the tenant", { to: "tenant", params: { id: tenant } }],
+    [code === "tier_cap", "the tiers", { to: "tiers" }],
+    [code === "queue_paused", "the queues", { to: "queues" }],
+    [code === "job_type_paused", "the job types", { to: "job-types" }],
+    [code === "no_worker" || code === "unknown_handler", "the workers", { to: "workers" }],
+  ];
+  return leads.filter(([applies]) => applies).map(([, text, place]) => ({ text, ...place }));
 }

@@ -1,54 +1,79 @@
 import type { JobStatus } from "@evenkeel/core";
-import { describeError, showName } from "@evenkeel/core/internal";
-import type { Json } from "../api/request.js";
-import { usePoll } from "../api/use-poll.js";
-import { Filters, Tabs } from "../parts/form.js";
+import { ActionButton } from "../actions/action-button.js";
+import { useRead } from "../api/use-read.js";
+import { type Tab, Tabs } from "../parts/fields.js";
+import { useFilters } from "../parts/filters.js";
+import { capitalized, counted } from "../parts/format.js";
 import { Empty, Loaded, Page } from "../parts/page.js";
-import { type Column, Pager, Table } from "../parts/table.js";
-import { None, TenantLink, Time } from "../parts/values.js";
+import { Pager } from "../parts/table.js";
+import { jobIdIn } from "../parts/typed-text.js";
 import { link, type Params, queryOf } from "../shell/route.js";
-import { BulkAction, JobAction } from "./job-actions.js";
-import { StateBadge, stateLabel, stateTones } from "./job-state.js";
+import { NearTenants } from "../tenants/near-tenants.js";
+import { bulkAction } from "./bulk-actions.js";
+import { stateTones } from "./job-state.js";
+import { JobTable } from "./job-table.js";
 
-const fields = { tenant: "Tenant", name: "Job name", queue: "Queue", error: "Error contains", job: "Job id" };
+const usualFields = {
+  tenant: "Tenant",
+  name: "Job name",
+  queue: "Queue",
+  tag: "Tag",
+  error: "Error contains",
+};
+
+function filterOf({ tenant, name, queue, tag, error, worker, parent, state }: Params): Params {
+  return { tenant, name, queue, tag, error, worker, parent, state };
+}
 
 export function JobsView({ params }: { params: Params }) {
-  const { tenant, name, queue, error, state = "", after, job } = params;
   // An id names one job, so it needs no list. Replacing the address keeps Back working.
-  if (job) location.replace(link("job", { id: job.trim() }));
-  const filter = { tenant, name, queue, error, state };
-  const polled = usePoll<{ jobs: JobStatus[]; next: string | null }>(
+  if (params.job) location.replace(link("job", { id: jobIdIn(params.job) }));
+  // Only links set these two, but a filter that is in force must show.
+  const linked = {
+    ...(params.worker && { worker: "Worker" }),
+    ...(params.parent && { parent: "Parent job" }),
+  };
+  const { said, form } = useFilters("jobs", params, { ...usualFields, ...linked, job: "Job id" });
+  const { state = "", after } = params;
+  const filter = filterOf(params);
+  const page = useRead<{ jobs: JobStatus[]; next: string | null }>(
     `jobs${queryOf({ ...filter, after, order: "newest", limit: "25" })}`,
-    5_000,
+    { everyMs: 5_000 },
   );
-  const tab = (value: string): [string, string, boolean] => [
-    stateLabel(value) || "All",
-    link("jobs", { ...filter, state: value }),
+  // A count may read every job, so it is asked for only when the page does not tell.
+  const isWhole = !after && !page.data?.next;
+  const count = useRead<{ count: number }>(isWhole ? null : `jobs/count${queryOf(filter)}`, {
+    everyMs: 30_000,
+  });
+  const total = isWhole ? page.data?.jobs.length : count.data?.count;
+  const tab = (value: string): Tab => [
+    capitalized(value) || "All",
+    link("jobs", { ...filterOf(said), state: value }),
     state.split(",").includes(value),
   ];
 
   return (
     <Page
       title="Jobs"
-      subtitle="Newest first."
+      subtitle={total === undefined ? "Newest first." : `${counted(total, "job")}, newest first.`}
       actions={
-        <>
-          <BulkAction action="retry" filter={filter} />
-          <BulkAction action="cancel" filter={filter} />
-        </>
+        !said.job && (
+          <>
+            <ActionButton action={bulkAction("retry", filterOf(said))} />
+            <ActionButton action={bulkAction("cancel", filterOf(said))} />
+          </>
+        )
       }
     >
       <Tabs label="State" tabs={["", ...Object.keys(stateTones)].map(tab)} />
-      <Filters view="jobs" params={params} fields={fields} kept={{ state }} />
-      <Loaded from={polled}>
+      {form()}
+      <Loaded from={page}>
         {({ jobs, next }) => (
           <>
-            <Table
+            <JobTable
               label="Jobs"
-              rows={jobs}
-              keyOf={({ id }) => id}
-              columns={columns}
-              empty={<NoJobs hasMore={next !== null} isFiltered={queryOf({ ...filter, after }) !== ""} />}
+              jobs={jobs}
+              empty={<NoJobs hasMore={next !== null} params={{ ...filter, after }} />}
             />
             <Pager view="jobs" params={params} next={next} />
           </>
@@ -58,43 +83,13 @@ export function JobsView({ params }: { params: Params }) {
   );
 }
 
-function NoJobs({ hasMore, isFiltered }: { hasMore: boolean; isFiltered: boolean }) {
+function NoJobs({ hasMore, params }: { hasMore: boolean; params: Params }) {
   if (hasMore) return <Empty title="No match so far">The next page searches older jobs.</Empty>;
-  if (isFiltered)
-    return <Empty title="No job matches">Tenants, job names and queues must match exactly.</Empty>;
-  return <Empty title="No jobs yet">Jobs appear here as soon as they are submitted.</Empty>;
-}
-
-const columns: Column<Json<JobStatus>>[] = [
-  [
-    "Job",
-    ({ id, name }) => (
-      <a class="name" href={link("job", { id })} title={id}>
-        {showName(name)}
-      </a>
-    ),
-  ],
-  ["Tenant", ({ tenant }) => <TenantLink id={tenant} />],
-  ["State", ({ state }) => <StateBadge state={state} />],
-  ["Why", why, "wide"],
-  ["Lane", ({ queue, size }) => <span class="name muted">{`${showName(queue)} · ${size}`}</span>],
-  [
-    "Failures",
-    ({ failures, maxAttempts }) => (failures > 0 ? `${failures} of ${maxAttempts}` : <None />),
-    "end",
-  ],
-  ["Submitted", ({ createdAt }) => <Time at={createdAt} />, "end"],
-  ["Action", (job) => <JobAction job={job} />, "end"],
-];
-
-function why({ state, errors, reason }: Json<JobStatus>) {
-  // The usual case, which should not drown the others.
-  if (reason?.code === "waiting_turn") return <span class="muted">Waiting its turn</span>;
-  const error = state === "failed" || reason?.code === "backoff" ? errors.at(-1) : undefined;
-  const text = error ? describeError(error) : reason?.message;
+  if (queryOf(params) === "")
+    return <Empty title="No jobs yet">Jobs appear here as soon as they are submitted.</Empty>;
   return (
-    <span class="clipped muted" title={text}>
-      {text}
-    </span>
+    <Empty title="No job matches">
+      Tenants, job names, queues and tags must match exactly. <NearTenants view="jobs" params={params} />
+    </Empty>
   );
 }

@@ -1,77 +1,97 @@
-import type { LaneStatus, Queue } from "@evenkeel/core";
-import { showName } from "@evenkeel/core/internal";
+import type { Queue } from "@evenkeel/core";
+import type { LaneHealth } from "@evenkeel/core/internal";
+import { ActionButton, pauseAction } from "../actions/action-button.js";
 import { change, path } from "../api/request.js";
-import { usePoll } from "../api/use-poll.js";
-import { stateLabel } from "../jobs/job-state.js";
-import { counted } from "../parts/format.js";
+import { useRead } from "../api/use-read.js";
+import { capitalized, counted } from "../parts/format.js";
 import { Empty, Loaded, Page } from "../parts/page.js";
-import { PauseButton } from "../parts/pause-button.js";
-import { type Column, Table } from "../parts/table.js";
-import { Badge, Count } from "../parts/values.js";
-import { link } from "../shell/route.js";
+import { type Column, Pager, slice, Table } from "../parts/table.js";
+import { type Verdict, worstFirst } from "../parts/tone.js";
+import { Clipped, Count, Link, Name, None, Span, Status } from "../parts/values.js";
+import type { Params } from "../shell/route.js";
+import { judgeLane } from "./lane-verdict.js";
 
-export function QueuesView() {
-  const polled = usePoll<{ queues: Queue[] }>("queues");
-  const lanes = usePoll<{ lanes: LaneStatus[] }>("lanes").data?.lanes ?? [];
-  const lanesOf = ({ name }: Queue) => lanes.filter(({ queue }) => queue === name);
+type Row = Queue & { lanes: LaneHealth[]; verdict: Verdict };
 
-  function status(queue: Queue) {
-    if (queue.paused) return <Badge tone="warn">Paused</Badge>;
-    const stranded = lanesOf(queue).filter(({ workers, ready }) => workers === 0 && ready > 0);
-    if (stranded.length > 0)
-      return <Badge tone="bad">No worker for {stranded.map(({ size }) => size).join(", ")}</Badge>;
-    return queue.running + queue.ready > 0 ? (
-      <Badge tone="good">Active</Badge>
-    ) : (
-      <Badge tone="plain">Idle</Badge>
-    );
-  }
-  const laneLinks = (queue: Queue) => (
-    <span class="inline">
-      {lanesOf(queue).map(({ size, slots }) => (
-        <a key={size} href={link("shares", { queue: queue.name, size })}>
-          {size} <span class="muted">({counted(slots, "slot")})</span>
-        </a>
-      ))}
-    </span>
-  );
-  const counts = (["scheduled", "ready", "blocked", "running"] as const).map(
-    (state): Column<Queue> => [
-      stateLabel(state),
-      (queue) => <Count of={queue[state]} href={link("jobs", { queue: queue.name, state })} />,
-      "end",
-    ],
-  );
-  const pause = ({ name, paused }: Queue) => (
-    <PauseButton
-      name={name}
-      paused={paused}
-      setPaused={(pauses) => change("POST", path`queues/${name}/${pauses ? "pause" : "resume"}`)}
-    />
-  );
-
+export function QueuesView({ params }: { params: Params }) {
+  const queues = useRead<{ queues: Queue[] }>("queues");
+  const lanes = useRead<{ lanes: LaneHealth[] }>("overview/lanes");
+  const page = slice(params, 100);
   return (
     <Page
       title="Queues"
       subtitle="A queue has a lane for each size of job. Tenants share each lane by weight."
     >
-      <Loaded from={polled}>
+      <Loaded from={queues}>
         {({ queues }) => (
-          <Table
-            label="Queues"
-            rows={queues}
-            keyOf={({ name }) => name}
-            empty={<Empty title="No queues yet">A queue is created by its first job.</Empty>}
-            columns={[
-              ["Queue", ({ name }) => <strong class="name">{showName(name)}</strong>],
-              ["Status", status],
-              ["Lanes", laneLinks],
-              ...counts,
-              ["Action", pause, "end"],
-            ]}
-          />
+          <Loaded from={lanes.error && !lanes.data ? { ...lanes, data: { lanes: [] } } : lanes}>
+            {({ lanes }) => (
+              <>
+                <Table
+                  label="Queues"
+                  rows={page.of(queues).map((queue) => rowOf(queue, lanes))}
+                  keyOf={({ name }) => name}
+                  empty={<Empty title="No queues yet">A queue is created by its first job.</Empty>}
+                  columns={columns}
+                />
+                <Pager view="queues" params={params} next={page.next(queues.length)} />
+              </>
+            )}
+          </Loaded>
         )}
       </Loaded>
     </Page>
   );
 }
+
+function rowOf(queue: Queue, all: LaneHealth[]): Row {
+  const lanes = all.filter((lane) => lane.queue === queue.name);
+  const [worst] = lanes.map((lane) => judgeLane({ ...lane, paused: queue.paused })).sort(worstFirst);
+  const laneless: Verdict = queue.paused
+    ? { tone: "warn", text: "Paused", why: "" }
+    : { tone: "plain", text: "Idle", why: "" };
+  return { ...queue, lanes, verdict: worst ?? laneless };
+}
+
+export function OldestWait({ lanes }: { lanes: readonly LaneHealth[] }) {
+  const [oldest] = lanes.flatMap(({ oldest }) => oldest ?? []).sort((a, b) => b.waitMs - a.waitMs);
+  if (!oldest) return <None />;
+  return (
+    <Link to="job" params={{ id: oldest.jobId }}>
+      <Span ms={oldest.waitMs} />
+    </Link>
+  );
+}
+
+const laneLinks = ({ name, lanes }: Row) =>
+  lanes.map(({ size, slots }) => (
+    <div key={size}>
+      <Link to="shares" params={{ queue: name, size }}>
+        {size} <span class="muted">({counted(slots, "slot")})</span>
+      </Link>
+    </div>
+  ));
+
+const columns: Column<Row>[] = [
+  ["Queue", ({ name }) => <Name of={name} />],
+  ["Status", ({ verdict }) => <Status of={verdict} />],
+  ["Why", ({ verdict }) => <Clipped text={verdict.why} />, "wide"],
+  ["Lanes", laneLinks],
+  ...(["scheduled", "ready", "blocked", "running"] as const).map(
+    (state): Column<Row> => [
+      capitalized(state),
+      (queue) => <Count of={queue[state]} jobs={{ queue: queue.name, state }} />,
+      "end",
+    ],
+  ),
+  ["Oldest wait", ({ lanes }) => <OldestWait lanes={lanes} />, "end"],
+  [
+    "Action",
+    ({ name, paused }) => (
+      <ActionButton
+        action={pauseAction(name, paused, (verb) => change("POST", path`queues/${name}/${verb}`))}
+      />
+    ),
+    "action",
+  ],
+];

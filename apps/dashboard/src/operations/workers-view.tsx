@@ -1,37 +1,43 @@
-import type { ProcessStatus } from "@evenkeel/core";
-import { showName } from "@evenkeel/core/internal";
+import type { ProcessHealth, ProcessOverview } from "@evenkeel/core/internal";
 import type { Json } from "../api/request.js";
-import { usePoll } from "../api/use-poll.js";
-import { counted, number } from "../parts/format.js";
+import { useRead } from "../api/use-read.js";
+import { counted, number, sum } from "../parts/format.js";
 import { Empty, Loaded, Page } from "../parts/page.js";
-import { type Column, Pager, Table } from "../parts/table.js";
-import { None, Time } from "../parts/values.js";
-import { link, type Params } from "../shell/route.js";
+import { type Column, Pager, slice, Table } from "../parts/table.js";
+import type { Verdict } from "../parts/tone.js";
+import { Link, Name, NameLink, None, Status, TenantLink, Time } from "../parts/values.js";
+import { type Params, queryOf } from "../shell/route.js";
 
-type Process = Json<ProcessStatus>;
+type Process = Json<ProcessHealth>;
 
-const pageSize = 50;
-const shownJobs = 3;
+const verdicts: Record<Process["health"], Verdict> = {
+  live: { tone: "good", text: "Healthy", why: "It sends its heartbeats." },
+  silent: {
+    tone: "warn",
+    text: "Not responding",
+    why: "It has missed a heartbeat, and keeps its jobs until their leases run out.",
+  },
+  gone: { tone: "bad", text: "Gone", why: "It ended without a goodbye. It is listed for an hour." },
+};
 
 export function WorkersView({ params }: { params: Params }) {
-  const polled = usePoll<{ workers: ProcessStatus[]; dispatchers: ProcessStatus[] }>("workers");
-  const all = polled.data?.workers;
-  const total = (field: "running" | "slots") => all?.reduce((sum, worker) => sum + worker[field], 0) ?? 0;
-  const start = Number(params.after) || 0;
+  const page = slice(params);
+  const read = useRead<ProcessOverview>(`overview/workers${queryOf(page.query)}`, { everyMs: 2_000 });
+  const totals = read.data?.totals;
   return (
     <Page
       title="Workers"
       subtitle={
-        all &&
-        `${counted(all.length, "worker")}, with ${number(total("running"))} of ${counted(total("slots"), "slot")} in use.`
+        totals &&
+        `${counted(totals.live, "healthy worker")}, with ${number(totals.running)} of ${counted(totals.slots, "slot")} in use.`
       }
     >
-      <Loaded from={polled}>
-        {({ workers, dispatchers }) => (
+      <Loaded from={read}>
+        {({ workers, dispatchers, totals: { live, silent, gone } }) => (
           <>
             <Table
               label="Workers"
-              rows={workers.slice(start, start + pageSize)}
+              rows={workers}
               keyOf={({ id }) => id}
               columns={[...identity, ...work, ...times]}
               empty={
@@ -40,11 +46,7 @@ export function WorkersView({ params }: { params: Params }) {
                 </Empty>
               }
             />
-            <Pager
-              view="workers"
-              params={params}
-              next={workers.length > start + pageSize ? `${start + pageSize}` : null}
-            />
+            <Pager view="workers" params={params} next={page.next(sum([live, silent, gone], Number))} />
             <h2>Dispatchers</h2>
             <Table
               label="Dispatchers"
@@ -61,16 +63,36 @@ export function WorkersView({ params }: { params: Params }) {
 }
 
 const identity: Column<Process>[] = [
-  ["Id", ({ id }) => <code title={id}>{id.replace(/^dispatcher\W/, "").slice(0, 8)}</code>],
-  ["Host", ({ host }) => <span class="name">{host}</span>],
-  ["Process", ({ pid }) => pid],
+  [
+    "Host",
+    ({ id, host, pid }) => (
+      <>
+        <Name of={host} />
+        <div class="muted small">
+          <code title={id}>{id.replace(/^dispatcher\W/, "").slice(0, 8)}</code> · process {pid}
+        </div>
+      </>
+    ),
+  ],
+  ["Status", ({ health }) => <Status of={verdicts[health]} />],
 ];
 
 const work: Column<Process>[] = [
   ["Size", ({ size }) => size],
-  ["Queues", ({ queues }) => <span class="name">{queues.map(showName).join(", ")}</span>],
-  ["Slots in use", ({ running, slots }) => `${number(running)} of ${number(slots)}`],
-  ["Jobs", jobLinks],
+  [
+    "Queues",
+    ({ queues }) =>
+      queues.map((queue) => (
+        <div key={queue}>
+          <Name of={queue} />
+        </div>
+      )),
+  ],
+  [
+    "Slots in use",
+    ({ running, slots, health }) => (health === "gone" ? <None /> : `${number(running)} of ${number(slots)}`),
+  ],
+  ["Jobs", (worker) => <Jobs {...worker} />, "wide"],
 ];
 
 const times: Column<Process>[] = [
@@ -78,16 +100,29 @@ const times: Column<Process>[] = [
   ["Last seen", ({ seenAt }) => <Time at={seenAt} />, "end"],
 ];
 
-function jobLinks({ jobs, running }: Process) {
+function Jobs({ id: worker, jobs, running, health }: Process) {
   if (jobs.length === 0) return <None />;
   return (
-    <span class="inline">
-      {jobs.slice(0, shownJobs).map((id) => (
-        <a key={id} href={link("job", { id })}>
-          <code>…{id.slice(-8)}</code>
-        </a>
+    <ul class="chips">
+      {health === "gone" && <li class="bare muted">It was running</li>}
+      {jobs.map(({ id, name, tenant, state }) => (
+        <li key={id}>
+          <NameLink of={name} to="job" params={{ id }} /> <span class="muted">for</span>{" "}
+          <TenantLink id={tenant} />
+          {health === "gone" && <span class="muted"> · now {state}</span>}
+        </li>
       ))}
-      {running > shownJobs && <span class="muted">and {number(running - shownJobs)} more</span>}
-    </span>
+      {running > jobs.length && (
+        <li class="bare">
+          {health === "gone" ? (
+            `and ${number(running - jobs.length)} more`
+          ) : (
+            <Link to="jobs" params={{ worker }}>
+              All {number(running)}
+            </Link>
+          )}
+        </li>
+      )}
+    </ul>
   );
 }

@@ -1,3 +1,5 @@
+import { showName } from "@evenkeel/core/internal";
+
 const units = [
   ["d", 86_400_000],
   ["h", 3_600_000],
@@ -34,4 +36,41 @@ export function relative(offsetMs: number): string {
   if (Math.abs(offsetMs) < 1_000) return "just now";
   const text = duration(Math.abs(offsetMs)).replace(/\.\d(?=[sm])/, "");
   return offsetMs < 0 ? `${text} ago` : `in ${text}`;
+}
+
+/** A size of several orders of magnitude, for an axis. */
+export function compact(value: number): string {
+  return value.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
+}
+
+/** Such as "Fri 25 Dec, 09:00 CET". A zone that this browser does not know gives UTC, and says so. */
+export function clockTime(at: string | number, timeZone?: string): string {
+  const date = new Date(at);
+  const parts = {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  } as const;
+  const second = date.getUTCSeconds() === 0 ? undefined : "2-digit";
+  const inZone = (timeZone?: string) =>
+    date.toLocaleString("en-GB", { ...parts, second, timeZone, timeZoneName: "short" });
+  try {
+    return inZone(timeZone);
+  } catch {
+    return inZone("UTC");
+  }
+}
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function laneName({ queue, size }: { queue: string; size: string }): string {
+  return `${showName(queue)} · ${size}`;
+}
+
+export function sum<Item>(items: readonly Item[], of: (item: Item) => number): number {
+  return items.reduce((total, item) => total + of(item), 0);
 }

@@ -1,56 +1,54 @@
-import type { LaneShares, LaneStatus } from "@evenkeel/core";
-import { showName } from "@evenkeel/core/internal";
-import { useMemo, useRef } from "preact/hooks";
-import type { Json } from "../api/request.js";
-import { usePoll } from "../api/use-poll.js";
-import { Field } from "../parts/form.js";
-import { counted, duration, number } from "../parts/format.js";
-import { Empty, Loaded, Page } from "../parts/page.js";
-import { Facts } from "../parts/values.js";
+import type { LaneHealth } from "@evenkeel/core/internal";
+import { useRef } from "preact/hooks";
+import { useRead } from "../api/use-read.js";
+import { BacklogChart, WaitChart } from "../history/charts.js";
+import { type Range, RangePicker, rangeOf, zoomer } from "../history/range.js";
+import { whySlow } from "../history/why-slow.js";
+import { OldestWait } from "../operations/queues-view.js";
+import { Field } from "../parts/fields.js";
+import { laneName, number } from "../parts/format.js";
+import { Empty, Loaded, Page, Section } from "../parts/page.js";
+import { Facts, Headline } from "../parts/values.js";
 import { link, type Params, queryOf } from "../shell/route.js";
-import { History } from "./history.js";
-import { windowMs } from "./measure.js";
-import { ShareChart } from "./share-chart.js";
-import { listedTenants, ShareTable } from "./share-table.js";
-import { judgeLane } from "./verdict.js";
+import { chartedTenants, ShareChart } from "./share-chart.js";
+import { ShareTable } from "./share-table.js";
+import { judgeShares, type LaneReport, rowsOf } from "./verdict.js";
 
-/** By lane. They outlive the view, so that a look at a job does not wipe the chart. */
-const histories = new Map<string, History>();
+type Lane = { queue: string; size: string };
 
-const laneLink = ({ queue, size }: LaneStatus) => link("shares", { queue, size });
-const load = ({ ready, running }: LaneStatus) => ready + running;
+const load = ({ ready, running }: LaneHealth) => ready + running;
 
-export function SharesView({ params }: { params: Params }) {
-  const polled = usePoll<{ lanes: LaneStatus[] }>("lanes");
-  const lanes = polled.data?.lanes ?? [];
+export function SharesView({ params: given }: { params: Params }) {
+  const read = useRead<{ lanes: LaneHealth[] }>("overview/lanes");
+  const lanes = read.data?.lanes ?? [];
   // The busiest when the view opens. It does not change under the reader's eyes.
-  const opening = useRef<LaneStatus>();
+  const opening = useRef<Lane>();
   opening.current ??= lanes.toSorted((a, b) => load(b) - load(a))[0];
-  const wanted = params.queue ? { size: "sm", ...params, queue: params.queue } : opening.current;
-  const lane = lanes.find(({ queue, size }) => queue === wanted?.queue && size === wanted.size);
-  const stranded = lanes.filter((other) => other !== lane && other.workers === 0 && other.runnable > 0);
+  const lane = given.queue ? { queue: given.queue, size: given.size ?? "sm" } : opening.current;
+  const params = { ...given, queue: lane?.queue, size: lane?.size };
+  const health = lanes.find(({ queue, size }) => queue === lane?.queue && size === lane.size);
+  const range = rangeOf(params, "15m");
 
   return (
     <Page
       title="Shares"
       subtitle="Who gets the workers' time, beside what their weights entitle them to."
-      actions={lanes.length > 0 && <LanePicker lanes={lanes} lane={lane} />}
+      actions={
+        lane && (
+          <>
+            <LanePicker lanes={health ? lanes : [lane, ...lanes]} params={params} />
+            <RangePicker view="shares" params={params} range={range} />
+          </>
+        )
+      }
     >
-      {stranded.length > 0 && (
-        <p class="notice warn">
-          <span>
-            Jobs wait with no worker in {counted(stranded.length, "other lane")}.{" "}
-            <a href={link("queues")}>See the queues</a>
-          </span>
-        </p>
-      )}
-      <Loaded from={polled}>
+      <Loaded from={read}>
         {() =>
           lane ? (
-            <Lane key={laneLink(lane)} lane={lane} isStale={polled.error !== undefined} />
+            <LaneShares lane={lane} health={health} params={params} range={range} />
           ) : (
             <section class="card">
-              <Empty title={lanes.length > 0 ? "No job has used this lane" : "No jobs yet"}>
+              <Empty title="No jobs yet">
                 Submit one with <code>client.submit</code> or <code>evenkeel jobs submit</code>, and its
                 tenant's share appears here.
               </Empty>
@@ -62,16 +60,14 @@ export function SharesView({ params }: { params: Params }) {
   );
 }
 
-function LanePicker({ lanes, lane }: { lanes: LaneStatus[]; lane: LaneStatus | undefined }) {
+function LanePicker({ lanes, params }: { lanes: Lane[]; params: Params }) {
+  const hrefOf = ({ queue, size }: Params) => link("shares", { ...params, queue, size });
   return (
     <Field label="Lane">
-      <select
-        value={lane ? laneLink(lane) : ""}
-        onChange={(event) => location.assign(event.currentTarget.value)}
-      >
-        {lanes.map((option) => (
-          <option key={laneLink(option)} value={laneLink(option)}>
-            {showName(option.queue)} · {option.size}
+      <select value={hrefOf(params)} onChange={(event) => location.assign(event.currentTarget.value)}>
+        {lanes.map((lane) => (
+          <option key={hrefOf(lane)} value={hrefOf(lane)}>
+            {laneName(lane)}
           </option>
         ))}
       </select>
@@ -79,61 +75,64 @@ function LanePicker({ lanes, lane }: { lanes: LaneStatus[]; lane: LaneStatus | u
   );
 }
 
-function Lane({ lane, isStale }: { lane: LaneStatus; isStale: boolean }) {
-  const { queue, size } = lane;
-  const polled = usePoll<LaneShares>(`shares${queryOf({ queue, size, limit: `${listedTenants}` })}`, 1_000);
-  // One outage needs only one notice.
-  return (
-    <Loaded from={isStale ? { ...polled, error: undefined } : polled}>
-      {(reading) => <Measured lane={lane} reading={reading} />}
-    </Loaded>
-  );
+interface LaneSharesProps {
+  lane: Lane;
+  /** Absent for a lane that has been empty for long. It may still have a history. */
+  health: LaneHealth | undefined;
+  params: Params;
+  range: Range;
 }
 
-function Measured({ lane, reading }: { lane: LaneStatus; reading: Json<LaneShares> }) {
-  const history = histories.get(laneLink(lane)) ?? new History();
-  histories.set(laneLink(lane), history);
-  const latest = useMemo(() => history.add({ ...reading, atMs: Date.parse(reading.at) }), [history, reading]);
-  const { tone, text, why } = judgeLane(lane, latest);
-  const isEveryoneListed = reading.shares.length < listedTenants;
-
+function LaneShares({ lane: { queue, size }, health, params, range }: LaneSharesProps) {
+  const read = useRead<LaneReport>(
+    `overview/shares${queryOf({ queue, size, ...range.query })}`,
+    range.polling,
+  );
+  const isLive = range.name !== "";
+  const zoom = zoomer("shares", params);
   return (
-    <>
-      <section class="card summary">
-        <div class={`verdict ${tone}`}>
-          <h2 aria-live="polite">{text}</h2>
-          <p class="muted">{why}</p>
-        </div>
-        <Facts
-          look="figures"
-          of={{
-            "Active tenants": number(reading.activeTenants),
-            Running: number(lane.running),
-            Slots: number(lane.slots),
-            Ready: number(lane.ready),
-          }}
-        />
-      </section>
-      <section class="card padded">
-        <div class="heading">
-          <h2>Share of slot time</h2>
-          <p class="muted key">
-            <i /> gets <i class="dashed" /> entitled · each point averages {duration(windowMs)}
-          </p>
-        </div>
-        <ShareChart measurements={history.measurements} charted={history.charted} />
-      </section>
-      <ShareTable
-        queue={lane.queue}
-        latest={latest}
-        charted={history.charted}
-        isEveryoneListed={isEveryoneListed}
-      />
-      <p class="muted footnote">
-        {!isEveryoneListed && `These are the ${listedTenants} busiest tenants. `}A tenant is entitled to its
-        weight over the total weight of the active tenants. One that is capped, paused or has no backlog gets
-        less, and the others share the rest. Wait is a moving average of its jobs' time from ready to start.
-      </p>
-    </>
+    <Loaded from={read}>
+      {(report) => {
+        const rows = rowsOf(report, health?.slots ?? 0, isLive);
+        return (
+          <>
+            <section class="card summary">
+              <Headline of={judgeShares(isLive ? health : undefined, rows, range.words)} />
+              <Facts
+                look="figures"
+                of={{
+                  "Active tenants": number(report.activeTenants),
+                  Running: number(health?.running ?? 0),
+                  Slots: number(health?.slots ?? 0),
+                  Ready: number(health?.ready ?? 0),
+                  "Oldest wait": <OldestWait lanes={health ? [health] : []} />,
+                }}
+              />
+            </section>
+            <ShareChart report={report} zoom={zoom} />
+            <ShareTable
+              queue={queue}
+              rows={rows}
+              charted={chartedTenants(report)}
+              range={{ ...range.query, range: range.name }}
+            />
+            <p class="muted footnote">
+              {report.activeTenants > rows.length &&
+                "These are the tenants with the most jobs, the most slot time or the longest wait. "}
+              Tenants that wait for their turn are entitled to its slot time by weight. One that is capped,
+              paused or has no backlog is entitled to what it uses. The last four columns are of this moment.
+            </p>
+            <Section title="Why was it slow?" />
+            <section class="card summary">
+              <Headline of={whySlow(report.lane, range.words, "lane")} />
+            </section>
+            <div class="charts">
+              <WaitChart past={report.lane} zoom={zoom} />
+              <BacklogChart past={report.lane} zoom={zoom} />
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
   );
 }

@@ -1,92 +1,126 @@
-import type { LaneStatus } from "@evenkeel/core";
-import { showName } from "@evenkeel/core/internal";
+import type { LaneHealth, LaneReport as Report, ShareStanding } from "@evenkeel/core/internal";
+import type { Json } from "../api/request.js";
+import type { Point } from "../history/series.js";
+import { isShortChanged } from "../history/why-slow.js";
+import { judgeLane } from "../operations/lane-verdict.js";
 import { counted } from "../parts/format.js";
-import type { Tone } from "../parts/values.js";
-import type { MeasuredShare, Measurement } from "./measure.js";
+import { isTrouble, type Verdict } from "../parts/tone.js";
 
-export interface Verdict {
-  tone: Tone;
-  text: string;
-  why: string;
-}
+export type LaneReport = Json<Report>;
 
-/** Two heartbeats at the default lease: before that, long jobs may not have been charged at all. */
-const settlingMs = 10_000;
+export type ShareRow = LaneReport["shares"][number] & {
+  gets: number | null;
+  entitled: number;
+  verdict: Verdict;
+};
 
-/** On a few slots, one ordinary job is several percent of a window. */
-const minShortfallMs = 1_500;
-
-const verdicts = {
+export const limitVerdicts = {
   tenant_paused: { tone: "warn", text: "Paused", why: "It starts nothing until it is resumed." },
   tier_cap: {
     tone: "busy",
     text: "Its tier is full",
-    why: "Its tier's totalCap on running jobs holds it back.",
+    why: "Its tier's total cap on running jobs holds it back.",
   },
   tenant_cap: { tone: "busy", text: "At its cap", why: "Its cap on running jobs holds it back." },
   tenant_rate: { tone: "busy", text: "At its rate limit", why: "Its rate limit holds it back." },
-  idle: { tone: "plain", text: "No backlog", why: "It has nothing ready, so it needs no more." },
-  measuring: { tone: "plain", text: "Measuring", why: "It has not competed for long enough to tell." },
-  recent: {
-    tone: "plain",
-    text: "New backlog",
-    why: "It has not waited for a whole window, so it is not judged.",
+} satisfies Record<string, Verdict>;
+
+const verdicts = {
+  limited: {
+    tone: "busy",
+    text: "Held by a limit",
+    why: "A cap or a rate held it back for much of the time.",
   },
-  waiting: { tone: "plain", text: "Waiting its turn", why: "Its share is too small to show in one window." },
-  below: { tone: "warn", text: "Below its share", why: "It has jobs ready, and got less than its weight." },
+  idle: { tone: "plain", text: "No backlog", why: "It has nothing ready, so it needs no more." },
+  waiting: { tone: "plain", text: "Waiting its turn", why: "It has not been due enough slot time to tell." },
+  below: { tone: "warn", text: "Below its share", why: "It had jobs ready, and got less than its weight." },
   above: { tone: "good", text: "Above its share", why: "It got time that others left, or ran long jobs." },
   fair: { tone: "good", text: "On share", why: "It gets what its weight entitles it to." },
 } satisfies Record<string, Verdict>;
 
-export function judgeShare(share: MeasuredShare, spanMs: number): Verdict {
-  const { limitedBy, ready, actual, entitled, shortfallMs, wasContending } = share;
-  if (limitedBy) return verdicts[limitedBy];
-  if (ready === 0) return verdicts.idle;
-  if (actual === null || spanMs < settlingMs) return verdicts.measuring;
-  if (!wasContending) return verdicts.recent;
-  // Time is served in whole jobs, so a small gap is no finding.
-  const margin = Math.max(0.02, entitled / 4);
-  if (actual < entitled - margin) return shortfallMs < minShortfallMs ? verdicts.waiting : verdicts.below;
-  if (actual > entitled + margin) return verdicts.above;
-  return actual === 0 ? verdicts.waiting : verdicts.fair;
+/** `isLive` says that the range ends now, so that how a tenant stands at present is part of the answer. */
+export function rowsOf(report: LaneReport, slots: number, isLive: boolean): ShareRow[] {
+  const laneMs = report.lane.totals[0]?.slotMs ?? 0;
+  const rows = report.shares.map((share) => {
+    const { now, total } = share;
+    const byWeight = (now?.weight ?? 0) / (report.totalWeight || 1);
+    return {
+      ...share,
+      gets: laneMs > 0 ? (total?.slotMs ?? 0) / laneMs : null,
+      entitled: laneMs > 0 && (total || !isLive) ? (total?.entitledMs ?? 0) / laneMs : byWeight,
+      verdict: (isLive && now && limitOf(now, total, slots, byWeight)) || judgeShare(share, isLive),
+    };
+  });
+  const size = ({ now, total }: ShareRow) =>
+    isLive ? (now?.backlog ?? 0) + (now?.running ?? 0) : (total?.backlog ?? 0);
+  // By order of magnitude, so that a flood comes first and yet rows do not trade places at every reading.
+  const rank = (row: ShareRow) => Math.floor(Math.log10(size(row) + 0.5));
+  return rows
+    .filter(({ now, total }) => total || (isLive && now && now.backlog + now.running > 0))
+    .sort(
+      (a, b) =>
+        rank(b) - rank(a) || (b.now?.weight ?? 0) - (a.now?.weight ?? 0) || a.tenant.localeCompare(b.tenant),
+    );
+}
+
+/** A capped tenant is under its cap for a moment whenever a job ends, which is no change in what holds it back. */
+function limitOf(
+  now: ShareStanding,
+  total: Point | null,
+  slots: number,
+  byWeight: number,
+): Verdict | undefined {
+  const { limitedBy, ready, cap, hasRate, hasTotalCap } = now;
+  if (limitedBy === "tenant_paused") return limitVerdicts.tenant_paused;
+  if (ready === 0) return undefined;
+  if (limitedBy) return limitVerdicts[limitedBy];
+  // Its slot goes to the others for a turn when it is due less than its cap, but a turn later it is at the cap again.
+  if (cap !== null && (cap <= Math.ceil(byWeight * slots) || isMostlyLimited(total)))
+    return limitVerdicts.tenant_cap;
+  if (!isMostlyLimited(total)) return undefined;
+  return hasRate ? limitVerdicts.tenant_rate : hasTotalCap ? limitVerdicts.tier_cap : undefined;
+}
+
+function isMostlyLimited(total: Point | null): boolean {
+  return total !== null && total.heldMs.cap > total.heldMs.turn / 3;
+}
+
+function judgeShare({ now, total }: LaneReport["shares"][number], isLive: boolean): Verdict {
+  if (total && isShortChanged(total)) return verdicts.below;
+  if (isLive && !now?.ready) return verdicts.idle;
+  if (!isLive && isMostlyLimited(total)) return verdicts.limited;
+  if (!total || total.slotMs === 0 || total.slotMs < total.entitledMs * 0.75) return verdicts.waiting;
+  return total.slotMs > total.entitledMs * 1.25 + 5_000 ? verdicts.above : verdicts.fair;
 }
 
 /** The answer to "is everyone getting their share?". */
-export function judgeLane(lane: LaneStatus, { tenants, spanMs }: Measurement): Verdict {
-  const all = [...tenants.values()].map((share) => judgeShare(share, spanMs));
-  const count = (...kinds: Verdict[]) => all.filter((verdict) => kinds.includes(verdict)).length;
-  if (lane.paused) {
-    return { tone: "warn", text: "This queue is paused", why: "No job starts until it is resumed." };
-  }
-  if (lane.workers === 0 && lane.ready > 0) {
-    const why = `Start one for the queue ${showName(lane.queue)}, of size ${lane.size} or larger.`;
-    return { tone: "bad", text: "No worker can take these jobs", why };
-  }
+export function judgeShares(lane: LaneHealth | undefined, rows: readonly ShareRow[], when: string): Verdict {
+  const health = lane && judgeLane(lane);
+  if (health && (lane.paused || health.tone === "bad")) return health;
+  const count = (...kinds: Verdict[]) => rows.filter(({ verdict }) => kinds.includes(verdict)).length;
   const below = count(verdicts.below);
   if (below > 0) {
     return {
       tone: "warn",
       text: `${counted(below, "tenant")} ${below === 1 ? "is below its" : "are below their"} share`,
-      why: "Running jobs are never interrupted, so long ones delay turns. A cap on their tenant keeps slots free.",
+      why: `Others' jobs held the slots ${when}. A cap on the tenants with long jobs keeps slots free.`,
     };
   }
-  const limited = count(verdicts.tenant_paused, verdicts.tenant_cap, verdicts.tier_cap, verdicts.tenant_rate);
+  if (health && isTrouble(health)) return health;
+  const limited = count(...Object.values(limitVerdicts), verdicts.limited);
   const note = limited > 0 ? ` A cap, a rate or a pause holds back ${counted(limited, "tenant")}.` : "";
-  if (count(verdicts.fair, verdicts.above, verdicts.waiting) > 0) {
-    const why = `Tenants with a backlog get slot time in line with their weights.${note}`;
-    return { tone: "good", text: "Everyone is getting their share", why };
-  }
-  if (count(verdicts.recent) > 0) {
-    const why = `None of those listed has had a backlog for long enough to be judged.${note}`;
-    return { tone: "plain", text: "Tenants come and go", why };
-  }
-  if (count(verdicts.measuring) > 0) {
-    const why = "Shares are measured while this page is open, and take a few seconds of work to settle.";
-    return { tone: "plain", text: "Measuring…", why };
-  }
-  return {
-    tone: "good",
-    text: "Nobody is waiting for a slot",
-    why: `No tenant competes for this lane.${note}`,
-  };
+  if (count(verdicts.fair, verdicts.above, verdicts.waiting) === 0)
+    return {
+      tone: "good",
+      text: "Nobody is waiting for a slot",
+      why: `No tenant competes for this lane.${note}`,
+    };
+  if (rows.every(({ gets }) => gets === null))
+    return {
+      tone: "plain",
+      text: "No slot time yet",
+      why: `A job's time is counted at its heartbeats and at its end.${note}`,
+    };
+  const why = `Tenants with a backlog got slot time in line with their weights ${when}.${note}`;
+  return { tone: "good", text: "Everyone is getting their share", why };
 }

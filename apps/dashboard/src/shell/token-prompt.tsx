@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
 import { needsToken, token } from "../api/request.js";
-import { Field, submitted } from "../parts/form.js";
+import { Field, submitted } from "../parts/fields.js";
 
 export function TokenPrompt() {
   const form = useRef<HTMLFormElement>(null);
@@ -15,7 +15,7 @@ export function TokenPrompt() {
       <p class="muted">This server needs a token. An admin token shows everything. Only this tab keeps it.</p>
       {token.get() && (
         <p role="alert" class="notice bad">
-          The server did not accept that token.
+          The server did not accept that token. It must be an admin's or a client's.
         </p>
       )}
       <Field label="Token">

@@ -1,6 +1,6 @@
 import { processHealths, skipCauses } from "@evenkeel/core/internal";
 import { z } from "zod";
-import { Lane, next, Process, Schedule, Share, Tenant } from "./reply-schemas.js";
+import { History, Lane, next, Process, Schedule, Share, Tenant } from "./reply-schemas.js";
 import { Instant, JobState, Size } from "./request-schemas.js";
 import { ms } from "./setting-schemas.js";
 
@@ -23,13 +23,19 @@ export const LaneHealth = Lane.extend({
 const ShareStanding = Share.omit({ servedMs: true, waitMs: true }).extend({
   ...lane,
   cap: z.int().nullable(),
+  hasRate: z.boolean(),
+  hasTotalCap: z.boolean(),
   oldestWaitMs: ms.nullable(),
 });
 
-export const LaneStanding = z.object({
+export const LaneReport = z.object({
   totalWeight: z.number(),
   activeTenants: z.int(),
-  shares: z.array(ShareStanding),
+  shares: z.array(
+    z.object({ tenant: text, now: ShareStanding.nullable(), total: History.shape.totals.element.nullable() }),
+  ),
+  lane: History,
+  leaders: History,
 });
 
 export const TenantStanding = Tenant.extend({ shares: z.array(ShareStanding) });

@@ -1,5 +1,6 @@
 import type { JobState, Size } from "../jobs/status.js";
 import type { Tenant } from "../tenants/tenant.js";
+import type { History, HistoryPoint } from "../usage/history.js";
 import type { LaneStatus, ProcessIdentity, ShareStatus } from "./summaries.js";
 
 /** What the dashboard reads beyond the service. Each read is bounded, and none takes the scheduler lock. */
@@ -39,6 +40,9 @@ export interface LaneHealth extends LaneStatus {
 export interface ShareStanding extends Lane, Omit<ShareStatus, "servedMs" | "waitMs"> {
   /** Its cap on running jobs, over all lanes. */
   cap: number | null;
+  hasRate: boolean;
+  /** Its tier has a `totalCap`. */
+  hasTotalCap: boolean;
   /** How long its oldest ready job has been due. */
   oldestWaitMs: number | null;
 }
@@ -47,6 +51,15 @@ export interface LaneStanding {
   totalWeight: number;
   activeTenants: number;
   shares: ShareStanding[];
+}
+
+/** A lane's shares as they stand, joined with its history. */
+export interface LaneReport extends Omit<LaneStanding, "shares"> {
+  /** `now` is null for a tenant that the lane has forgotten, and `total` for one that the range has not seen. */
+  shares: { tenant: string; now: ShareStanding | null; total: HistoryPoint | null }[];
+  lane: History;
+  /** A series for each of the few tenants that had the most slot time. */
+  leaders: History;
 }
 
 export interface TenantStanding extends Tenant {

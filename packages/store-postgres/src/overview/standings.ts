@@ -23,10 +23,15 @@ export async function tenantShares(database: Database, tenant: string): Promise<
   return (await read(database, ofTenant, [tenant])).map(standingOf);
 }
 
-type Row = Omit<ShareStanding, "limitedBy" | "cap"> & { now: number; use: TenantUse };
+type Row = Omit<ShareStanding, "limitedBy" | "cap" | "hasRate"> & { now: number; use: TenantUse };
 
 function standingOf({ now, use, ...share }: Row): ShareStanding {
-  return { ...share, cap: use.cap, limitedBy: limitedBy(use, now)?.code ?? null };
+  return {
+    ...share,
+    cap: use.cap,
+    hasRate: use.rateLimit !== null,
+    limitedBy: limitedBy(use, now)?.code ?? null,
+  };
 }
 
 const laneTotals = statement<Omit<LaneStanding, "shares">>(`
@@ -37,6 +42,7 @@ const describing = (shares: string) =>
   statement<Row>(`
     with clock as materialized (select evenkeel.now_ms() as now)
     select s.tenant, s.queue, s.size, t.tier, s.weight, s.ready, s.running, s.backlog, now,
+      t.tier = any (array(select name from evenkeel.capped_tiers())) as "hasTotalCap",
       case when job.id is not null then greatest(0, now - job.due_at) end as "oldestWaitMs",
       json_build_object(
         'paused', t.paused, 'running', t.running, 'starts', t.starts, 'cap', coalesce(t.cap, tier.cap),

@@ -10,6 +10,7 @@ import {
   withDeadline,
 } from "@evenkeel/core/kit";
 import { z } from "zod";
+import { reportOnLane } from "../lane-report.js";
 import * as Reply from "../overview-schemas.js";
 import { Duration, Name, page, Size } from "../request-schemas.js";
 import { type Route, route } from "../route.js";
@@ -53,18 +54,19 @@ export function overviewRoutes(insight: InsightStore): Route[] {
       handle: async () => ({ lanes: await overview().lanes() }),
     }),
     route({
-      id: "getLaneStanding",
-      summary: "Get the shares of one lane that have the most jobs",
+      id: "getLaneReport",
+      summary: "Get the shares of one lane as they stand, and over a range",
       method: "GET",
       path: "/v1/overview/shares",
       access: "admin",
-      query: z.strictObject({ queue: Name.optional(), size: Size.optional(), limit: page.limit }),
-      replies: [[200, Reply.LaneStanding]],
-      handle: ({ query: { queue = jobDefaults.queue, size = jobDefaults.size, limit } }) =>
-        overview().shares(
+      query: z.strictObject({ queue: Name, size: Size, from: z.string(), to: z.string() }).partial(),
+      replies: [[200, Reply.LaneReport]],
+      handle: ({ service, query: { queue = jobDefaults.queue, size = jobDefaults.size, ...range } }) =>
+        reportOnLane(
+          service,
+          overview(),
           { queue: checkName(queue, "queue"), size: checkChoice(size, "size", sizes) },
-          checkSlice({ limit }).limit,
-          [],
+          range,
         ),
     }),
     route({
