@@ -24,7 +24,13 @@ export function editorCases() {
     await fill("Cap", "3");
     release();
     await see("Saved.");
-    const saved = { tier: "gold", usageAllowance: 100, rate: { limit: 5, per: 120_000 }, multiplier: 2, cap: null };
+    const saved = {
+      tier: "gold",
+      usageAllowance: 100,
+      rate: { limit: 5, per: 120_000 },
+      multiplier: 2,
+      cap: null,
+    };
     expect(await client.tenants.get(markup)).toMatchObject(saved);
     expect(await page.locator("[name=cap]").inputValue()).toBe("3");
 
@@ -44,7 +50,11 @@ export function editorCases() {
     const { page, client, visit, see, fill } = await openDashboard();
     await client.submitMany([...many(1, { tenant: "Café de Zürich" }), ...many(3, { tenant: "zeta" })]);
     await client.schedules.set({ tenant: "newcomer", key: "yearly", job: "nap", cron: "0 0 1 1 *" });
-    const names = () => page.locator("tbody td:first-child").allInnerTexts().then((texts) => texts.map((text) => text.trim()));
+    const names = () =>
+      page
+        .locator("tbody td:first-child")
+        .allInnerTexts()
+        .then((texts) => texts.map((text) => text.trim()));
     await visit("#/tenants?prefix=ze");
     await soon(names).toEqual(["zeta"]);
     await page.getByRole("link", { name: "Clear" }).press("Enter");
@@ -64,7 +74,13 @@ export function editorCases() {
     const { page, store, client, visit, see, press, fill, cells } = await openDashboard();
     await client.tenants.set("acme", { maxBacklog: 1 });
     await visit("#/schedule?tenant=acme");
-    const typed = { Key: "daily", "Job name": "nap", Cron: "30 9 * * *", "Time zone": "Asia/Tokio", Input: '{"id": 9007199254740993}' };
+    const typed = {
+      Key: "daily",
+      "Job name": "nap",
+      Cron: "30 9 * * *",
+      "Time zone": "Asia/Tokio",
+      Input: '{"id": 9007199254740993}',
+    };
     for (const [label, text] of Object.entries(typed)) await fill(label, text);
     await press("Save");
     await see("Send it as a string");
@@ -88,10 +104,23 @@ export function editorCases() {
 
     await page.getByRole("link", { name: "daily" }).click();
     await fill("Cron", "0 10 * * *");
-    await client.schedules.set({ tenant: "acme", key: "daily", job: "nap", cron: "30 9 * * *", input: [1], tags: ["kept"], timeout: "9s" });
+    await client.schedules.set({
+      tenant: "acme",
+      key: "daily",
+      job: "nap",
+      cron: "30 9 * * *",
+      input: [1],
+      tags: ["kept"],
+      timeout: "9s",
+    });
     await press("Save");
     await see(/Saved.*10:00/);
-    expect(await client.schedules.get("acme", "daily")).toMatchObject({ cron: "0 10 * * *", input: [1], tags: ["kept"], timeout: 9_000 });
+    expect(await client.schedules.get("acme", "daily")).toMatchObject({
+      cron: "0 10 * * *",
+      input: [1],
+      tags: ["kept"],
+      timeout: 9_000,
+    });
     await press("Delete");
     await press("Delete schedule");
     await see("This tenant has no schedules");
@@ -110,10 +139,20 @@ export function editorCases() {
     await see("Tier trial");
     await fill("Weight", "0.5");
     await press("Save");
-    await soon(() => client.tiers.list()).toContainEqual(expect.objectContaining({ name: "trial", weight: 0.5, totalCap: 4 }));
+    await soon(() => client.tiers.list()).toContainEqual(
+      expect.objectContaining({ name: "trial", weight: 0.5, totalCap: 4 }),
+    );
 
-    const { id } = await client.submit(markup, null, { tenant: "acme", queue: markup, concurrency: { key: markup, limit: 2 } });
-    for (const [view, code] of Object.entries({ queues: "queue_paused", "job-types": "job_type_paused", keys: "key_paused" })) {
+    const { id } = await client.submit(markup, null, {
+      tenant: "acme",
+      queue: markup,
+      concurrency: { key: markup, limit: 2 },
+    });
+    for (const [view, code] of Object.entries({
+      queues: "queue_paused",
+      "job-types": "job_type_paused",
+      keys: "key_paused",
+    })) {
       await visit(`#/${view}`);
       await page.getByRole("button", { name: `Pause ${markup}` }).press("Enter", { delay: 700 });
       await press("Pause");

@@ -65,7 +65,9 @@ export function everyViewCases() {
       page.on("response", (response) => response.status() >= 400 && refused.push(response.url()));
       await visit();
       await page.getByRole("heading", { level: 1, name: isAdmin ? "Overview" : "Jobs" }).waitFor();
-      expect(await page.getByRole("navigation", { name: "Sections" }).getByRole("link").count()).toBe(isAdmin ? 11 : 5);
+      expect(await page.getByRole("navigation", { name: "Sections" }).getByRole("link").count()).toBe(
+        isAdmin ? 11 : 5,
+      );
 
       for (const [view, isForClients, text] of views) {
         const where = `${view.slice(0, 20)} as ${options.role} at ${page.viewportSize().width}`;
@@ -74,18 +76,31 @@ export function everyViewCases() {
         await soon(() => page.getByText("Loading…").count()).toBe(0);
         const { overflow, hidden, links, words } = await page.evaluate(() => ({
           overflow: document.documentElement.scrollWidth - innerWidth,
-          hidden: [...document.querySelectorAll("main button")].filter((each) => each.getBoundingClientRect().right > innerWidth).length,
+          hidden: [...document.querySelectorAll("main button")].filter(
+            (each) => each.getBoundingClientRect().right > innerWidth,
+          ).length,
           links: [...document.querySelectorAll("a")].map(({ hash }) => /\w[\w-]*/.exec(hash)[0]),
           words: document.querySelector("main").textContent,
         }));
         expect([overflow, hidden, refused], where).toEqual([0, 0, []]);
         expect(words, where).not.toMatch(/undefined|NaN|Invalid Date|\[object/);
         if (options.role === "bound") expect(words, where).not.toContain("east");
-        const adminViews = views.filter(([, isForClients]) => !isForClients).map(([each]) => each.split("?")[0]);
-        if (!isAdmin) expect(links.filter((each) => adminViews.includes(each)), where).toEqual([]);
-        if (view.startsWith("tenant?")) expect(await page.getByRole("button", { name: /Save|Pause/ }).count(), where).toBe(isAdmin ? 2 : 0);
+        const adminViews = views
+          .filter(([, isForClients]) => !isForClients)
+          .map(([each]) => each.split("?")[0]);
+        if (!isAdmin)
+          expect(
+            links.filter((each) => adminViews.includes(each)),
+            where,
+          ).toEqual([]);
+        if (view.startsWith("tenant?"))
+          expect(await page.getByRole("button", { name: /Save|Pause/ }).count(), where).toBe(isAdmin ? 2 : 0);
         const folder = isAdmin && process.env.DASHBOARD_SCREENSHOTS;
-        if (folder) await page.screenshot({ path: join(folder, `${view.split("?")[0]}-${page.viewportSize().width}.png`), fullPage: true });
+        if (folder)
+          await page.screenshot({
+            path: join(folder, `${view.split("?")[0]}-${page.viewportSize().width}.png`),
+            fullPage: true,
+          });
       }
       await page.goto("about:blank");
     }
@@ -93,7 +108,8 @@ export function everyViewCases() {
 
   test("names that differ only at their end, or in what does not show, look different", async () => {
     const { page, client, visit, see } = await openDashboard();
-    for (const id of ["acme", "acme ", "acme\u200b", long("east"), long("west")]) await client.tenants.set(id, {});
+    for (const id of ["acme", "acme ", "acme\u200b", long("east"), long("west")])
+      await client.tenants.set(id, {});
     await visit("#/tenants");
     await see("acme\\u200b");
     const names = page.locator("tbody td:first-child .name");

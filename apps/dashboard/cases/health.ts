@@ -8,7 +8,14 @@ export function healthCases() {
     const { page, client, visit, see, work, cells } = await openDashboard();
     await visit();
     await see("No jobs yet");
-    const empties = { Tenants: "No tenants yet", Queues: "No queues yet", Workers: "No worker is connected", Schedules: "No schedules yet", Keys: "No key is in use", Usage: "No usage in this period" };
+    const empties = {
+      Tenants: "No tenants yet",
+      Queues: "No queues yet",
+      Workers: "No worker is connected",
+      Schedules: "No schedules yet",
+      Keys: "No key is in use",
+      Usage: "No usage in this period",
+    };
     for (const [name, text] of Object.entries(empties)) {
       await page.getByRole("link", { name, exact: true }).press("Enter");
       await see(text);
@@ -30,7 +37,9 @@ export function healthCases() {
   });
 
   test("a starved queue, a missing handler, failures and a failing sink each show with their cause", async () => {
-    const { page, store, client, visit, see, work, cells } = await openDashboard({ flags: ["--lease", "10m"] });
+    const { page, store, client, visit, see, work, cells } = await openDashboard({
+      flags: ["--lease", "10m"],
+    });
     const breaks = handle("breaks", () => Promise.reject(new Error(markup)));
     await work([breaks], { queues: ["odd"] });
     await client.submitMany(many(2, { tenant: "acme", queue: "first" }));
@@ -49,10 +58,16 @@ export function healthCases() {
     await see("no handler for unheard");
     await see("breaks: 3 jobs failed");
     await see("Sink audit: Failing");
-    await soon(() => cells("breaks")).toMatchObject({ "Failed for good": "3", "Last cause": `Error: ${markup}` });
+    await soon(() => cells("breaks")).toMatchObject({
+      "Failed for good": "3",
+      "Last cause": `Error: ${markup}`,
+    });
     await page.getByRole("link", { name: "Queues", exact: true }).click();
     await page.getByRole("table", { name: "Queues" }).waitFor();
-    await soon(async () => [(await cells(/^second/)).Status, (await cells(/^odd/)).Status]).toEqual(["Starved", "No handler"]);
+    await soon(async () => [(await cells(/^second/)).Status, (await cells(/^odd/)).Status]).toEqual([
+      "Starved",
+      "No handler",
+    ]);
   });
 
   test("a worker shows all its jobs, and when killed is not responding and then gone, with what it ran", async () => {
@@ -69,7 +84,10 @@ export function healthCases() {
     await soon(async () => (await cells("export")).Status).toBe("Not responding");
     await store.advanceClock(1_800_000);
     await soon(() => client.jobs.count({ state: "running" })).toBe(0);
-    await soon(() => cells("export")).toMatchObject({ Status: "Gone", Jobs: expect.stringMatching(/now (ready|scheduled)/) });
+    await soon(() => cells("export")).toMatchObject({
+      Status: "Gone",
+      Jobs: expect.stringMatching(/now (ready|scheduled)/),
+    });
     expect(await jobs()).toEqual(all);
     await visit("#/overview");
     await see("1 worker is gone");

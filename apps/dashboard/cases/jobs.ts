@@ -11,7 +11,11 @@ export function jobCases() {
       handle(markup, (job) => (job.attempt === 1 ? breaks() : "it worked")),
       handle("gives up", (job) => (job.attempt === 1 ? breaks() : job.discard("the file is gone"))),
     ]);
-    const { id } = await client.submit(markup, { note: markup }, { tenant: markup, maxAttempts: 1, tags: ["march"] });
+    const { id } = await client.submit(
+      markup,
+      { note: markup },
+      { tenant: markup, maxAttempts: 1, tags: ["march"] },
+    );
     await client.submit("gives up", null, { tenant: "Acme Ltd", backoff: { initial: 0 } });
     await soon(() => client.jobs.count({ state: "failed" })).toBe(2);
 
@@ -20,7 +24,10 @@ export function jobCases() {
     await page.keyboard.press("Enter");
     await see("2 jobs, newest first.");
     expect((await cells("gives up"))["Why, and tags"]).toBe("the file is gone");
-    expect(await cells("march")).toMatchObject({ Job: expect.stringContaining(id.slice(-8)), "Why, and tags": expect.stringContaining(`Error: broke ${markup}`) });
+    expect(await cells("march")).toMatchObject({
+      Job: expect.stringContaining(id.slice(-8)),
+      "Why, and tags": expect.stringContaining(`Error: broke ${markup}`),
+    });
     await fill("Tenant", "acme ltd ");
     await page.keyboard.press("Enter");
     await see("Did you mean Acme Ltd?");
@@ -73,13 +80,17 @@ export function jobCases() {
     await client.submit("nap", null, twin);
     await visit(`#/job?id=${id}`);
     await press("Retry");
-    await see("The job is cancelled, and will not run. A job with the same queueing lock waits in its place.");
+    await see(
+      "The job is cancelled, and will not run. A job with the same queueing lock waits in its place.",
+    );
     await visit("#/jobs");
     await press("Retry matching…");
     await press("Retry 29 jobs");
     await see("Retried 29 jobs. 1 was cancelled at once");
 
-    await client.submitMany(many(2, { job: "locked", tenant: "acme", lock: "invoice:7", queue: "elsewhere" }));
+    await client.submitMany(
+      many(2, { job: "locked", tenant: "acme", lock: "invoice:7", queue: "elsewhere" }),
+    );
     await visit("#/jobs?state=blocked");
     expect((await cells("locked"))["Why, and tags"]).toContain("invoice:7");
   });

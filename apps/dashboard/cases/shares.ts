@@ -8,7 +8,9 @@ export function shareCases() {
   test("among 200 equal tenants and a flood, each is entitled to 0.5%, the flood comes first, and there is a verdict", async () => {
     const { page, client, visit, see, work, cells } = await openDashboard();
     for (const from of [0, 100])
-      await client.submitMany(Array.from({ length: 2_000 }, (_, index) => ({ job: "nap", tenant: `t${from + (index % 100)}` })));
+      await client.submitMany(
+        Array.from({ length: 2_000 }, (_, index) => ({ job: "nap", tenant: `t${from + (index % 100)}` })),
+      );
     await client.submitMany(many(10_000, { tenant: "the flood" }));
     await visit("#/shares");
     await see("No worker for sm");
@@ -27,7 +29,8 @@ export function shareCases() {
     await client.tenants.set(markup, { tier: "silver" });
     await client.tenants.set("capped", { cap: 1, tier: "silver" });
     await client.tenants.set("resting", { paused: true });
-    for (const tenant of [markup, "small", "capped", "resting"]) await client.submitMany(many(2_500, { tenant }));
+    for (const tenant of [markup, "small", "capped", "resting"])
+      await client.submitMany(many(2_500, { tenant }));
     await work([handle("nap", () => sleep(50))], { slots: 4 });
     await visit("#/shares");
     await see("Everyone is getting their share");
@@ -48,7 +51,10 @@ export function shareCases() {
     for (let look = 0; look < 6; look++) {
       await Promise.all([page.waitForResponse(/overview\/shares/), hide(true).then(() => hide(false))]);
       await page.locator(".stale").first().waitFor({ state: "detached" });
-      expect([(await cells("capped")).Status, await page.getByText(/below (its|their) share/i).count()]).toEqual(["At its cap", 0]);
+      expect([
+        (await cells("capped")).Status,
+        await page.getByText(/below (its|their) share/i).count(),
+      ]).toEqual(["At its cap", 0]);
     }
     const { Status, Gets, Entitled } = await cells(markup);
     expect(Status).toBe("On share");
@@ -57,7 +63,9 @@ export function shareCases() {
   });
 
   test("a tenant behind another's long jobs shows its wait, and its page says why, also for a past range", async () => {
-    const { page, store, client, visit, see, work, cells } = await openDashboard({ flags: ["--lease", "10m"] });
+    const { page, store, client, visit, see, work, cells } = await openDashboard({
+      flags: ["--lease", "10m"],
+    });
     await work([handle("nap", untilStopped)]);
     await client.submit("nap", null, { tenant: "hog" });
     await soon(() => client.jobs.count({ state: "running" })).toBe(1);
@@ -83,13 +91,19 @@ export function shareCases() {
     await visit(`#/tenant?id=rests&${ends(now - 9_000_000, now - 7_200_000)}`);
     await see("Nothing was due");
     await visit(`#/tenant?id=rests&${ends(now, now - 600_000)}`);
-    await page.getByRole("alert").filter({ hasText: /from|to/ }).waitFor();
+    await page
+      .getByRole("alert")
+      .filter({ hasText: /from|to/ })
+      .waitFor();
     await page.getByRole("link", { name: "6h" }).click();
     await see("In the last 6 hours");
   });
 
   test("usage is grouped as asked and downloads with the token, and a bad zone is refused by name", async () => {
-    const { page, client, visit, see, press, fill, work, cells } = await openDashboard({ hasTokens: true, role: "client" });
+    const { page, client, visit, see, press, fill, work, cells } = await openDashboard({
+      hasTokens: true,
+      role: "client",
+    });
     await work([handle("nap", () => sleep(5))]);
     await client.submitMany([...many(3, { tenant: "=acme" }), ...many(1, { tenant: markup })]);
     await soon(() => client.jobs.count({ state: "succeeded" })).toBe(4);
@@ -97,8 +111,14 @@ export function shareCases() {
     await page.getByRole("link", { name: "Job name" }).click();
     await soon(() => cells("=acme")).toMatchObject({ "Job name": "nap", Attempts: "3", Succeeded: "3" });
     const [file] = await Promise.all([page.waitForEvent("download"), press("Download CSV")]);
-    const lines = readFileSync(await file.path(), "utf8").trim().split(/\r?\n/);
-    expect(lines).toEqual([expect.stringContaining("tenant,name,attempts"), expect.stringContaining("leak"), expect.stringMatching(/=acme"?,nap,3,3,0/)]);
+    const lines = readFileSync(await file.path(), "utf8")
+      .trim()
+      .split(/\r?\n/);
+    expect(lines).toEqual([
+      expect.stringContaining("tenant,name,attempts"),
+      expect.stringContaining("leak"),
+      expect.stringMatching(/=acme"?,nap,3,3,0/),
+    ]);
     await fill("Time zone", "Mars/Olympus");
     await press("Filter");
     await see("Mars/Olympus");

@@ -45,7 +45,9 @@ export function shellCases() {
   });
 
   test("Back keeps the scroll position and closes a dialog, and ages follow the server's clock", async () => {
-    const { page, client, visit, see, press, cells } = await openDashboard({ viewport: { width: 1280, height: 500 } });
+    const { page, client, visit, see, press, cells } = await openDashboard({
+      viewport: { width: 1280, height: 500 },
+    });
     await page.clock.setSystemTime(Date.now() + 3 * 86_400_000);
     await client.submitMany(many(25, { tenant: "acme", delay: "1h" }));
     await visit("#/jobs");

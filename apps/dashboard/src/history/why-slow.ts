@@ -58,7 +58,8 @@ export function whySlow({ totals: [total], points }: Past, when: string, of: "te
     const held = of === "tenant" ? ` That lasted ${duration(heldMs[cause])}.` : "";
     return { tone: cause === "noWorker" ? "bad" : "warn", text, why: `${waits}${peak} ${remedy}${held}` };
   }
-  if (started === 0) return { tone: "warn", text, why: `${waits} A cap on the tenants with long jobs keeps slots free.` };
+  if (started === 0)
+    return { tone: "warn", text, why: `${waits} A cap on the tenants with long jobs keeps slots free.` };
   if (isShortChanged(total)) {
     const got = `It got ${percent(total.slotMs / total.entitledMs)} of the slot time that it was entitled to.`;
     const why = `${waits}${peak} ${got} A cap on the tenants with long jobs keeps slots free.`;

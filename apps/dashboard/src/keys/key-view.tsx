@@ -21,21 +21,34 @@ export function KeyView({ params: { id = "", kind, tenant } }: { params: Params 
       subtitle={
         key && (
           <>
-            {kindWords[key.kind]} key of {key.tenant === null ? "all tenants" : <TenantLink id={key.tenant} />}
+            {kindWords[key.kind]} key of{" "}
+            {key.tenant === null ? "all tenants" : <TenantLink id={key.tenant} />}
           </>
         )
       }
       actions={key && <ActionButton action={pauseKey(key)} />}
     >
-      <Loaded from={read} missing={<Empty title="This key is not in use">No job holds it or waits for it.</Empty>}>
+      <Loaded
+        from={read}
+        missing={<Empty title="This key is not in use">No job holds it or waits for it.</Empty>}
+      >
         {(key) => (
           <>
             <section class="card summary">
               <Headline of={judgeKey(key)} />
-              <Facts look="figures" of={{ "In use": number(key.used), Limit: limitOf(key), Waiting: number(key.waiting) }} />
+              <Facts
+                look="figures"
+                of={{ "In use": number(key.used), Limit: limitOf(key), Waiting: number(key.waiting) }}
+              />
             </section>
             {key.tenants.length > 0 && (
-              <Table label="Its tenants" rows={key.tenants} keyOf={({ tenant }) => tenant} columns={columns} empty={null} />
+              <Table
+                label="Its tenants"
+                rows={key.tenants}
+                keyOf={({ tenant }) => tenant}
+                columns={columns}
+                empty={null}
+              />
             )}
             {key.kind !== "lock" && <Override of={key} />}
           </>
@@ -56,13 +69,22 @@ function Override({ of: key }: { of: Key }) {
   const { kind, limit, per, overridden } = key;
   const usual = { kind: "number", placeholder: "As its jobs say" } as const;
   const fields: FormField[] = [
-    { name: "limit", label: "Limit", hint: "In place of the one that each job gives. Empty it to go back.", ...usual },
+    {
+      name: "limit",
+      label: "Limit",
+      hint: "In place of the one that each job gives. Empty it to go back.",
+      ...usual,
+    },
     ...(kind === "rate" ? [{ name: "per", label: "Period", hint: "Such as 30s or 1m.", ...usual }] : []),
   ];
   async function save(values: Values, edited: readonly string[]) {
     const isRemoved = values.limit === null && !(edited.includes("per") && values.per !== null);
-    await change("PUT", addressOf(key), { body: { limit: values.limit, per: isRemoved ? undefined : (values.per ?? undefined) } });
-    return isRemoved ? "Saved. Each job's own limit applies again." : "Saved. Jobs that wait follow the new limit at once.";
+    await change("PUT", addressOf(key), {
+      body: { limit: values.limit, per: isRemoved ? undefined : (values.per ?? undefined) },
+    });
+    return isRemoved
+      ? "Saved. Each job's own limit applies again."
+      : "Saved. Jobs that wait follow the new limit at once.";
   }
   const stored = { limit: overridden ? `${limit}` : "", per: overridden && per ? exactDuration(per) : "" };
   return <SettingsForm title="Override" needs="client" fields={() => fields} stored={stored} save={save} />;

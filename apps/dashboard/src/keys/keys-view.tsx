@@ -14,7 +14,9 @@ import { judgeKey, type Key, kindWords, limitOf, pauseKey } from "./key-parts.js
 export function KeysView({ params }: { params: Params }) {
   const { key, tenant, kind = "", after } = params;
   const { said, form } = useFilters("keys", params, { key: "Key", tenant: "Tenant" });
-  const read = useRead<{ keys: KeyStatus[]; next: string | null }>(`keys${queryOf({ key, tenant, kind, after, limit: "50" })}`);
+  const read = useRead<{ keys: KeyStatus[]; next: string | null }>(
+    `keys${queryOf({ key, tenant, kind, after, limit: "50" })}`,
+  );
   const empty = (
     <Empty title={key || tenant || kind ? "No such key is in use" : "No key is in use"}>
       A key is listed while a job holds it or waits for it, and while it is paused or has an override.{" "}
@@ -25,13 +27,23 @@ export function KeysView({ params }: { params: Params }) {
     <Page title="Keys" subtitle="The rate limits, concurrency limits and locks that jobs share.">
       <Tabs
         label="Kind"
-        tabs={Object.entries({ "": "All", ...kindWords }).map(([each, text]) => [text, link("keys", { ...said, kind: each }), each === kind])}
+        tabs={Object.entries({ "": "All", ...kindWords }).map(([each, text]) => [
+          text,
+          link("keys", { ...said, kind: each }),
+          each === kind,
+        ])}
       />
       {form()}
       <Loaded from={read}>
         {({ keys, next }) => (
           <>
-            <Table label="Keys" rows={keys} keyOf={({ kind, key, tenant }) => JSON.stringify([kind, key, tenant])} columns={columns} empty={empty} />
+            <Table
+              label="Keys"
+              rows={keys}
+              keyOf={({ kind, key, tenant }) => JSON.stringify([kind, key, tenant])}
+              columns={columns}
+              empty={empty}
+            />
             <Pager view="keys" params={params} next={next} />
           </>
         )}
@@ -41,10 +53,18 @@ export function KeysView({ params }: { params: Params }) {
 }
 
 const columns: Column<Key>[] = [
-  ["Key", ({ key, kind, tenant }) => <NameLink of={key} to="key" params={{ id: key, kind, tenant: tenant ?? undefined }} />],
+  [
+    "Key",
+    ({ key, kind, tenant }) => (
+      <NameLink of={key} to="key" params={{ id: key, kind, tenant: tenant ?? undefined }} />
+    ),
+  ],
   ["Status", (key) => <Status of={judgeKey(key)} />],
   ["Kind", ({ kind }) => kindWords[kind]],
-  ["Tenant", ({ tenant }) => (tenant === null ? <span class="muted">All tenants</span> : <TenantLink id={tenant} />)],
+  [
+    "Tenant",
+    ({ tenant }) => (tenant === null ? <span class="muted">All tenants</span> : <TenantLink id={tenant} />),
+  ],
   ["In use", ({ used }) => number(used), "end"],
   ["Limit", limitOf, "end"],
   ["Waiting", ({ waiting }) => number(waiting), "end"],
