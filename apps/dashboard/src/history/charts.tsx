@@ -48,7 +48,7 @@ export const ThroughputChart = chartOf({
       look: "filled",
       value: (p) => perMs(p.finished - p.failed, p) * 60_000,
     },
-    { label: "Failed", colour: "bad", value: (p) => perMs(p.failed, p) * 60_000 },
+    { label: "Failed", colour: "bad", isOptional: true, value: (p) => perMs(p.failed, p) * 60_000 },
   ],
 });
 

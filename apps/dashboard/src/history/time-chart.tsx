@@ -110,7 +110,7 @@ function optionsFor(
       {
         ...axis,
         size: 28,
-        space: 70,
+        space: 56,
         grid: { show: false },
         values: (_, times, _axis, _space, gap) => times.map((at) => tick(at, gap)),
       },

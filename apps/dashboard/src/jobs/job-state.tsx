@@ -1,7 +1,7 @@
 import type { JobState, JobStatus } from "@evenkeel/core";
-import { describeError, showName } from "@evenkeel/core/internal";
+import { describeError } from "@evenkeel/core/internal";
 import type { Json } from "../api/request.js";
-import { capitalized } from "../parts/format.js";
+import { capitalized, shortName } from "../parts/format.js";
 import type { Tone } from "../parts/tone.js";
 import { Badge } from "../parts/values.js";
 
@@ -21,9 +21,10 @@ export function StateBadge({ state }: { state: JobState }) {
   return <Badge tone={stateTones[state]}>{capitalized(state)}</Badge>;
 }
 
-/** The key or the step that a job's reason is about, and the reason. */
+/** A job's reason, with the key that it is about. A wait for a step names that step itself. */
 export function reasonText({ reason }: Job): string | undefined {
-  return reason?.key === undefined ? reason?.message : `${showName(reason.key)}: ${reason.message}`;
+  if (reason?.key === undefined || /^(waiting_for|sleeping)/.test(reason.code)) return reason?.message;
+  return `Key “${shortName(reason.key)}”. ${reason.message}`;
 }
 
 /** Why a job waits or ended, in a line. An error is the cause only if the last attempt raised it. */

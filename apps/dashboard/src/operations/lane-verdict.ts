@@ -1,5 +1,5 @@
-import { type LaneHealth, showName } from "@evenkeel/core/internal";
-import { counted, duration, laneName } from "../parts/format.js";
+import type { LaneHealth } from "@evenkeel/core/internal";
+import { counted, duration, laneName, shortName } from "../parts/format.js";
 import type { Verdict } from "../parts/tone.js";
 
 /** A lane that runs nothing for this long, with jobs ready, is not merely between two jobs. */
@@ -13,11 +13,11 @@ export function judgeLane(lane: LaneHealth): Verdict {
   const { ready, running, oldest, unhandled } = lane;
   if (lane.paused) return { tone: "warn", text: "Paused", why: "No job starts until the queue is resumed." };
   if (lane.workers === 0 && ready > 0) {
-    const why = `No worker can take its ${counted(ready, "ready job")}. Start one for the queue ${showName(lane.queue)}, of size ${lane.size} or larger.`;
+    const why = `No worker can take its ${counted(ready, "ready job")}. Start one for the queue ${shortName(lane.queue)}, of size ${lane.size} or larger.`;
     return { tone: "bad", text: `No worker for ${lane.size}`, why };
   }
   if (unhandled.length > 0) {
-    const names = unhandled.slice(0, 3).map(({ name }) => showName(name));
+    const names = unhandled.slice(0, 3).map(({ name }) => shortName(name));
     const more = unhandled.length > 3 ? ` and ${unhandled.length - 3} more` : "";
     const why = `Its workers have no handler for ${names.join(", ")}${more}, so those jobs keep coming back.`;
     return { tone: "bad", text: "No handler", why };
@@ -29,7 +29,7 @@ export function judgeLane(lane: LaneHealth): Verdict {
     return { tone: "warn", text: "Slots are full", why };
   }
   if (oldest && oldest.waitMs > longWaitMs) {
-    const why = `Jobs are starting, but one of ${showName(oldest.tenant)} has waited ${duration(oldest.waitMs)}.`;
+    const why = `Jobs are starting, but one of ${shortName(oldest.tenant)} has waited ${duration(oldest.waitMs)}.`;
     return { tone: "warn", text: "Long wait", why };
   }
   if (running > 0) return { tone: "good", text: "Active", why: "" };

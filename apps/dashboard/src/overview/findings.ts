@@ -1,14 +1,9 @@
 import type { JobType, SinkStatus } from "@evenkeel/core";
-import {
-  type LaneHealth,
-  type ProcessOverview,
-  type RecentFailures,
-  showName,
-} from "@evenkeel/core/internal";
+import type { LaneHealth, ProcessOverview, RecentFailures } from "@evenkeel/core/internal";
 import type { Json } from "../api/request.js";
 import type { Past } from "../history/series.js";
 import { judgeLane } from "../operations/lane-verdict.js";
-import { counted, duration, laneName, number, percent, sum } from "../parts/format.js";
+import { counted, duration, laneName, number, percent, shortName, sum } from "../parts/format.js";
 import { isTrouble, type Verdict } from "../parts/tone.js";
 import type { Place } from "../parts/values.js";
 
@@ -46,7 +41,7 @@ export function inProcesses({ workers, dispatchers, totals }: Json<ProcessOvervi
       const listed = all.filter((process) => process.health === health);
       const count = kind === "worker" ? totals[health] : listed.length;
       if (count === 0) return [];
-      const hosts = [...new Set(listed.map(({ host }) => showName(host)))];
+      const hosts = [...new Set(listed.map(({ host }) => shortName(host)))];
       const where =
         hosts.length > 0
           ? `On ${hosts.slice(0, 3).join(", ")}${hosts.length > 3 ? " and others" : ""}`
@@ -65,7 +60,7 @@ export function inFailures({ types }: Json<RecentFailures>, nowMs: number): Find
     .filter(({ lastAt }) => nowMs - Date.parse(lastAt) < recentMs)
     .map(({ name, failed, lastCause }) => ({
       tone: "warn",
-      text: `${showName(name)}: ${counted(failed, "job")} failed in the last hour`,
+      text: `${shortName(name)}: ${counted(failed, "job")} failed in the last hour`,
       why: lastCause,
       to: "jobs",
       params: { name, state: "failed" },
@@ -86,7 +81,7 @@ export function inJobTypes(types: readonly JobType[]): Finding[] {
   const why = "None of its jobs start until it is resumed.";
   return types
     .filter(({ paused }) => paused)
-    .map(({ name }) => ({ tone: "warn", text: `${showName(name)}: Paused`, why, to: "job-types" }));
+    .map(({ name }) => ({ tone: "warn", text: `${shortName(name)}: Paused`, why, to: "job-types" }));
 }
 
 export function judgeSink({ owner, lagEvents, lagMs, lastError }: SinkStatus): Verdict {
@@ -102,7 +97,7 @@ export function inSinks(sinks: readonly SinkStatus[]): Finding[] {
   return sinks.flatMap((sink): Finding[] => {
     const verdict = judgeSink(sink);
     return isTrouble(verdict)
-      ? [{ ...verdict, text: `Sink ${showName(sink.name)}: ${verdict.text}`, to: "overview" }]
+      ? [{ ...verdict, text: `Sink ${shortName(sink.name)}: ${verdict.text}`, to: "overview" }]
       : [];
   });
 }

@@ -118,7 +118,7 @@ function headline(findings: find.Finding[], checks: Reading<unknown>[], isUnused
   const [worst] = findings;
   if (worst) {
     const text = `${counted(findings.length, "thing")} ${findings.length === 1 ? "needs" : "need"} attention`;
-    return { tone: worst.tone, text, why: "The most urgent comes first." };
+    return { tone: worst.tone, text, why: findings.length > 1 ? "The most urgent comes first." : "" };
   }
   if (checks.some(({ data }) => data === undefined)) return { tone: "plain", text: "Checking…", why: "" };
   if (isUnused)
@@ -146,7 +146,7 @@ function Findings({ findings }: { findings: find.Finding[] }) {
   return (
     <ul class="findings" aria-label="Findings">
       {findings.slice(0, shownRows).map(({ tone, text, why, to, params }) => (
-        <li key={text} class={tone}>
+        <li key={JSON.stringify([text, params])} class={tone}>
           <strong>
             {to === "overview" ? (
               text

@@ -67,8 +67,16 @@ export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** A name for a sentence, which loses its middle if it is long. */
+export function shortName(name: string): string {
+  const letters = [...showName(name)];
+  return letters.length > 40
+    ? `${letters.slice(0, 22).join("")}…${letters.slice(-16).join("")}`
+    : letters.join("");
+}
+
 export function laneName({ queue, size }: { queue: string; size: string }): string {
-  return `${showName(queue)} · ${size}`;
+  return `${shortName(queue)} · ${size}`;
 }
 
 export function sum<Item>(items: readonly Item[], of: (item: Item) => number): number {

@@ -113,7 +113,7 @@ const laneColumns: Column<ShareStanding>[] = [
   [
     "Limit",
     ({ limitedBy }) =>
-      limitedBy ? <Status of={limitVerdicts[limitedBy]} /> : <span class="muted">None reached</span>,
+      limitedBy ? <Status of={limitVerdicts[limitedBy]} /> : <span class="muted">No limit reached</span>,
     "wide",
   ],
   [
