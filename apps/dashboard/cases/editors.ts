@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { many, markup, openDashboard, soon } from "../src/fixtures/browser.js";
+import { gate, many, markup, openDashboard, soon } from "../src/fixtures/browser.js";
 
 export function editorCases() {
   test("a tenant's form speaks its own words, keeps later typing, and does not bring back a deleted tenant", async () => {
@@ -17,7 +17,7 @@ export function editorCases() {
     await fill("Rate period", "2 m");
 
     await client.tenants.set(markup, { multiplier: 2 });
-    const { promise: released, resolve: release } = Promise.withResolvers();
+    const { released, release } = gate();
     await page.route(/ifMissing/, (route) => released.then(() => route.continue()));
     await press("Save");
     await see("Saving…");
@@ -154,7 +154,7 @@ export function editorCases() {
       keys: "key_paused",
     })) {
       await visit(`#/${view}`);
-      await page.getByRole("button", { name: `Pause ${markup}` }).press("Enter", { delay: 700 });
+      await page.getByRole("button", { name: `Pause ${markup}` }).press("Enter");
       await press("Pause");
       await soon(async () => (await client.status(id)).reason.code).toBe(code);
       await press(`Resume ${markup}`);

@@ -84,6 +84,7 @@ export function everyViewCases() {
         }));
         expect([overflow, hidden, refused], where).toEqual([0, 0, []]);
         expect(words, where).not.toMatch(/undefined|NaN|Invalid Date|\[object/);
+        expect(await page.locator(".leak").count(), where).toBe(0);
         if (options.role === "bound") expect(words, where).not.toContain("east");
         const adminViews = views
           .filter(([, isForClients]) => !isForClients)
@@ -102,7 +103,7 @@ export function everyViewCases() {
             fullPage: true,
           });
       }
-      await page.goto("about:blank");
+      await page.close();
     }
   });
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { handle } from "@evenkeel/worker";
 import { expect, test } from "vitest";
-import { many, markup, openDashboard, soon } from "../src/fixtures/browser.js";
+import { gate, many, markup, openDashboard, soon } from "../src/fixtures/browser.js";
 
 export function jobCases() {
   test("a failed job is found by its error or a pasted id, gives its last reason, and is retried", async () => {
@@ -46,7 +46,7 @@ export function jobCases() {
 
   test("a change by filter goes by what the fields say, is counted first, and tells what really happened", async () => {
     const { page, client, visit, see, press, fill, work, cells } = await openDashboard();
-    const { promise: released, resolve: release } = Promise.withResolvers();
+    const { released, release } = gate();
     await work([handle("stubborn", () => released)], { slots: 2 });
     await client.submitMany([
       ...many(2, { job: "stubborn", tenant: "bulk" }),
@@ -68,6 +68,7 @@ export function jobCases() {
     await page.getByRole("link", { name: "All", exact: true }).press("Enter");
     await page.getByRole("link", { name: "Next page" }).press("Enter");
     await soon(() => page.locator("tbody tr").count()).toBe(5);
+    // Slowly, or it could count as the second half of a double press.
     await page.getByRole("button", { name: "Cancel matching…" }).click({ delay: 700 });
     await press("Cancel 30 jobs");
     await see("Cancelled 28 jobs. Asked 2 running jobs to stop.");

@@ -4,6 +4,7 @@ import "uplot/dist/uPlot.min.css";
 import "./styles/theme.css";
 import "./styles/layout.css";
 import "./styles/controls.css";
+import "./styles/dialog.css";
 import "./styles/data.css";
 import "./styles/tables.css";
 import "./styles/charts.css";

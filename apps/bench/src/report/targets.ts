@@ -1,4 +1,5 @@
 import { neighbourTargets } from "../neighbours/neighbours.js";
+import { dashboardTargets } from "../trials/dashboard.js";
 import type { Figure, Target } from "./target.js";
 
 const postgresPeers = ["graphile", "graphile batched", "pg-boss", "BullMQ Postgres"];
@@ -131,6 +132,7 @@ export const targetSets: Record<string, Target[]> = {
   others,
   conditions,
   millions,
+  dashboard: dashboardTargets,
   usage,
   neighbours: neighbourTargets,
   memory: [

@@ -11,7 +11,7 @@ import { benchFolder, build, findNode, installPeers, serverCommand } from "./pro
 
 /** Starts the servers that all trials share. Each `run` is a new process, on an empty database. */
 export async function openLab({ builds, chosen, scale, memorySeconds }: Command) {
-  if (builds) build(chosen.some((name) => name.startsWith("neighbours/")));
+  if (builds) build(chosen.some((name) => /^(neighbours|dashboard)\//.test(name)));
   const peersFolder = installPeers();
   const { node, version } = await findNode();
   const [postgres, redis] = await Promise.all([

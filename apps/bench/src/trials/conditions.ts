@@ -5,6 +5,7 @@ import type { Setting } from "../contenders/contender.js";
 import { type Evenkeel, noop, openEvenkeel } from "../contenders/evenkeel.js";
 import handlers from "../noop-handlers.js";
 import { perSecond, pollUntil, timeMs } from "../timing.js";
+import { dashboardPreparations } from "./dashboard.js";
 import { analyze, type DrainOptions, drain } from "./drain.js";
 import { fillWithTags, timeFilters } from "./filters.js";
 import { scaled, submitAll, type Trial } from "./trial.js";
@@ -57,6 +58,7 @@ export const conditions: Record<string, Trial> = {
 
 /** By trial: fills a database once, of which each run gets a copy. */
 export const preparations: Record<string, Trial> = {
+  ...dashboardPreparations,
   async "history/1M finished and 1M future"(setting) {
     const evenkeel = await openEvenkeel(setting);
     const jobs = scaled(setting, 1_000_000);

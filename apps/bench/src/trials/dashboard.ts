@@ -1,6 +1,6 @@
 import type { Outcome } from "@evenkeel/core";
-import type { Target } from "../report/target.js";
 import { openEvenkeel } from "../contenders/evenkeel.js";
+import type { Target } from "../report/target.js";
 import { median, timeMs } from "../timing.js";
 import { analyze } from "./drain.js";
 import { startServer } from "./server.js";
@@ -15,7 +15,13 @@ function viewsOf(jobId: string, nowMs: number): Record<string, string[]> {
   const jobTypes = ["job-types", "overview/failures", `usage?by=name&${since(60)}`];
   const jobs = (filter: string) => [`jobs?order=newest&limit=25&${filter}`, `jobs/count?${filter}`];
   return {
-    overview: ["overview/lanes", "overview/workers?limit=10", "sinks", `history?step=1m&${since(60)}`, ...jobTypes],
+    overview: [
+      "overview/lanes",
+      "overview/workers?limit=10",
+      "sinks",
+      `history?step=1m&${since(60)}`,
+      ...jobTypes,
+    ],
     shares: ["overview/lanes", `overview/shares?queue=default&size=sm&${since(15)}`],
     jobs: jobs(""),
     "failed jobs": jobs("state=failed&name=job-1"),
@@ -63,17 +69,32 @@ export const dashboardPreparations: Record<string, Trial> = {
     const tenants = scaled(setting, 100_000);
     const submitMany = (inputs: { tenant: string; index: number }[]) =>
       client.submitMany(
-        inputs.map(({ tenant, index }) => ({ job: `job-${index % 19}`, tenant, maxAttempts: 1, ...(index % 997 === 0 && { lock: "one" }) })),
+        inputs.map(({ tenant, index }) => ({
+          job: `job-${index % 19}`,
+          tenant,
+          maxAttempts: 1,
+          ...(index % 997 === 0 && { lock: "one" }),
+        })),
       );
     await submitAll({ submitMany }, 10 * tenants, tenants, 10_000);
     await takeIn();
     for (let index = 0; index < 100; index++)
-      await client.schedules.set({ tenant: `tenant-${index}`, key: "yearly", job: "job-0", cron: "0 0 1 1 *" });
+      await client.schedules.set({
+        tenant: `tenant-${index}`,
+        key: "yearly",
+        job: "job-0",
+        cron: "0 0 1 1 *",
+      });
 
     const worker = { workerId: "worker", session: 1, size: "sm", queues: ["default"] } as const;
     const leaseMs = 86_400_000;
-    await store.processes.beat([{ id: "worker", kind: "worker", host: "host", pid: 1, size: "sm", queues: ["default"], slots: 1_000 }], leaseMs);
-    const start = async () => (await store.rounds.run({ leaseMs, credits: [{ ...worker, count: Math.min(1_000, tenants) }] })).assignments;
+    await store.processes.beat(
+      [{ id: "worker", kind: "worker", host: "host", pid: 1, size: "sm", queues: ["default"], slots: 1_000 }],
+      leaseMs,
+    );
+    const start = async () =>
+      (await store.rounds.run({ leaseMs, credits: [{ ...worker, count: Math.min(1_000, tenants) }] }))
+        .assignments;
     const failure: Outcome = { type: "failed", kind: "error", name: "Error", message: "It broke." };
     for (let minute = 1, ended = 0; minute <= historyMinutes; minute++) {
       while (ended < (tenants * minute) / historyMinutes) {
@@ -91,5 +112,9 @@ export const dashboardPreparations: Record<string, Trial> = {
 };
 
 export const dashboardTargets: Target[] = [
-  { label: "The dashboard's slowest view, with 100,000 tenants and 1M jobs, ms", value: (of) => of(name, "slowestMs"), goal: { atMost: 1_000 } },
+  {
+    label: "The dashboard's slowest view, with 100,000 tenants and 1M jobs, ms",
+    value: (of) => of(name, "slowestMs"),
+    goal: { atMost: 1_000 },
+  },
 ];

@@ -1,5 +1,6 @@
 import { neighbours } from "../neighbours/neighbours.js";
 import { preparations as conditionPreparations, conditions } from "./conditions.js";
+import { dashboard } from "./dashboard.js";
 import { distance } from "./distance.js";
 import { inTransaction } from "./in-transaction.js";
 import { overGrpc } from "./over-grpc.js";
@@ -13,6 +14,7 @@ export const trials: Record<string, Trial> = {
   ...sideBySide,
   ...overGrpc,
   ...distance,
+  ...dashboard,
   ...conditions,
   ...parts,
   ...usage,

@@ -61,27 +61,29 @@ export interface Place {
   params?: Params;
 }
 
+interface LinkProps extends Place {
+  look?: "button";
+  label?: string;
+  children: ComponentChildren;
+}
+
 /** Plain text for a role that may not see the view, and nothing at all if it would have been a button. */
-export function Link({
-  to,
-  params,
-  look,
-  children,
-}: Place & { look?: "button"; children: ComponentChildren }) {
+export function Link({ to, params, look, label, children }: LinkProps) {
   if (!maySee(to)) return look ? null : <span>{children}</span>;
   return (
-    <a class={look} href={link(to, params)}>
+    <a class={look} href={link(to, params)} aria-label={label}>
       {children}
     </a>
   );
 }
 
+const wholeLetters = 26;
 const tailLetters = 10;
 
 /** A long name loses its middle, since names often differ only at their end. */
 export function Name({ of }: { of: string }) {
   const shown = showName(of);
-  const letters = shown.length > 2 * tailLetters ? [...new Intl.Segmenter().segment(shown)] : [];
+  const letters = shown.length > wholeLetters ? [...new Intl.Segmenter().segment(shown)] : [];
   const cut = letters.at(-tailLetters)?.index;
   return (
     <span class="name" title={shown}>
@@ -92,8 +94,9 @@ export function Name({ of }: { of: string }) {
 }
 
 export function NameLink({ of, ...place }: Place & { of: string }) {
+  // A screen reader would put a space between the two parts of a long name.
   return (
-    <Link {...place}>
+    <Link {...place} label={showName(of)}>
       <Name of={of} />
     </Link>
   );
