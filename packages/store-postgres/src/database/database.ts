@@ -14,8 +14,8 @@ export function statement<Row = never>(text: string, patienceMs?: number): State
 }
 
 /** A statement that writes only through a function, which its text does not show. */
-export function writingCall<Row = never>(text: string): Statement<Row> {
-  return { text, writes: true };
+export function writingCall<Row = never>(text: string, patienceMs?: number): Statement<Row> {
+  return { text, patienceMs, writes: true };
 }
 
 /** Arrays travel as literals (see `arrayOf`), so that every driver sends them alike. */

@@ -43,7 +43,7 @@ const search = statement<{ total: number; page: string[] }>(`
       select tenant, sum(jobs)::bigint, 0, 0, 0 from (
         select distinct tenant, 0 as jobs from evenkeel.schedules where deleted_at is null
         union all
-        (select tenant, cardinality(job_ids) from evenkeel.arrivals limit 10000)
+        (select tenant, cardinality(job_ids) from evenkeel.arrivals where id > 0 limit 10000)
       ) rowless
       where not exists (select from evenkeel.tenants where id = rowless.tenant) group by tenant
     ) everyone

@@ -2,6 +2,7 @@ import { silentLogger } from "@evenkeel/core/kit";
 import { atTestEnd, postgresUrl, startProxy, uniqueName, until } from "@evenkeel/test-support";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { join, spawnOf } from "../../../contract-tests/src/store/trees/tree-harness.js";
 import {
   credit,
   failure,
@@ -64,6 +65,9 @@ const operation = fc.oneof(
   weighted(4, "submit", { jobs: fc.array(job, { minLength: 1, maxLength: 40, size: "max" }) }),
   weighted(3, "wait", { ms: fc.constantFrom(300, 2_500) }),
   weighted(1, "cancel", { pick: fc.nat() }),
+  weighted(1, "retry", { pick: fc.nat() }),
+  weighted(6, "step", { pick: fc.nat(), kind: fc.constantFrom("join", "join", "sleep", "waitFor") }),
+  weighted(2, "notify", { pick: fc.nat() }),
   weighted(1, "configure", {
     tenant,
     settings: fc.constantFrom(
@@ -114,13 +118,14 @@ async function openWorld(memory, { isCold = false } = {}) {
     run: (request) => (isCold ? open() : kept).run(request),
     elsewhere: open,
     ids: [],
+    waited: [],
     running: [],
   };
 }
 
 /** Plays the steps, and returns all that each round answered, with every job named by its place among the submitted. */
 async function play(world, steps) {
-  const { other, ids, running } = world;
+  const { other, ids, running, waited } = world;
   const answers = [];
   const note = ({ verdicts, assignments }) => {
     for (const { job, workerId } of assignments) running.push({ ...job, workerId });
@@ -163,6 +168,33 @@ async function play(world, steps) {
     },
     wait: ({ ms }) => other.advanceClock(ms).then(catchUp),
     cancel: ({ pick }) => other.changes.cancel(ids.slice(-30).splice(pick % 30, 3)).then(catchUp),
+    retry: ({ pick }) => other.changes.retry(waited.slice(pick % waited.length)).then(catchUp),
+    async step({ pick, kind }) {
+      const [job] = running.splice(pick % running.length, 1);
+      if (!job) return;
+      const name = `${job.attempt}`;
+      if (kind === "join") {
+        await other.steps.put(job, { ...spawnOf(pick % 5, { queue: job.queue }), name });
+        for (const { id } of (await other.steps.results(job.jobId, name, { limit: 9 })).jobs) ids.push(id);
+        await catchUp();
+      }
+      const { wait } = await other.steps.put(job, {
+        ...join,
+        kind,
+        name: kind === "waitFor" ? "go" : name,
+        delayMs: 2_000,
+      });
+      const outcome = wait ? { type: "waiting", waits: [wait] } : { type: "returned" };
+      waited.push(job.jobId);
+      note(await world.run({ leaseMs, maxLagMs: 60_000, reports: [reportOf(job, { outcome })] }));
+      await catchUp();
+    },
+    async notify({ pick }) {
+      const jobId = waited[pick % waited.length];
+      if (!jobId || (await other.jobs.get(jobId)).finishedAt) return;
+      await other.steps.notify({ jobId, name: "go" });
+      await catchUp();
+    },
     configure: ({ tenant, settings }) => other.tenants.set(tenant, settings),
     pauseType: ({ paused }) => other.jobTypes.setPaused("rare", paused).then(catchUp),
     async elsewhere({ request }) {
@@ -190,6 +222,7 @@ it.each([1, 2, 3])("warm, cold and partly loaded ledgers give the same plans (se
   expect(warm).toEqual(cold);
   expect(partly).toEqual(cold);
   expect(cold.flatMap(({ plan }) => plan).length).toBeGreaterThan(100);
+  expect(worlds[0].waited.length).toBeGreaterThan(5);
   expect(worlds.map(({ counts }) => counts.trusted > 40)).toEqual([false, true, true]);
 });
 

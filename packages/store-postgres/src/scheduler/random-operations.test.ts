@@ -3,6 +3,7 @@ import fc from "fast-check";
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { createHarness, failure, leaseMs } from "../../../contract-tests/src/store/harness.js";
+import { spawnOf } from "../../../contract-tests/src/store/trees/tree-harness.js";
 
 const caps = { a: 2, b: 4, c: Infinity };
 const tenant = fc.constantFrom(...Object.keys(caps));
@@ -48,6 +49,14 @@ const operation = fc.oneof(
     queues: fc.constantFrom(["x"], ["y"], ["x", "y"]),
   }),
   weighted(7, "finish", { pick: fc.nat(), outcome }),
+  weighted(3, "spawn", {
+    pick: fc.nat(),
+    child: job,
+    count: fc.nat(4),
+    joins: fc.constantFrom("all", "all", "failFast", "no"),
+  }),
+  weighted(2, "waitFor", { pick: fc.nat(), timeoutMs: sometimes(fc.constant(100_000)) }),
+  weighted(1, "notify", { pick: fc.nat() }),
   weighted(2, "cancel", { pick: fc.nat() }),
   weighted(1, "retry", { pick: fc.nat() }),
   weighted(1, "pauseTenant", { tenant, paused: fc.boolean() }),
@@ -92,8 +101,8 @@ it.each([1, 2, 3, 4, 5, 6])(
 
     async function expectNoneStranded(queues) {
       const { rows } = await sql.query(`
-      select id, state, attempt, run_at <= now_ms() as due from job_states
-      where finished_at is null and state <> 'running' order by priority, intake_seq`);
+      select id, state, attempt, has_waited, run_at <= now_ms() as due from job_states
+      where finished_at is null and state <> 'running' and wait_key is distinct from 'steps:' order by priority, intake_seq`);
       const waiting = rows.map((row) => ({ ...jobs.get(row.id), ...row }));
       const inLine = waiting.filter((job) => job.lock?.mode === "ordered" && (job.due || job.attempt > 0));
       for (const job of waiting.filter((each) => each.due && queues.includes(each.queue))) {
@@ -106,12 +115,40 @@ it.each([1, 2, 3, 4, 5, 6])(
         expect(mayRun, JSON.stringify(job)).toBe(false);
       }
       const twins = waiting
-        .filter((job) => job.queueingLock)
+        .filter((job) => job.queueingLock && !job.has_waited)
         .map((job) => `${job.tenant} ${job.name} ${job.queueingLock.key}`);
       expect(new Set(twins).size).toBe(twins.length);
     }
 
+    const notified = [];
+    async function waitIn(h, job, step) {
+      const { wait } = await h.store.steps.put(job, step);
+      if (wait) await h.finish(running.splice(running.indexOf(job), 1), { type: "waiting", waits: [wait] });
+    }
+
     const actions = {
+      async spawn(h, { pick, child, count, joins }) {
+        const parent = running[pick % running.length];
+        if (!parent) return;
+        const [name, fields] = [
+          `${jobs.size} ${pick}`,
+          { ...child, tenant: parent.tenant, queueingLock: undefined },
+        ];
+        await h.store.steps.put(parent, { ...spawnOf(count, fields), name });
+        for (const { id } of (await h.store.steps.results(parent.jobId, name, { limit: 9 })).jobs)
+          jobs.set(id, fields);
+        if (joins !== "no") await waitIn(h, parent, { kind: "join", name, failFast: joins === "failFast" });
+      },
+      async waitFor(h, { pick, timeoutMs }) {
+        const job = running[pick % running.length];
+        if (!job) return;
+        notified.push(job.jobId);
+        await waitIn(h, job, { kind: "waitFor", name: "go", part: `${job.attempt}`, timeoutMs });
+      },
+      async notify(h, { pick }) {
+        for (const jobId of notified.splice(pick % (notified.length || 1), 1))
+          if (!(await h.status(jobId)).finishedAt) await h.store.steps.notify({ jobId, name: "go" });
+      },
       async submit(h, step) {
         for (const [index, id] of (await h.addAll(step.jobs)).entries())
           if (!jobs.has(id)) jobs.set(id, step.jobs[index]);
@@ -154,6 +191,7 @@ it.each([1, 2, 3, 4, 5, 6])(
     for (const name of ["m", "n"]) await actions.pauseType(h, { name, paused: false });
     for (const id of Object.keys(caps)) await actions.pauseTenant(h, { tenant: id, paused: false });
     for (const name of ["x", "y"]) await actions.pauseQueue(h, { queue: name, paused: false });
+    while (notified.length > 0) await actions.notify(h, { pick: 0 });
     do {
       await h.finish(running.splice(0));
       await first.advanceClock(100_000);
@@ -164,10 +202,19 @@ it.each([1, 2, 3, 4, 5, 6])(
       (select count(*) from permits) + (select count(*) from waiters) + (select count(*) from lines) as keys,
       (select count(*) from queueing_keys) + (select count(*) from replacements) + (select count(*) from arrivals) as intake,
       (select count(*) from type_pauses) as pauses,
+      (select count(*) from waits) + (select count(*) from cascades where action = 'retry') as waits,
       (select sum(running + backlog) from tenants) as tenants,
       (select sum(ready + running + backlog + provisional + weight) from shares) as shares,
       (select sum(scheduled + ready + blocked + running + active_shares + total_weight) from lanes) as lanes`);
     expect(Object.entries(rows[0]).filter(([, count]) => Number(count) !== 0)).toEqual([]);
+    const statuses = await Promise.all([...jobs.keys()].map(h.status));
+    expect(statuses.some(({ children }) => children)).toBe(true);
+    for (const { id, children } of statuses) {
+      const tally = { total: 0, succeeded: 0, failed: 0, cancelled: 0 };
+      for (const { state } of statuses.filter(({ parentId }) => parentId === id))
+        for (const count of ["total", state]) tally[count] += 1;
+      expect(children).toEqual(tally.total > 0 ? tally : null);
+    }
     const seqs = new Map();
     for (const { jobId, seq } of await h.events()) {
       expect(seq).toBe((seqs.get(jobId) ?? 0) + 1);

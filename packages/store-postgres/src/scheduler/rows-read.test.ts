@@ -3,6 +3,7 @@ import { openStore, postgresUrl } from "@evenkeel/test-support";
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { createHarness, credit, leaseMs } from "../../../contract-tests/src/store/harness.js";
+import { join, spawnOf, withTrees } from "../../../contract-tests/src/store/trees/tree-harness.js";
 import { statement } from "../database/database.js";
 import { connect } from "../options.js";
 import { createScheduler } from "./scheduler.js";
@@ -96,6 +97,21 @@ it("capped tenants, rate-limited tenants and blocked jobs cost a round nothing",
   const held = await h.start(5_000);
   await h.finish(held.filter(({ tenant }) => tenant.endsWith("0")));
   await h.addMany(200);
+  expect((await h.expectCheapRound()).pages).toBeLessThan(maxPages);
+});
+
+it("sleeping and waiting jobs cost a round nothing, nor does the size of a tree whose children it ends", async () => {
+  const h = await open();
+  await h.addMany(2_000);
+  const waits = [
+    { kind: "waitFor", name: "review" },
+    { kind: "sleep", name: "nap", untilMs: 4e12 },
+  ];
+  for (const wait of waits) await h.finish(await h.start(1_000), { type: "waiting", waits: [wait] });
+  const trees = withTrees(h);
+  const parent = await trees.startOne();
+  for (let part = 0; part < 50; part++) await trees.put(parent, spawnOf(40, {}, `${part}`));
+  await trees.park(parent, join);
   expect((await h.expectCheapRound()).pages).toBeLessThan(maxPages);
 });
 

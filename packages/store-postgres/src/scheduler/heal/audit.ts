@@ -4,6 +4,7 @@ import { type Database, type Session, statement } from "../../database/database.
 import { only, read, useIndexes } from "../../database/indexed.js";
 import { runningInTier } from "../tier-totals.js";
 import { miscountedClaims } from "./recount-claims.js";
+import { tenantsLeftWaiting } from "./trees.js";
 import { ghostWaiters, lostLines, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Rounds change counts and rows together, so any one snapshot must show them agreeing. An audit needs no lock.
@@ -45,6 +46,8 @@ const counts = statement<Audit>(
       select tenant from actual where first_run_at is not null and (
         select due_at <= first_run_at and wake_at is not null from evenkeel.tenants where id = actual.tenant
       ) is not true
+      union
+      ${tenantsLeftWaiting}
     )) as tenants,
     to_json(array(
       select distinct queue from (

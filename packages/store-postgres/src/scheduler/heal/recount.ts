@@ -13,6 +13,7 @@ import { flush } from "../write/flush.js";
 import { writeLines } from "../write/lines.js";
 import { type Audit, readMiscountedKeys } from "./audit.js";
 import { recountClaims } from "./recount-claims.js";
+import { recountTrees } from "./trees.js";
 import { ghostWaiters, lostLines, patienceMs, unfinishedStates } from "./unfinished.js";
 
 // Without its row in jobs, a job has no name and no input. Its state is all that is left to delete.
@@ -118,6 +119,7 @@ async function recountTenants(workspace: Workspace, tenants: readonly string[]):
   }
   flush(workspace);
   tx.send(rejoinShares, [listOf(tenants)]);
+  recountTrees(tx, tenants);
 }
 
 async function recountLanes({ tx, ledger }: Workspace, queues: readonly string[]): Promise<void> {
