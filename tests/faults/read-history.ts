@@ -2,6 +2,7 @@ import type { History, HistoryLimit } from "@evenkeel/contract-tests/history";
 import type { Cluster } from "./cluster.js";
 import { readRuns } from "./journal.js";
 import { type Load, tenants } from "./load.js";
+import { readUsage } from "./read-usage.js";
 
 const counters = `
   select (select sum(running + backlog) from evenkeel.tenants) as "the tenants' running and backlog",
@@ -56,6 +57,7 @@ export async function readHistory({ store, sql, folder }: Cluster, load: Load) {
     limits: [...limits.values()],
     events,
     chargedMs: Object.fromEntries(charges.map(({ tenant, ms }) => [tenant, ms])),
+    usage: await readUsage(store),
     counts: Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, Number(count)])),
   } satisfies Omit<History, "sinks">;
 }

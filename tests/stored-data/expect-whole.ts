@@ -13,6 +13,7 @@ export async function expectWhole(store, reads) {
 
   const client = createClient({ store });
   atTestEnd(() => client.close());
+  await expectCostsInLedger(client);
   const again = await client.submit("report", null, { tenant: "acme", idempotencyKey: "kept" });
   expect(again).toEqual({ id: reads.jobs[0].id, outcome: "duplicate" });
   await expect(client.submit("report", null, { tenant: "gone" })).rejects.toMatchObject({
@@ -53,4 +54,16 @@ export async function expectWhole(store, reads) {
   for (const queue of await client.queues.list()) {
     expect(queue).toMatchObject({ scheduled: 0, ready: 0, blocked: 0, running: 0 });
   }
+  await client.schedules.delete("acme", "hourly");
+  await until(isDone);
+  await expectCostsInLedger(client);
+}
+
+async function expectCostsInLedger(client) {
+  const { jobs } = await client.jobs.list({ tenant: "acme" });
+  const { rows } = await client.usage({ from: jobs[0].createdAt, tenant: "acme" });
+  const sumOf = (field) => jobs.reduce((sum, job) => sum + job[field], 0);
+  expect(rows).toMatchObject([
+    { costMs: expect.closeTo(sumOf("costMs"), 6), cpuMs: expect.closeTo(sumOf("cpuMs"), 6) },
+  ]);
 }

@@ -7,6 +7,7 @@ import { checkOutcomes } from "./history/outcomes.js";
 import { type History, indexHistory, type Violation } from "./history/records.js";
 import { checkNotifications, checkSteps } from "./history/steps.js";
 import { checkChildren, checkJoins, checkWaits } from "./history/trees.js";
+import { checkUsage } from "./history/usage.js";
 
 export type {
   History,
@@ -28,6 +29,7 @@ export function checkHistory(history: History): Violation[] {
     checkOverlap,
     checkLimits,
     checkCharges,
+    checkUsage,
     checkEvents,
     checkCounts,
     checkChildren,

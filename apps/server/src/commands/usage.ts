@@ -1,4 +1,3 @@
-import { pipeline } from "node:stream/promises";
 import { EvenkeelError, type HistoryPoint, type HistoryQuery, type UsageQuery } from "@evenkeel/core";
 import type { Command } from "commander";
 import { choice, flag, integer, list } from "../cli/flags.js";
@@ -68,9 +67,9 @@ async function printUsage(flags: UsageFlags): Promise<void> {
         return { ...page, next: null };
       },
     };
-    if (formats.has("csv"))
-      await pipeline(usageCsv(source, query), forOutput, process.stdout, { end: false });
-    else {
+    if (formats.has("csv")) {
+      for await (const text of usageCsv(source, query)) process.stdout.write(forOutput(text));
+    } else {
       const pages = [];
       for await (const page of usagePages(source, query)) pages.push(page);
       const rows = pages.flat();
@@ -85,9 +84,8 @@ async function printUsage(flags: UsageFlags): Promise<void> {
 }
 
 /** A file gets names as they are. A terminal must not act on what is in them. */
-async function* forOutput(chunks: AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const text of chunks)
-    yield process.stdout.isTTY ? text.split("\r\n").map(harmless).join("\n") : text;
+function forOutput(csv: string): string {
+  return process.stdout.isTTY ? csv.split("\r\n").map(harmless).join("\n") : csv;
 }
 
 const heading = (field: string) => field.replace(/[A-Z]/, " $&").toUpperCase();

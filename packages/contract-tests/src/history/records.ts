@@ -1,4 +1,4 @@
-import type { JobEvent, JobStatus } from "@evenkeel/core";
+import type { JobEvent, JobStatus, UsageRow } from "@evenkeel/core";
 import type { HistoryChild, HistoryTrees } from "./tree-records.js";
 
 /** All that was seen of one run, read once the faults have stopped and the jobs have had time to finish. */
@@ -16,6 +16,8 @@ export interface History {
   sinks: Readonly<Record<string, readonly Pick<JobEvent, "jobId" | "seq" | "state">[]>>;
   /** What the scheduler has charged each tenant, with the "slot" meter. */
   chargedMs: Readonly<Record<string, number>>;
+  /** The whole usage ledger, by tenant, name, queue and size. Without it, that is not checked. */
+  usage?: readonly UsageRow[];
   /** Counters that are zero when no job is unfinished, by any name. */
   counts: Readonly<Record<string, number>>;
   /** Without it, steps, children and notifications are not checked. */
@@ -80,6 +82,7 @@ export type ViolationKind =
   | "overlap"
   | "limit_passed"
   | "double_charge"
+  | "wrong_usage"
   | "missing_event"
   | "miscount"
   | "left_waiting"
