@@ -84,6 +84,18 @@ test("drain leaves the jobs of a paused type, and runs them after its resume", a
   expect(await stateOf(id)).toBe("succeeded");
 });
 
+test("usage has what the jobs cost, on the day of the queue's clock", async () => {
+  body = () => {};
+  const id = await submit(null, { tenant: "billed" });
+  await queue.drain();
+  await queue.advance("2d");
+  const { costMs, finishedAt } = await client.status(id);
+  const query = { from: finishedAt, tenant: "billed" };
+  const day = finishedAt.toISOString().slice(0, 10);
+  expect((await client.usage({ ...query, by: ["day"] })).rows).toMatchObject([{ day, succeeded: 1, costMs }]);
+  expect((await client.history(query)).totals).toMatchObject([{ finished: 1 }]);
+});
+
 test("a delay ends to the millisecond, and a finished job outlasts retention", async () => {
   body = () => {};
   const id = await submit(null, { tenant: "b", delay: "1h" });

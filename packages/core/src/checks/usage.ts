@@ -38,8 +38,10 @@ export const notACursor = () =>
   });
 
 function checkGrouping(by: unknown): { fields: UsageField[]; period: UsagePeriod | undefined } {
-  if (!Array.isArray(by)) throw invalid("by", 'a list, such as ["tenant", "day"]', by);
-  const named = new Set(Array.from(by, (each) => checkChoice(each, "by", [...usageFields, ...usagePeriods])));
+  const listed: unknown[] = Array.isArray(by) ? by : [by];
+  const named = new Set(
+    Array.from(listed, (each) => checkChoice(each, "by", [...usageFields, ...usagePeriods])),
+  );
   const periods = usagePeriods.filter((period) => named.has(period));
   if (periods.length > 1) {
     const message = `by may have only one of hour, day and month, but has ${periods.join(" and ")}.`;

@@ -56,7 +56,8 @@ function addTo(total: StorePoint, point: StorePoint): void {
 }
 
 function summarize({ waits, ...point }: StorePoint): HistoryPoint {
-  const longest = holds.reduce((a, b) => (point.heldMs[b] > point.heldMs[a] ? b : a));
+  // On a tie the later cause wins: a lock's line does not move while its first job is paused or has no worker.
+  const longest = holds.reduce((a, b) => (point.heldMs[b] >= point.heldMs[a] ? b : a));
   return {
     ...point,
     slotMs: Math.round(point.slotMs * 1_000) / 1_000,
