@@ -85,6 +85,23 @@ describe("a notification", () => {
   });
 });
 
+test("a race that is run in a loop loses no notification to the waits that lost", async (context) => {
+  const { client, submit, statusWhen } = await running(context, async (job) => {
+    for (let round = 1; ; round++) {
+      const reply = await Promise.race([
+        job.waitFor("reply"),
+        job.sleep(`remind ${round}`, round < 3 ? 5 : "1h"),
+      ]);
+      if (reply) return [round, reply, ...(await Promise.all([job.waitFor("reply"), job.waitFor("reply")]))];
+      job.progress(round);
+    }
+  });
+  const id = await submit("job");
+  await statusWhen(id, ({ progress, state }) => progress === 2 && state === "scheduled");
+  for (const payload of [1, 2, 3]) await client.notify(id, "reply", payload);
+  expect(await client.result(id)).toEqual([3, { payload: 1 }, { payload: 2 }, { payload: 3 }]);
+});
+
 test("a deploy may rename, remove and reorder steps while a job waits", async (context) => {
   const ran = [];
   const step = (job, name, version) => job.step(name, () => ran.push(`${name} ${version}`) && version);

@@ -161,6 +161,24 @@ test("a spawn that nobody awaited is not lost, and a join comes after it", async
   expect(joined.outcome).toBe("waiting");
 });
 
+test("a step may read results, also while its attempt is failing", async () => {
+  const tally = async (job) => {
+    await sleep(10);
+    for await (const child of job.results("files")) return child.output;
+  };
+  const handler = (job) => Promise.all([job.step("tally", () => tally(job)), Promise.reject("beside it")]);
+  const result = await run(handler, { children: { files: [{ output: 7 }] } });
+  expect(result).toMatchObject({ error: "beside it", steps: { tally: 7 } });
+});
+
+test("a step that awaits a wait from outside fails the attempt, which would otherwise hang", async () => {
+  const { error } = await run((job) => {
+    const approval = job.waitFor("approval");
+    return job.step("a", async () => (await approval).payload);
+  });
+  expect(error.message).toContain('job.waitFor("approval") is awaited inside job.step("a")');
+});
+
 test("a verdict from inside a step is passed on, and not stored", async () => {
   const result = await run((job) => job.step("a", () => job.snooze("1s")));
   expect(result).toEqual({ outcome: "snoozed", delayMs: 1_000, progress: [] });

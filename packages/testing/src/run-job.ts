@@ -74,7 +74,11 @@ export async function runJob<Input, Parsed, Output>(
     case "discarded":
       return { outcome: "discarded", reason: outcome.message, ...seen };
     default: {
-      return { outcome: "failed", ...(thrown ?? { error: new Error(outcome.type) }), ...seen };
+      return {
+        outcome: "failed",
+        ...(thrown ?? { error: new Error(outcome.type === "failed" ? outcome.message : outcome.type) }),
+        ...seen,
+      };
     }
   }
 }

@@ -116,7 +116,10 @@ export class JobSupply {
     if (now - this.#chainedAt > maxChainMs) return;
     // The slot is asked for as if for a credit, which is spent on the spot and never sent.
     while (this.#prefetch.size > 0 && runner.idle > 0 && slots.adjust(1) > 0 && slots.take()) {
-      this.#start(this.#prefetch.takeNext() as HeldJob, now);
+      const held = this.#prefetch.takeNext() as HeldJob;
+      // `job.now()` counts on from this reading as if it were made at the start.
+      if (held.job.nowMs !== undefined) held.job.nowMs += now - held.heldAt;
+      this.#start(held, now);
       link.flushSoon();
     }
   }

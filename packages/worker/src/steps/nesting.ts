@@ -23,9 +23,15 @@ export async function withinStep<Value>(
   }
 }
 
-export function refuseNesting(attempt: object, label: string): void {
+/** The label of the attempt's step from inside which this is called, if any. */
+export function enclosingStep(attempt: object): string | undefined {
   const outer = context.getStore();
-  if (outer?.attempt !== attempt) return;
-  const message = `${label} is inside ${outer.label}, which a rerun skips. Move it out.`;
+  return outer?.attempt === attempt ? outer.label : undefined;
+}
+
+export function refuseNesting(attempt: object, label: string): void {
+  const outer = enclosingStep(attempt);
+  if (outer === undefined) return;
+  const message = `${label} is inside ${outer}, which a rerun skips. Move it out.`;
   throw asFinal(new EvenkeelError("invalid_input", message));
 }

@@ -88,12 +88,13 @@ export class StepMethods {
     });
   }
 
+  /** It stores nothing, so it may be used inside a step. */
   async *results(given: unknown): AsyncGenerator<JobStatus> {
+    const label = labelOf("results", given);
+    const group = checked(label, () => checkName(given, "group"));
     let after: string | undefined;
     do {
-      const page = await this.#operation("results", given, (operation, group) =>
-        this.runner.ask(operation, { type: "results", group, after }),
-      );
+      const page = await this.runner.ask({ label }, { type: "results", group, after });
       for (const job of page.jobs) yield readStatus(job);
       after = page.next ?? undefined;
     } while (after !== undefined);

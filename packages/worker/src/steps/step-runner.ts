@@ -1,7 +1,8 @@
 import { EvenkeelError, type Outcome, type Wait } from "@evenkeel/core";
 import type { StepCall, StepReplies, StepRequest } from "@evenkeel/core/internal";
+import { failure } from "../handlers/failure.js";
 import { asFinal } from "./final-errors.js";
-import { refuseNesting, withinStep } from "./nesting.js";
+import { enclosingStep, refuseNesting, withinStep } from "./nesting.js";
 import { StepGate } from "./step-gate.js";
 import { StepLine } from "./step-line.js";
 import { type StepKey, StoredSteps } from "./stored-steps.js";
@@ -48,6 +49,8 @@ export class StepRunner {
   /** The wait of a race that was tried last. */
   #rival: Operation | undefined;
   readonly #waiting: { operation: Operation; wait: Wait }[] = [];
+  /** Calls whose promise is awaited inside a step, with that step's label. */
+  readonly #awaitedInSteps = new Map<Operation, string>();
   /** The handler has ended, and its attempt waits for steps in flight. */
   #draining: { isDone: boolean; end(): void } | undefined;
   #hasInterrupted = false;
@@ -60,15 +63,18 @@ export class StepRunner {
     if (!mayHaveSteps) this.#loading = Promise.resolve();
   }
 
-  /** Every call of the handler's starts here. */
+  /** Every call of the handler's that stores something starts here. */
   operation<Value>(label: string, work: (operation: Operation) => Promise<Value>): Promise<Value> {
-    if (this.#isClosed || this.#draining) return never();
     const operation: Operation = { label };
     const start = async () => {
       refuseNesting(this, label);
-      return work(operation);
+      return this.#isClosed || this.#draining ? never() : work(operation);
     };
-    const promise = WatchedPromise.of(start(), this.#checkSoon);
+    const promise = WatchedPromise.of(start(), () => {
+      const outer = enclosingStep(this);
+      if (outer !== undefined) this.#awaitedInSteps.set(operation, outer);
+      this.#checkSoon();
+    });
     operation.promise = promise;
     return promise;
   }
@@ -181,6 +187,7 @@ export class StepRunner {
       else if (this.#host.isHandlerRunning) {
         this.#tryWaits();
         if (this.#inFlight.size === 0) this.#interruptIfIdle();
+        else this.#failIfDeadlocked();
       }
     });
   };
@@ -202,6 +209,22 @@ export class StepRunner {
   #try(wait: UntriedWait): void {
     this.#untried.delete(wait);
     wait.resolve(this.put(wait.operation, wait.step));
+  }
+
+  /** A wait lets steps in flight finish, so one that awaits the wait would hold its slot until the timeout. */
+  #failIfDeadlocked(): void {
+    for (const [operation, awaitedIn] of this.#awaitedInSteps) {
+      const { label, promise } = operation;
+      const isRunning = [...this.#inFlight].some((flight) => flight.operation.label === awaitedIn);
+      if (!isRunning) this.#awaitedInSteps.delete(operation);
+      else if (promise?.isAwaited && this.#waiting.some((each) => each.operation === operation)) {
+        this.#hasInterrupted = true;
+        this.#host.interrupt(
+          misuse(`${label} is awaited inside ${awaitedIn}, which cannot wait. Move it out.`),
+        );
+        return;
+      }
+    }
   }
 
   #interruptIfIdle(): void {
@@ -238,8 +261,13 @@ function outcomeOf(all: Wait[]): Outcome {
     .sort((a, b) => (a.untilMs ?? 0) - (b.untilMs ?? 0));
   const waits = all.filter((wait) => wait.kind !== "sleep" || wait === sleep);
   if (waits.length <= maxWaits) return { type: "waiting", waits };
-  const message = `The handler has ${waits.length} waits at once, over the limit of ${maxWaits}. Spawn one group and join it.`;
-  return { type: "failed", kind: "error", name: "EvenkeelError", message, noRetry: "invalid_step" };
+  return misuse(
+    `The handler has ${waits.length} waits at once, over the limit of ${maxWaits}. Spawn one group and join it.`,
+  );
+}
+
+function misuse(message: string): Outcome {
+  return { ...failure("EvenkeelError", message), noRetry: "invalid_step" };
 }
 
 /** A new one each time, since a promise that was shared would keep every handler that awaits it in memory. */
