@@ -42,17 +42,16 @@ export async function childRequests(label: string, children: unknown, { tracing,
   }
 }
 
-/** Gives a status that came as JSON its dates back. */
+/** Gives a status that came as JSON its dates back, in place, since a group may have a million. */
 export function readStatus(json: Record<string, unknown>): JobStatus {
-  const job = withDates(json) as unknown as JobStatus;
-  return { ...job, reason: job.reason && withDates(job.reason), errors: job.errors.map(withDates) };
-}
-
-function withDates<Fields extends object>(fields: Fields): Fields {
-  const entries = Object.entries(fields).map(([key, value]) =>
-    typeof value === "string" && /At$|^at$|^until$/.test(key) ? [key, new Date(value)] : [key, value],
-  );
-  return Object.fromEntries(entries);
+  const job = json as unknown as JobStatus;
+  for (const key in json) {
+    const value = json[key];
+    if (typeof value === "string" && key.endsWith("At")) json[key] = new Date(value);
+  }
+  if (job.reason?.until) job.reason.until = new Date(job.reason.until);
+  for (const error of job.errors) error.at = new Date(error.at);
+  return job;
 }
 
 /** The join is stored, so another attempt would meet the same end. Only a manual retry runs the child again. */
