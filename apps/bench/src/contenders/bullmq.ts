@@ -24,11 +24,7 @@ interface BullMq {
 
 export async function openBullMq(setting: Setting, on: "redis" | "postgres"): Promise<Contender> {
   const { Queue, Worker, createPostgresBackend } = await importPeer<BullMq>(setting, "bullmq");
-  const redis = new URL(setting.redisUrl);
-  const [connection, backend] =
-    on === "redis"
-      ? [{ host: redis.hostname, port: Number(redis.port) }, undefined]
-      : [{ connectionString: setting.databaseUrl, migrate: true }, createPostgresBackend];
+  const { connection, backend } = connectionOf(setting, on, createPostgresBackend);
   const queue = new Queue("noop", { connection }, backend);
   await queue.waitUntilReady();
   return {
@@ -40,4 +36,11 @@ export async function openBullMq(setting: Setting, on: "redis" | "postgres"): Pr
     },
     isDrained: async () => (await queue.getJobCountByTypes("waiting", "active")) === 0,
   };
+}
+
+export function connectionOf(setting: Setting, on: "redis" | "postgres", postgresBackend: unknown) {
+  const redis = new URL(setting.redisUrl);
+  return on === "redis"
+    ? { connection: { host: redis.hostname, port: Number(redis.port) }, backend: undefined }
+    : { connection: { connectionString: setting.databaseUrl, migrate: true }, backend: postgresBackend };
 }

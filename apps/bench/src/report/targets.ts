@@ -1,6 +1,7 @@
 import { neighbourTargets } from "../neighbours/neighbours.js";
 import { dashboardTargets } from "../trials/dashboard.js";
 import type { Figure, Target } from "./target.js";
+import { treeTargets } from "./tree-targets.js";
 
 const postgresPeers = ["graphile", "graphile batched", "pg-boss", "BullMQ Postgres"];
 const peers = [...postgresPeers, "BullMQ Redis"];
@@ -133,6 +134,7 @@ export const targetSets: Record<string, Target[]> = {
   conditions,
   millions,
   dashboard: dashboardTargets,
+  trees: treeTargets,
   usage,
   neighbours: neighbourTargets,
   memory: [

@@ -6,7 +6,7 @@ export type Command = ReturnType<typeof readCommand>;
 
 const names = Object.keys(trials);
 /** Minutes each, or a table of their own, so they run only when asked for. */
-const onRequest = /^(dashboard|history|usage|filters|tenants|memory|neighbours)\//;
+const onRequest = /^(dashboard|history|usage|filters|tenants|memory|trees|neighbours)\//;
 
 const usage = `Usage: bench [trial or part of its name ...] [options]
 

@@ -6,6 +6,7 @@ import { inTransaction } from "./in-transaction.js";
 import { overGrpc } from "./over-grpc.js";
 import { parts } from "./parts.js";
 import { sideBySide } from "./side-by-side.js";
+import { treePreparations, trees } from "./trees.js";
 import type { Trial } from "./trial.js";
 import { usage, usagePreparations } from "./usage.js";
 
@@ -17,10 +18,15 @@ export const trials: Record<string, Trial> = {
   ...dashboard,
   ...conditions,
   ...parts,
+  ...trees,
   ...usage,
   ...neighbours,
   ...inTransaction,
 };
 
 /** By trial: fills a database once, of which each run gets a copy. */
-export const preparations: Record<string, Trial> = { ...conditionPreparations, ...usagePreparations };
+export const preparations: Record<string, Trial> = {
+  ...conditionPreparations,
+  ...usagePreparations,
+  ...treePreparations,
+};
