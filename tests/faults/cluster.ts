@@ -7,11 +7,14 @@ import { startBalancer } from "./balancer.js";
 import { type Code, flagsOf, handlers, Member } from "./member.js";
 
 export const leaseMs = 3_000;
+export const preemptAfterMs = 400;
+/** Only the last worker takes it, which has too few slots for its tenants. */
+export const crowdedQueue = "crowded";
 
 export type Cluster = Awaited<ReturnType<typeof startCluster>>;
 export type AtEnd = (cleanup: () => unknown) => void;
 
-/** PostgreSQL, Redis, three replicas and four workers, with a proxy on every link between them. */
+/** PostgreSQL, Redis, three replicas and five workers, with a proxy on every link between them. */
 export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
   const owned = <T extends { stop(): unknown }>(server: T) => {
     atEnd(() => server.stop());
@@ -49,6 +52,7 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
       "http-port": 0,
       "advertise-url": advertised,
       lease: `${leaseMs}ms`,
+      "preempt-after": `${preemptAfterMs}ms`,
     });
     return {
       port,
@@ -66,12 +70,13 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
   async function addWorker(isolation: string, index: number) {
     const name = `worker-${index}`;
     const link = owned(await startProxy(balancer.port));
-    const slots = isolation === "process" ? 3 : 6;
+    const isCrowded = index === 4;
+    const slots = isCrowded ? 2 : { process: 3, none: 6 }[isolation];
     const prefetches = index % 2 === 1;
     // Its own queue is for probes. At most two long jobs run in each of the two long queues, so a slot stays free.
     const flags = flagsOf({
       url: `grpc://127.0.0.1:${link.port}`,
-      queues: `${name},long-${index % 2},default`,
+      queues: isCrowded ? `${name},${crowdedQueue}` : `${name},long-${index % 2},default`,
       slots,
       ...(prefetches && { prefetch: 40 }),
       isolation,
@@ -81,7 +86,7 @@ export async function startCluster(code: Code, folder: string, atEnd: AtEnd) {
     const process = member(name, ["worker", handlers, ...flags], "working");
     return { isolation, slots, prefetches, link, process };
   }
-  const workers = await Promise.all(["process", "process", "none", "none"].map(addWorker));
+  const workers = await Promise.all(["process", "process", "none", "none", "none"].map(addWorker));
 
   const members = [...replicas, ...workers].map(({ process }) => process);
   const revive = () => Promise.all(members.map((process) => process.revive()));

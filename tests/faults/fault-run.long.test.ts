@@ -15,9 +15,12 @@ it("G1, G2, G3, G4, G6, G7, G8: through every kind of fault, no job is lost, no 
   // A run in which the faults hit nothing would pass the checker too.
   const outcomes = new Set(history.events.map(({ ended }) => ended?.outcome));
   expect([...outcomes]).toEqual(
-    expect.arrayContaining(["succeeded", "error", "snoozed", "lost", "returned"]),
+    expect.arrayContaining(["succeeded", "error", "snoozed", "lost", "returned", "preempted", "waiting"]),
   );
   const states = new Set(history.events.map(({ state }) => state));
   expect([...states]).toEqual(expect.arrayContaining(["blocked", "failed", "cancelled"]));
   expect(history.jobs.some(({ input }) => input.schedule)).toBe(true);
+  expect(history.runs.some(({ wasPreempted }) => wasPreempted)).toBe(true);
+  expect(history.trees.joins.some(({ counts }) => counts.succeeded > 0)).toBe(true);
+  expect(history.trees.receipts.some(({ token }) => token)).toBe(true);
 }, 600_000);

@@ -6,7 +6,7 @@ import { checkHistory, type History } from "@evenkeel/contract-tests/history";
 import { silentLogger } from "@evenkeel/core/kit";
 import { until } from "@evenkeel/test-support/servers";
 import { createRedisTransport } from "@evenkeel/transport-redis";
-import { type AtEnd, type Cluster, startCluster } from "./cluster.js";
+import { type AtEnd, type Cluster, preemptAfterMs, startCluster } from "./cluster.js";
 import { planFaults } from "./faults.js";
 import { createLoad } from "./load.js";
 import type { Code } from "./member.js";
@@ -14,6 +14,7 @@ import { checkHold, type Hold } from "./prefetch-holder.js";
 import { createRandom } from "./random.js";
 import { readHistory } from "./read-history.js";
 import { awaitRecovery, patienceMs } from "./recovery.js";
+import { createTreeLoad } from "./tree-load.js";
 import { checkWritten, startWriting } from "./written-once.js";
 
 interface Plan {
@@ -58,8 +59,10 @@ export async function runFaults(plan: Plan): Promise<FaultRun> {
 async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd) {
   const cluster = await startCluster(code, run.folder, atEnd);
   const load = createLoad(cluster, createRandom(`load ${seed}`));
+  const trees = createTreeLoad(cluster, load, createRandom(`trees ${seed}`));
   atEnd(() => {
     load.abandon();
+    trees.abandon();
     run.problems.push(...load.surprises, ...cluster.members.flatMap((member) => member.complaints()));
     for (const { name, output } of cluster.members) writeFileSync(join(run.folder, `${name}.log`), output);
   });
@@ -67,6 +70,7 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   await cluster.revive();
   const sinks = await listen(cluster, run, atEnd);
   await load.start();
+  trees.start();
   await awaitRecovery(cluster, load);
 
   const random = createRandom(`faults ${seed}`);
@@ -79,7 +83,7 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   }
 
   writeFileSync(join(run.folder, "hurry"), "");
-  await load.stop();
+  await Promise.all([load.stop(), trees.stop()]);
   // Neither wait fails by itself: the checker names what is left over.
   const patiently = (check) => until(check, { timeoutMs: patienceMs }).catch(() => {});
   const unfinished = { states: ["scheduled", "ready", "blocked", "running"] } as const;
@@ -87,7 +91,7 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   const history = await readHistory(cluster, load);
   const hasAll = (heard) => new Set(heard.map(({ id }) => id)).size >= history.events.length;
   await patiently(() => Object.values(sinks).every(hasAll));
-  run.history = { ...history, sinks };
+  run.history = { ...history, sinks, trees: trees.read(), preemptAfterMs };
   run.problems.push(...checkHistory(run.history).map(({ kind, message }) => `${kind}: ${message}`));
   run.problems.push(...(await checkWritten(cluster)));
   for (const { hold } of run.steps) if (hold) run.problems.push(...checkHold(hold, run.history));

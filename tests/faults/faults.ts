@@ -187,7 +187,7 @@ const someLinks =
     );
   };
 
-const workerLinks = someLinks("worker links", [0, 1, 2, 3], ({ workers }, i) => workers[i].link);
+const workerLinks = someLinks("worker links", [0, 1, 2, 3, 4], ({ workers }, i) => workers[i].link);
 const databaseLinks = someLinks("database links", [0, 1, 2], ({ replicas }, i) => replicas[i].databaseLink);
 const clientLinks = someLinks("client links", [0, 1, 2], ({ replicas }, i) => replicas[i].clientLink);
 const redisLink: Draw = (random) => breakLinks(random, "the Redis link", (cluster) => [cluster.redisLink]);

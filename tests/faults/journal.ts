@@ -24,6 +24,7 @@ export function readRuns(folder: string): HistoryRun[] {
     if (silentMs > freezeMs) entry.excusedUntilMs = atMs + Math.min(silentMs, mostNoticeMs);
     if (atMs >= entry.excusedUntilMs) entry.run.endedAtMs = atMs;
     entry.seenAtMs = atMs;
+    if (sign === "preempted") entry.run.wasPreempted = true;
     entry.run.completed = sign === "completed";
   }
   return runs;

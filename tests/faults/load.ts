@@ -99,6 +99,7 @@ export function createLoad({ replicas, sql }: Cluster, random: Random) {
     cancels,
     requests,
     surprises,
+    expectOutage,
     submit,
     async start() {
       const [{ client }] = replicas;

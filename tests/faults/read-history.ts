@@ -36,7 +36,7 @@ export async function readHistory({ store, sql, folder }: Cluster, load: Load) {
   const limits = new Map<string, HistoryLimit>();
   const jobs = statuses.map((status) => {
     const { id, tenant, input, output } = status;
-    const { lock, concurrency, idempotencyKey } = load.requests.get(input.request) ?? {};
+    const { lock, concurrency, idempotencyKey, preemptible } = load.requests.get(input.request) ?? {};
     const bind = (name: string, limit: number) =>
       limits.set(name, { name, limit, jobIds: [...(limits.get(name)?.jobIds ?? []), id] });
     if (tenants[tenant]?.cap) bind(`The cap of ${tenant}`, tenants[tenant].cap);
@@ -44,7 +44,14 @@ export async function readHistory({ store, sql, folder }: Cluster, load: Load) {
     if (concurrency) bind(`The limit ${concurrency.scope ?? tenant}/${concurrency.key}`, concurrency.limit);
     const key = input.schedule ? `${input.schedule} at ${ticks.get(id)}` : idempotencyKey;
     const onceKey = key && `${tenant}/${key}`;
-    return { ...status, request: input.request, onceKey, outputAttempt: output?.attempt };
+    return {
+      ...status,
+      request: input.request,
+      onceKey,
+      outputAttempt: output?.attempt,
+      child: input.child,
+      preemptible,
+    };
   });
 
   const charges = await sql("select tenant, sum(served_ms) as ms from evenkeel.shares group by tenant");
