@@ -28,7 +28,7 @@ async function setUp({ roundMs = 6, ...options } = {}) {
     await pass(roundMs);
     const jobs = [];
     for (let left = name ? Math.min(credits, dispatcher.credits) : 0; left > 0; left--) {
-      jobs.push(dispatcher.assign(name, { frame, input, prefetched: left <= prefetch }));
+      jobs.push(dispatcher.assign(name, { frame, input, nowMs: Date.now(), prefetched: left <= prefetch }));
     }
     dispatcher.ack(frame);
     tally.assigned += jobs.length;
@@ -181,4 +181,13 @@ test("with a dispatcher that cannot prefetch, it warns once and offers only its 
   await serve(120, "noop");
   expect(tally.mostLeased).toBe(2);
   expect(logger.warn.mock.calls).toEqual([[{ prefetch: 50 }, expect.stringContaining("cannot prefetch")]]);
+});
+
+test("job.now() counts the time for which the job was held", async () => {
+  const { runs, clog } = await setUp({ slots: 2, prefetch: 500 });
+  const [{ jobId }] = await clog();
+  runs[0].finish();
+  await pass();
+  const { job } = runs.find((run) => run.job.id === jobId);
+  expect(job.now()).toEqual(new Date());
 });
