@@ -49,3 +49,26 @@ it("finds a place far back in a long line from a bounded read, though other tena
   expect(read.rows).toBeGreaterThan(2_000);
   expect(read.rows).toBeLessThan(7_000);
 });
+
+it("counts a prefetched job from when it has a slot, though its worker reports that late or never", async () => {
+  const h = createHarness(await openStore());
+  const worker = {
+    id: "worker",
+    kind: "worker",
+    host: "box",
+    pid: 1,
+    size: "sm",
+    queues: ["default"],
+    slots: 2,
+  };
+  await h.store.processes.beat([worker], 3_600_000);
+  const ids = (await h.addMany(42)).slice(12);
+  const first = await h.start(14, { prefetch: true });
+  await h.store.advanceClock(70_000);
+  await h.finish(first, undefined, 10_000);
+  expect(await h.start(6, { prefetch: true })).toHaveLength(6);
+  const { ahead, estimatedStartAt } = await h.store.jobs.outlook(ids[28]);
+  // Two slots have 26 jobs of 10 s to get through, and the clock has been moved by 70 s.
+  expect(ahead).toBe(20);
+  expect((estimatedStartAt - Date.now()) / 200_000).toBeCloseTo(1, 0.6);
+});

@@ -39,7 +39,11 @@ const view = statement<Row>(`
       and strpos('sm md lg', size) >= strpos('sm md lg', $2::text)
   ),
   ended as materialized (
-    select share_id, tenant, started_at, finished_at from evenkeel.job_states
+    -- A prefetched job's started_at may be before it had a slot. Its cost says when it got one, unless that is CPU time.
+    select share_id, tenant, greatest(started_at, case when cost_ms > cpu_ms then
+      finished_at - cost_ms - coalesce((select average_turnaround_ms from lane), 0)
+    end) as started_at, finished_at
+    from evenkeel.job_states
     where state = 'succeeded' and finished_at > (select now from clock) - ${recentMs} order by finished_at desc limit ${endedJobs}
   ),
   since as materialized (
@@ -50,8 +54,13 @@ const view = statement<Row>(`
       select *, false as prefetched from ended
       union all
       (select r.* from workers w, lateral (
-        select share_id, tenant, started_at, finished_at, coalesce((lease::json ->> 7)::boolean, false)
-        from evenkeel.job_states where worker_id = w.id offset 0
+        -- A worker reports a prefetched job's start late. Its oldest ones are taken to have just got its free slots.
+        select share_id, tenant, case when is_early then (select now from clock) else started_at end, finished_at,
+          is_early and row_number() over (order by is_early, started_at) > w.slots
+        from (
+          select *, coalesce((lease::json ->> 7)::boolean, false) as is_early
+          from evenkeel.job_states where worker_id = w.id limit ${runningJobs}
+        ) leased
       ) r limit ${runningJobs})
     ) a
     left join lateral (
