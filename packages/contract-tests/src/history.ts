@@ -4,6 +4,7 @@ import { checkEvents } from "./history/events.js";
 import { checkLimits, checkOverlap } from "./history/exclusion.js";
 import { checkGivingWay } from "./history/giving-way.js";
 import { checkOutcomes } from "./history/outcomes.js";
+import { checkRateLimits } from "./history/rate-limits.js";
 import { type History, indexHistory, type Violation } from "./history/records.js";
 import { checkNotifications, checkSteps } from "./history/steps.js";
 import { checkChildren, checkJoins, checkWaits } from "./history/trees.js";
@@ -13,7 +14,10 @@ export type {
   History,
   HistoryJob,
   HistoryLimit,
+  HistoryPause,
+  HistoryRateLimit,
   HistoryRun,
+  HistorySpan,
   HistorySubmit,
   Violation,
   ViolationKind,
@@ -28,6 +32,7 @@ export function checkHistory(history: History): Violation[] {
     checkOutcomes,
     checkOverlap,
     checkLimits,
+    checkRateLimits,
     checkCharges,
     checkUsage,
     checkEvents,

@@ -94,6 +94,17 @@ const conditions: Target[] = [
   ratio("With a Redis sink ÷ clean", "conditions/Redis sink", "drain/Evenkeel", 0.75),
 ];
 
+const keys: Target[] = [
+  ratio(
+    "100,000 jobs waiting on a closed key ÷ clean",
+    "keys/100,000 waiting on a closed key",
+    "drain/Evenkeel",
+    0.9,
+  ),
+  ratio("100,000 keys in use ÷ clean", "keys/100,000 in use", "drain/Evenkeel", 0.9),
+  ratio("Under a generous rate limit ÷ plain", "keys/a generous rate limit", "drain/Evenkeel", 0.6),
+];
+
 const millions: Target[] = [
   {
     label: "A status with its estimate, at the back of 1M jobs (ms)",
@@ -132,6 +143,7 @@ export const targetSets: Record<string, Target[]> = {
   speed,
   others,
   conditions,
+  keys,
   millions,
   dashboard: dashboardTargets,
   trees: treeTargets,

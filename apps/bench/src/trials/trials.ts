@@ -3,6 +3,7 @@ import { preparations as conditionPreparations, conditions } from "./conditions.
 import { dashboard } from "./dashboard.js";
 import { distance } from "./distance.js";
 import { inTransaction } from "./in-transaction.js";
+import { keys } from "./keys.js";
 import { overGrpc } from "./over-grpc.js";
 import { parts } from "./parts.js";
 import { sideBySide } from "./side-by-side.js";
@@ -17,6 +18,7 @@ export const trials: Record<string, Trial> = {
   ...distance,
   ...dashboard,
   ...conditions,
+  ...keys,
   ...parts,
   ...trees,
   ...usage,

@@ -10,6 +10,8 @@ export interface History {
   /** Every stored job. */
   jobs: readonly HistoryJob[];
   limits: readonly HistoryLimit[];
+  rateLimits?: readonly HistoryRateLimit[];
+  pauses?: readonly HistoryPause[];
   /** The whole outbox, in its order. */
   events: readonly JobEvent[];
   /** What each sink or stream delivered. Repeats are fine. */
@@ -73,6 +75,29 @@ export interface HistoryLimit {
   name: string;
   limit: number;
   jobIds: readonly string[];
+}
+
+/** One key of `rateLimits`, with the jobs that it binds. */
+export interface HistoryRateLimit {
+  name: string;
+  limit: number;
+  perMs: number;
+  /** Each attempt of the job gives `spent` to `job.spent`, and one that snoozes has throttled the key for `throttleMs`. */
+  uses: readonly { jobId: string; units: number; spent?: number; throttleMs?: number }[];
+  /** Give one that raises the limit the widest span that it may have had, and one that lowers it the narrowest. */
+  overrides?: readonly (HistorySpan & { limit: number })[];
+}
+
+/** The pause of a key or a job type: from when its call had returned, to when the resume was asked for. */
+export interface HistoryPause extends HistorySpan {
+  name: string;
+  jobIds: readonly string[];
+}
+
+/** Since the epoch, by the clock of the events. */
+export interface HistorySpan {
+  fromMs: number;
+  toMs: number;
 }
 
 export type ViolationKind =
