@@ -8,7 +8,7 @@ import { atTestEnd, openStore, until } from "@evenkeel/test-support";
 import { createWorker } from "@evenkeel/worker";
 import { expect, test } from "vitest";
 import handlers from "./handlers.js";
-import { compressLog, hashText, importFolder } from "./jobs.js";
+import { compressLog, hashText, importFolder, summarize } from "./jobs.js";
 import { backlog, busyTenants, topUp } from "./traffic.js";
 
 async function startExample() {
@@ -22,7 +22,7 @@ async function startExample() {
   return client;
 }
 
-test("the example's jobs compress and hash", async () => {
+test("the example's jobs compress, hash and summarize", async () => {
   const client = await startExample();
   const log = await client.result(
     (await client.submit(compressLog, { lines: 1_000 }, { tenant: "acme" })).id,
@@ -32,6 +32,10 @@ test("the example's jobs compress and hash", async () => {
   expect(await client.result(id)).toEqual({
     hash: pbkdf2Sync("hello", "acme", 2, 32, "sha256").toString("hex"),
   });
+  const text = "one two three four five six seven";
+  const summary = await client.result((await client.submit(summarize, { text }, { tenant: "acme" })).id);
+  expect(summary).toEqual({ summary: "one two three four five" });
+  expect((await client.keys.get("model-tokens")).used).toBeGreaterThanOrEqual(12);
 });
 
 test("the example imports a folder, and ends once that is approved", async () => {
@@ -57,5 +61,5 @@ test("the example's backlog stays bounded while nothing runs it", async () => {
   const client = createClient({ store: await openStore() });
   await topUp(client);
   await topUp(client);
-  expect(await client.jobs.count()).toBe(backlog * Object.keys(busyTenants).length);
+  expect(await client.jobs.count()).toBe(2 * backlog * Object.keys(busyTenants).length);
 });

@@ -3,7 +3,8 @@ import { createHash, pbkdf2Sync } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { handle } from "@evenkeel/worker";
 import importHandlers from "./import-folder.js";
-import { compressLog, hashText } from "./jobs.js";
+import { compressLog, hashText, summarize } from "./jobs.js";
+import { callModel } from "./model.js";
 
 // Each slot is a process of its own, so a handler may keep its CPU busy.
 export default [
@@ -19,6 +20,14 @@ export default [
     // Throwing retries with backoff. Discarding fails the job at once, which suits a fault that will not go away.
     if (job.input.text === "") return job.discard("There is no text to hash.");
     return { hash: pbkdf2Sync(job.input.text, job.tenant, job.input.rounds, 32, "sha256").toString("hex") };
+  }),
+
+  handle(summarize, async (job) => {
+    const reply = await callModel(job.input.text);
+    // This closes the key to every tenant's jobs for a while, and is no failure.
+    if (reply.status === 429) return job.throttle("model-tokens", reply.retryAfterMs);
+    job.spent("model-tokens", reply.tokens);
+    return { summary: reply.summary };
   }),
 
   ...importHandlers,

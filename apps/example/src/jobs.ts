@@ -29,3 +29,12 @@ export const buildIndex = defineJob("index.build", {
   input: z.object({ keywords: z.array(z.tuple([z.string(), z.string()])) }),
   output: z.record(z.string(), z.array(z.string())),
 });
+
+// All tenants share one account with a model's provider, and so its quota. Each gets tokens by its tier's weight.
+export const summarize = defineJob("text.summarize", {
+  input: z.object({ text: z.string().max(4_000) }),
+  rateLimits: [
+    { key: "model-requests", limit: 50, per: "10s", scope: "global" },
+    { key: "model-tokens", limit: 3_000, per: "10s", scope: "global", units: ({ text }) => text.length / 4 },
+  ],
+});

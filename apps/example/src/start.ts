@@ -35,6 +35,10 @@ Submit a job, then look at it:
   curl ${httpUrl}/v1/jobs -H 'content-type: application/json' -d '{"name":"text.hash","tenant":"me","input":{"text":"hello"}}'
   curl '${httpUrl}/v1/jobs?tenant=me'
 
+They also share a model's quota of tokens. See each tenant's part of it:
+
+  curl ${httpUrl}/v1/keys/model-tokens
+
 apps/example/README.md goes on from here: a job type of your own, an import with steps, a failure, your own PostgreSQL.
 Ctrl-C stops everything.`);
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@evenkeel/client";
-import { compressLog, hashText } from "./jobs.js";
+import { compressLog, hashText, summarize } from "./jobs.js";
 
 /** These always have work waiting, so their shares follow their tiers' weights. */
 export const busyTenants = {
@@ -11,7 +11,7 @@ export const busyTenants = {
   ember: "free",
 };
 
-/** How many jobs each busy tenant keeps waiting. */
+/** How many jobs of each kind each busy tenant keeps waiting. */
 export const backlog = 100;
 
 /** Submits example jobs until the signal aborts. */
@@ -29,8 +29,17 @@ export async function runTraffic(client: Client, signal: AbortSignal): Promise<v
 
 export async function topUp(client: Client): Promise<void> {
   for (const tenant of Object.keys(busyTenants)) {
-    const waiting = await client.jobs.count({ tenant, state: ["scheduled", "ready", "blocked"] });
-    const jobs = Array.from({ length: Math.max(0, backlog - waiting) }, () => ({
+    const missing = async ({ name }: { name: string }) => {
+      const waiting = await client.jobs.count({ tenant, name, state: ["scheduled", "ready", "blocked"] });
+      return { length: Math.max(0, backlog - waiting) };
+    };
+    const texts = Array.from(await missing(summarize), () => ({
+      job: summarize,
+      input: { text: "All is well at sea. ".repeat(10 + Math.floor(Math.random() * 20)) },
+      tenant,
+    }));
+    await client.submitMany(texts);
+    const jobs = Array.from(await missing(compressLog), () => ({
       job: compressLog,
       input: { lines: 20_000 + Math.floor(Math.random() * 40_000) },
       tenant,

@@ -10,6 +10,7 @@ import { lifeCases } from "./client/life.js";
 import { logCases } from "./client/logs.js";
 import { onFailureCases } from "./client/on-failure.js";
 import { outlookCases } from "./client/outlook.js";
+import { rateLimitCases } from "./client/rate-limits.js";
 import { runNowCases } from "./client/run-now.js";
 import { scheduleCases } from "./client/schedules.js";
 import { stepCases } from "./client/steps.js";
@@ -40,6 +41,8 @@ export function clientContract(open: OpenRoute): void {
     describe("a waiting job's outlook", () =>
       outlookCases(routeTest(open, ({ store }) => "outlook" in store.jobs)));
     describe("locks and limits", () => keyCases(test));
+    describe("rate limits and keys", () =>
+      rateLimitCases(routeTest(open, ({ service, store }) => "keys" in service && "keys" in store)));
     describe("jobs by filter", () => filterCases(test));
     describe("administration", () => administrationCases(test));
     describe("job types", () =>
