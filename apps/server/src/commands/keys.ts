@@ -28,9 +28,10 @@ export function addKeyCommands(program: Command): void {
     flag("--scope <scope>", "tenant or global", choice(keyScopes)),
     kindFlag(""),
     flag("--key <key>", "only keys of this name"),
+    flag("--prefix <text>", "only keys that start so"),
     ...pageFlags(),
   ]).action(async (flags: ClientFlags & KeyFilter) => {
-    const filter = pick(flags, "tenant", "scope", "kind", "key", "limit", "after");
+    const filter = pick(flags, "tenant", "scope", "kind", "key", "prefix", "limit", "after");
     const page = await withClient(flags, (client) => client.keys.list(filter));
     print(flags, page, () => table(page.keys, columns, "No keys are in use."));
     noteNextPage(flags, page.next);
@@ -62,7 +63,7 @@ export function addKeyCommands(program: Command): void {
 
   const descriptions = {
     pause: "start no more jobs that have this key; submits go on",
-    resume: "end its pause",
+    resume: "end its pause, or a throttle",
   };
   for (const action of ["pause", "resume"] as const) {
     clientCommand(keys, `${action} <key>`, descriptions[action], whichFlags()).action(
@@ -77,7 +78,7 @@ export function addKeyCommands(program: Command): void {
           const after = await client.keys[action](key, which(flags));
           printKey(flags, after);
           if (before === null) note(`No such key was in use. Check the name ${show(key)}, and --tenant.`);
-          else if (before?.paused === after.paused)
+          else if (before?.paused === after.paused && (after.paused || !before.throttledUntil))
             note(`Nothing changed: the key ${after.paused ? "was already" : "was not"} paused.`);
         }),
     );

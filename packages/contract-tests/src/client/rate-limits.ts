@@ -84,6 +84,8 @@ export function rateLimitCases(test: RouteTest): void {
     expect((await keys.list(own)).keys).toHaveLength(2);
     expect((await keys.list({ scope: "global" })).keys).toHaveLength(1);
     expect((await keys.list({ kind: "concurrency", key: "k" })).keys).toHaveLength(2);
+    expect((await keys.list({ prefix: "k" })).keys).toHaveLength(3);
+    expect((await keys.list({ prefix: "%" })).keys).toEqual([]);
     const first = await keys.list({ limit: 2 });
     const rest = await keys.list({ after: first.next ?? "" });
     expect([...first.keys, ...rest.keys]).toEqual((await keys.list()).keys);

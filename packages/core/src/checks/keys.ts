@@ -17,13 +17,14 @@ export interface NamedKey {
 }
 
 export function checkKeyListing(listing: unknown = {}): { query: KeyQuery; page: StorePage } {
-  const known = ["after", "limit", "tenant", "scope", "kind", "key"];
-  const { tenant, scope, kind, key, ...page } = checkOptions(listing, "filter", known);
+  const known = ["after", "limit", "tenant", "scope", "kind", "key", "prefix"];
+  const { tenant, scope, kind, key, prefix = "", ...page } = checkOptions(listing, "filter", known);
   const query: KeyQuery = {};
   if (tenant !== undefined) query.tenants = checkNames(tenant, "tenant");
   if (scope !== undefined) query.scope = checkChoice(scope, "scope", keyScopes);
   if (kind !== undefined) query.kind = checkChoice(kind, "kind", keyKinds);
   if (key !== undefined) query.key = checkName(key, "key");
+  if (prefix !== "") query.prefix = checkName(prefix, "prefix");
   return { query, page: checkPage(page) };
 }
 

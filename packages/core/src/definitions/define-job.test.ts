@@ -9,6 +9,8 @@ it.each([
   ["maxAtempts", { maxAtempts: 3 }],
   ["input", { input: { id: "string" } }],
   ["concurrency.limit", { concurrency: { key: () => "k", limit: 0 } }],
+  ["rateLimits[0].units", { rateLimits: [{ key: "k", limit: 1, per: 1, units: Number.NaN }] }],
+  ["rateLimits[0].limit", { rateLimits: [{ key: "k", limit: () => 1, per: 1 }] }],
   ["queue", { queue: () => "q" }],
 ])("a bad %s is refused when the job is defined", (field, options) => {
   expect(() => defineJob("x", options)).toThrow(expect.objectContaining({ code: "invalid_input", field }));
@@ -27,6 +29,18 @@ it("an option, or its key alone, is derived from the input", () => {
     queueingLock: "7",
     lock: { key: "7", mode: "mutex" },
     concurrency: { key: "c:7", limit: 2 },
+  });
+});
+
+it("in a list, each key and each number of units is derived, and two derived keys are no repeat", () => {
+  const limit = { key: ({ id }) => id, limit: 5 };
+  const job = defineJob("x", {
+    concurrency: [limit, limit],
+    rateLimits: [{ ...limit, per: "1s", units: ({ id }) => id.length }],
+  });
+  expect(defaultsFor(job, { id: "ab" })).toMatchObject({
+    concurrency: [{ key: "ab" }, { key: "ab" }],
+    rateLimits: [{ key: "ab", units: 2 }],
   });
 });
 

@@ -84,6 +84,7 @@ export interface Service {
     set(key: string, settings: KeySettings): Promise<KeyStatus>;
     /** Starts no more jobs that have the key. Running jobs finish, and submits go on. */
     pause(key: string, options?: KeyOptions): Promise<KeyStatus>;
+    /** Ends a pause, and also a throttle. */
     resume(key: string, options?: KeyOptions): Promise<KeyStatus>;
   };
   schedules: {
@@ -108,6 +109,8 @@ export interface KeyFilter extends Page {
   scope?: KeyScope;
   kind?: KeyKind;
   key?: string;
+  /** What `key` begins with. */
+  prefix?: string;
 }
 
 /** Which key of a name is meant. */

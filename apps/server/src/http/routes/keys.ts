@@ -21,7 +21,7 @@ export const keyRoutes = [
     method: "GET",
     path: "/v1/keys",
     access: "client",
-    query: z.strictObject({ tenant: Name.optional(), scope, kind, key: Name.optional(), ...page }),
+    query: z.strictObject({ tenant: Name.optional(), scope, kind, key: Name.optional(), prefix: z.string().optional(), ...page }),
     replies: [[200, z.object({ keys: z.array(Key), next })]],
     handle: ({ service, query }) => service.keys.list(query),
   }),
