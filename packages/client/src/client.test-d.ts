@@ -15,6 +15,22 @@ const ping = defineJob("ping");
 const mail = defineJob<{ to: string }>("mail", { idempotencyKey: (input) => input.to });
 const tenant = "acme";
 
+it("a key and its units may come from the input, and a limit may not", () => {
+  const input = z.object({ id: z.string() });
+  const quota = { key: "k", limit: 2, per: "1m" } as const;
+  defineJob("x", {
+    input,
+    rateLimits: [quota, { key: ({ id }) => id, limit: 2, per: "1s", units: ({ id }) => id.length }],
+    concurrency: [{ key: ({ id }) => id, limit: 2 }],
+  });
+  // @ts-expect-error Units are a number.
+  defineJob("x", { input, rateLimits: [{ ...quota, units: () => "many" }] });
+  // @ts-expect-error A limit is fixed.
+  defineJob("x", { input, rateLimits: [{ ...quota, limit: () => 2 }] });
+  // @ts-expect-error Only a definition has an input to derive from.
+  client.submit(ping, undefined, { tenant, rateLimits: [{ ...quota, units: () => 2 }] });
+});
+
 it("an id carries its output type", async () => {
   const { id } = await client.submit(render, { id: "r" }, { tenant });
   expectTypeOf(await client.result(id)).toEqualTypeOf<{ url: string }>();

@@ -176,13 +176,28 @@ test("pausing a queue that no job has used works, and says what the name may hav
 test("a key is listed, shown, overridden and paused, with a note on a repeat or an unknown name", async () => {
   const { run, json, work } = await openCommands();
   await work([handle(defineJob("sync"), () => {})]);
-  await json("jobs submit sync --tenant acme --wait 30s --rate-limits", '[{"key":"crm","limit":9,"per":"1h","units":4}]');
+  await json(
+    "jobs submit sync --tenant acme --wait 30s --rate-limits",
+    '[{"key":"crm","limit":9,"per":"1h","units":4}]',
+  );
   expect((await run("keys list")).stdout).toMatch(/^crm +rate +tenant +acme +9\/1h +no +4 +0 +no/m);
   expect((await run("keys show crm --tenant acme")).stdout).toMatch(/^acme +1 +4 +0/m);
-  expect(await run("keys show crm")).toMatchObject({ code: 1, stderr: expect.stringContaining("give the tenant") });
-  expect(await json("keys set crm --tenant acme --limit 5 --per 2h")).toMatchObject({ limit: 5, per: 7_200_000 });
-  expect(await json("keys set crm --tenant acme --limit none")).toMatchObject({ limit: 9, overridden: false });
-  expect(await run("keys set crm --tenant acme")).toMatchObject({ code: 2, stderr: expect.stringContaining("limit") });
+  expect(await run("keys show crm")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("give the tenant"),
+  });
+  expect(await json("keys set crm --tenant acme --limit 5 --per 2h")).toMatchObject({
+    limit: 5,
+    per: 7_200_000,
+  });
+  expect(await json("keys set crm --tenant acme --limit none")).toMatchObject({
+    limit: 9,
+    overridden: false,
+  });
+  expect(await run("keys set crm --tenant acme")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("limit"),
+  });
   expect(await run("keys pause crm --tenant acme")).toMatchObject({ code: 0, stderr: "" });
   expect((await run("keys pause crm --tenant acme")).stderr).toMatch(/Nothing changed.*already paused/);
   expect((await run("keys resume cmr --tenant acme")).stderr).toContain("No such key");

@@ -61,7 +61,10 @@ export function keyService(store: KeyStore | undefined, lacking: string): Servic
       return supported().setPaused(ref, true);
     },
     async resume(key, options) {
-      const ref = await toFree(checkNamedKey(key, options), ({ paused, throttledUntil }) => paused || throttledUntil !== null);
+      const ref = await toFree(
+        checkNamedKey(key, options),
+        ({ paused, throttledUntil }) => paused || throttledUntil !== null,
+      );
       return supported().setPaused(ref, false);
     },
   };

@@ -600,7 +600,11 @@ export interface ListKeysRequest {
   /** "tenant" or "global". */
   scope?: string | undefined;
   kind?: string | undefined;
-  key?: string | undefined;
+  key?:
+    | string
+    | undefined;
+  /** What the key begins with. */
+  prefix?: string | undefined;
 }
 
 export interface ListKeysResponse {
@@ -5845,7 +5849,7 @@ export const Key_Part: MessageFns<Key_Part> = {
 };
 
 function createBaseListKeysRequest(): ListKeysRequest {
-  return { page: undefined, tenants: [], scope: undefined, kind: undefined, key: undefined };
+  return { page: undefined, tenants: [], scope: undefined, kind: undefined, key: undefined, prefix: undefined };
 }
 
 export const ListKeysRequest: MessageFns<ListKeysRequest> = {
@@ -5864,6 +5868,9 @@ export const ListKeysRequest: MessageFns<ListKeysRequest> = {
     }
     if (message.key !== undefined) {
       writer.uint32(42).string(message.key);
+    }
+    if (message.prefix !== undefined) {
+      writer.uint32(50).string(message.prefix);
     }
     return writer;
   },
@@ -5919,6 +5926,14 @@ export const ListKeysRequest: MessageFns<ListKeysRequest> = {
             }
 
             message.key = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.prefix = reader.string();
             continue;
           }
         }
