@@ -7,7 +7,7 @@ test.for(["none", "process"])(
     const { submit, worker, client, tenant, statusWhen } = (await startCluster({ lease: "30s" })).scope(
       context,
     );
-    await worker({ module, isolation });
+    await worker({ module, isolation, slots: 2 });
     const options = { rateLimits: [{ key: "tokens", limit: 100, per: "1h", units: 100 }] };
     // The second job fits only once the first, which goes on running, has given its real units.
     await submit("use key", { spent: 10, sleepMs: 60_000 }, options);

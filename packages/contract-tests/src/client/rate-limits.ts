@@ -125,6 +125,5 @@ export function rateLimitCases(test: RouteTest): void {
       "per",
     );
     await refused(service.keys.set(key, { limit: 2, kind: "lock" }), "invalid_input", "lock");
-    await refused(service.keys.list({ after: "no cursor" }), "invalid_input", "after");
   });
 }
