@@ -1210,6 +1210,12 @@ begin
   ), 0);
 end $function$;
 
+CREATE OR REPLACE FUNCTION evenkeel.has_stopped_clock()
+ RETURNS boolean
+ LANGUAGE sql
+ STABLE
+AS $function$ select false $function$;
+
 CREATE OR REPLACE FUNCTION evenkeel.index_tags()
  RETURNS trigger
  LANGUAGE plpgsql

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { silentLogger } from "@evenkeel/core/kit";
 import { createDispatcher } from "@evenkeel/dispatcher";
-import { atTestEnd, openStore, withSomeKeys } from "@evenkeel/test-support";
+import { atTestEnd, openStore } from "@evenkeel/test-support";
 import { vi } from "vitest";
 
 /** The dispatcher's own copy of the library. */
@@ -9,7 +9,7 @@ export const grpc = createRequire(new URL("../../packages/dispatcher/", import.m
 
 /** A listening dispatcher, and the definition of every RPC that it gave its server, by path. */
 export async function serve(options) {
-  const store = withSomeKeys(await openStore());
+  const store = await openStore();
   const dispatcher = createDispatcher({ store, logger: options.logger ?? silentLogger });
   atTestEnd(() => dispatcher.stop());
   const added = vi.spyOn(grpc.Server.prototype, "addService");

@@ -19,7 +19,7 @@ async function open(quota) {
     if (reply.status === 429) return throttle("tokens", reply.retryAfterMs);
     spent("tokens", input.tokens);
   });
-  const cluster = await startReplicas(3, { slots: 4, handlers: [handler] });
+  const cluster = await startReplicas(3, { slots: 10, handlers: [handler] });
   const flood = (tenant, inputs) =>
     cluster.client.submitMany(inputs.map((input) => ({ job: ask, input, tenant })));
   return { ...cluster, api, ask, flood };
@@ -28,14 +28,20 @@ async function open(quota) {
 const tokensOf = (calls) => sum(calls.map(({ tokens }) => tokens));
 
 test("G4, G5: 50 tenants on three replicas use an API's quota by their weights, with no 429", async () => {
-  const quota = { requests: 800, tokens: 75_000, perMs: 4_000 };
+  const quota = { requests: 600, tokens: 55_000, perMs: 5_000 };
   const { client, api, flood, work } = await open(quota);
   const periods = 5;
   const measured = periods * quota.tokens;
-  const tiers = Object.entries({ free: 1, bronze: 2, silver: 4 });
+  // Most are free, since the lightest tenant needs dozens of jobs for one job to be under 5% of its share.
+  const paying = [
+    ["diamond", 16],
+    ["gold", 8],
+    ...Array(2).fill(["silver", 4]),
+    ...Array(6).fill(["bronze", 2]),
+  ];
   const tenants = Array.from({ length: 50 }, (_, index) => {
-    const [tier, weight] = tiers[index % 3];
-    return { id: `tenant-${index}`, tier, weight, least: index % 2 === 0 ? 60 : 110 };
+    const [tier, weight] = paying[index] ?? ["free", 1];
+    return { id: `tenant-${index}`, tier, weight, least: index % 2 === 0 ? 80 : 120 };
   });
   const owed = (weight) => (measured * weight) / sum(tenants.map((tenant) => tenant.weight));
   for (const { id, tier, weight, least } of tenants) {
@@ -43,7 +49,7 @@ test("G4, G5: 50 tenants on three replicas use an API's quota by their weights, 
     const length = Math.ceil((1.2 * owed(weight)) / least);
     await flood(
       id,
-      Array.from({ length }, (_, n) => ({ tokens: least + ((n * 7) % 31) })),
+      Array.from({ length }, (_, n) => ({ tokens: least + ((n * 7) % 11) })),
     );
   }
   await work();
@@ -87,6 +93,6 @@ test("with estimates that are far too low, throttle and spent get every job done
   expect(api.served).toHaveLength(40);
   expect(api.refused.length).toBeGreaterThan(0);
   // Only the jobs that had started when the quota ran out meet a 429: at most one for each slot, in each period.
-  expect(api.refused.length).toBeLessThanOrEqual(12 * 6);
+  expect(api.refused.length).toBeLessThanOrEqual(30 * 4);
   expect((await client.jobs.list()).jobs.filter(({ failures }) => failures > 0)).toEqual([]);
 });

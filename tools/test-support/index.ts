@@ -1,5 +1,5 @@
 export { atTestEnd } from "./cleanup.js";
-export { openStore, type TestStore, withSomeKeys } from "./open-store.js";
+export { openStore, type TestStore } from "./open-store.js";
 export { createSchemaPool } from "./schema-pool.js";
 export { spawnTs, startProxy, temporaryFolder } from "./scoped.js";
 export {

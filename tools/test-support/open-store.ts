@@ -58,17 +58,3 @@ export async function closeSchemas(): Promise<void> {
   await admin?.end();
   admin = undefined;
 }
-
-/** For tests of routes alone, while a store has no keys of its own. */
-export function withSomeKeys(store: { keys?: unknown }) {
-  const idle = { limit: null, per: null, overridden: false, paused: false, throttledUntil: null };
-  const get = async (ref: object) => ({ ...ref, ...idle, scope: "global", used: 0, waiting: 0, tenants: [] });
-  const list = async () => ({ keys: [], next: null });
-  store.keys ??= {
-    list,
-    get: (ref: { kind: string }) => (ref.kind === "rate" ? get(ref) : null),
-    set: get,
-    setPaused: get,
-  };
-  return store;
-}

@@ -61,4 +61,5 @@ async function createMigrated(logger: Logger): Promise<PGlite> {
 // The store reads all time through this function, as the real time plus the offset that advanceClock moves.
 const stopClock = `
   create or replace function evenkeel.now_ms() returns float8 language plpgsql as $$
-  begin return (select offset_ms from evenkeel.clock where id = 1); end $$`;
+  begin return (select offset_ms from evenkeel.clock where id = 1); end $$;
+  create or replace function evenkeel.has_stopped_clock() returns boolean language sql stable as $$ select true $$`;

@@ -115,7 +115,7 @@ function statusOf(row: KeyRow, holders: readonly Holders[], nowMs: number): KeyS
     const blocked = Object.values(lines).reduce((sum, line) => sum + line.blocked, 0);
     const waiting = Object.values(ready).reduce((sum, { jobs }) => sum + jobs, blocked);
     const units = status.tenant === null ? window : use.window;
-    add(tenant, perMs === undefined ? 0 : unitsIn(units, perMs, nowMs), waiting, weight);
+    add(tenant, perMs === undefined ? 0 : unitsIn(units, perMs, nowMs, use.isExact), waiting, weight);
   }
   for (const [tenant, jobs] of row.ordered) add(tenant, 0, jobs);
   for (const { tenant, count } of holders) add(tenant, count, 0);
@@ -127,7 +127,7 @@ function statusOf(row: KeyRow, holders: readonly Holders[], nowMs: number): KeyS
     overridden: use.override !== null,
     paused: use.paused,
     throttledUntil: use.throttledUntilMs > nowMs ? new Date(Math.ceil(use.throttledUntilMs)) : null,
-    used: perMs === undefined ? row.held : unitsIn(use.window, perMs, nowMs),
+    used: perMs === undefined ? row.held : unitsIn(use.window, perMs, nowMs, use.isExact),
     waiting: tenants.reduce((sum, { waiting }) => sum + waiting, 0),
     tenants: tenants.slice(0, maxParts),
   };

@@ -12,6 +12,7 @@ import { tags } from "./013-tags.js";
 import { enqueue } from "./014-enqueue.js";
 import { jobTypes } from "./015-job-types.js";
 import { keys } from "./016-keys.js";
+import { rateLimitOptions } from "./018-rate-limit-options.js";
 import { trees } from "./019-trees.js";
 import { waits } from "./020-waits.js";
 import { steps } from "./021-steps.js";
@@ -19,7 +20,6 @@ import { givingWay } from "./022-giving-way.js";
 import { earlierUsage } from "./024-earlier-usage.js";
 import { usage } from "./024-usage.js";
 import { overview } from "./027-overview.js";
-import { defineJobOptions } from "./sql-options.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -46,7 +46,7 @@ export const migrations: readonly Migration[] = [
   { name: "014-enqueue", sql: enqueue, allowsOlderCode: true },
   { name: "015-job-types", sql: jobTypes },
   { name: "016-keys", sql: keys },
-  { name: "018-rate-limit-options", sql: defineJobOptions, allowsOlderCode: true },
+  { name: "018-rate-limit-options", sql: rateLimitOptions, allowsOlderCode: true },
   { name: "019-trees", sql: trees },
   { name: "020-waits", sql: waits },
   { name: "021-steps", sql: steps },

@@ -43,8 +43,8 @@ export interface BookOptions {
 
 export function newBooks({ lastSeq, ...state }: SchedulerState, basics: Basics, options: BookOptions): Books {
   const { meter = "slot", random } = options;
-  const { nowMs, tiers, typePauses } = basics;
-  const ledger = new Ledger({ nowMs, tiers, typePauses, meter, lastSeq, random });
+  const { nowMs, hasStoppedClock, tiers, typePauses } = basics;
+  const ledger = new Ledger({ nowMs, hasStoppedClock, tiers, typePauses, meter, lastSeq, random });
   for (const total of basics.totals ?? [])
     ledger.tierTotals.set(total.name, { ...total, loadedTo: -Infinity });
   for (const tenant of basics.crowded) ledger.crowded.add(tenant);

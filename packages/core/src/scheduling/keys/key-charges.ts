@@ -122,10 +122,17 @@ function drift(use: KeyUse, cost: number, weight: number): void {
   if (use.blocked > 0) use.clock += cost / (2 * Math.max(use.weight, weight));
 }
 
-function count({ nowMs }: Ledger, claim: Claim, demand: Demand, atMs: number, units: number): void {
+function count(
+  { nowMs, hasStoppedClock }: Ledger,
+  claim: Claim,
+  demand: Demand,
+  atMs: number,
+  units: number,
+): void {
   const use = useOf(claim.permit);
   const { perMs } = termsOf(use, demand);
   if (perMs === undefined) return;
+  if (hasStoppedClock) use.isExact = true;
   if (!use.periods.includes(perMs)) {
     use.periods = [...use.periods, perMs].sort((a, b) => a - b);
     // The shortest sets how fine the groups are, and the longest how long they are kept.

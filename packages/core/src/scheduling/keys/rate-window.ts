@@ -6,26 +6,33 @@ export const noUnits = 1e-9;
 
 /**
  * For how long a start counts. The API behind a limit sees each call a little after its job has started, and not always
- * equally late, so two calls can be closer together than their starts were.
+ * equally late, so two calls can be closer together than their starts were. Under a stopped clock, which `isExact`, nothing is late.
  */
-export function spanOf(perMs: number): number {
-  return perMs + Math.min(1_000, perMs * 0.015);
+export function spanOf(perMs: number, isExact = false): number {
+  return isExact ? perMs : perMs + Math.min(1_000, perMs * 0.015);
 }
 
-export function unitsIn(window: RateWindow, perMs: number, nowMs: number): number {
-  const sinceMs = nowMs - spanOf(perMs);
+export function unitsIn(window: RateWindow, perMs: number, nowMs: number, isExact?: boolean): number {
+  const sinceMs = nowMs - spanOf(perMs, isExact);
   let sum = 0;
   for (const group of window) if (group[1] > sinceMs) sum += group[2];
   return sum;
 }
 
 /** From when the window has no more than `units`. */
-export function fallsToAtMs(window: RateWindow, units: number, perMs: number, nowMs: number): number {
+export function fallsToAtMs(
+  window: RateWindow,
+  units: number,
+  perMs: number,
+  nowMs: number,
+  isExact?: boolean,
+): number {
   let sum = 0;
   for (const [, lastMs, added] of window.toReversed()) {
     sum += added;
     // Rounding up keeps a timer from firing a fraction too soon.
-    if (sum > units + noUnits) return Math.max(nowMs, Math.ceil(lastMs + spanOf(perMs)) + 1);
+    if (sum > units + noUnits)
+      return Math.max(nowMs, isExact ? lastMs + perMs : Math.ceil(lastMs + spanOf(perMs)) + 1);
   }
   return nowMs;
 }

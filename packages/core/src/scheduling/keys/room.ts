@@ -15,7 +15,8 @@ export function isClosed({ paused, throttledUntilMs }: KeyUse, nowMs: number): b
 }
 
 export function usedOf(permit: Permit, { perMs }: Terms, nowMs: number): number {
-  return perMs === undefined ? permit.held : unitsIn(useOf(permit).window, perMs, nowMs);
+  const { window, isExact } = useOf(permit);
+  return perMs === undefined ? permit.held : unitsIn(window, perMs, nowMs, isExact);
 }
 
 export function roomOf(permit: Permit, given: Terms, nowMs: number): number {
@@ -38,7 +39,7 @@ export function hasRoom(permit: Permit, demand: Demand, nowMs: number): boolean 
 export function opensAtMs(use: KeyUse, demand: Demand, nowMs: number, beside = 0): number {
   const { limit, perMs } = termsOf(use, demand);
   const left = Math.max(0, limit - neededOf(use, demand) - beside);
-  const atMs = perMs === undefined ? nowMs : fallsToAtMs(use.window, left, perMs, nowMs);
+  const atMs = perMs === undefined ? nowMs : fallsToAtMs(use.window, left, perMs, nowMs, use.isExact);
   return Math.max(atMs, use.throttledUntilMs);
 }
 
@@ -90,9 +91,9 @@ export function mayWake(permit: Permit, nowMs: number): boolean {
   return permit.held < (use.override?.limit ?? use.highestLimit);
 }
 
-function emptiesAtMs({ window, periods }: KeyUse): number {
+function emptiesAtMs({ window, periods, isExact }: KeyUse): number {
   const last = window.at(-1);
-  return last ? Math.ceil(last[1] + spanOf(periods.at(-1) ?? 0)) : 0;
+  return last ? Math.ceil(last[1] + spanOf(periods.at(-1) ?? 0, isExact)) : 0;
 }
 
 /** Whether the key has nothing to remember. */

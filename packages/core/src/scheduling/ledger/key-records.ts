@@ -28,6 +28,8 @@ export interface KeyUse {
   paused: boolean;
   throttledUntilMs: number;
   window: RateWindow;
+  /** Its starts were counted under a stopped clock, so they need no margin. */
+  isExact?: true;
   /** The periods that its recent jobs have given, in rising order. */
   periods: number[];
   /** The jobs in its claims' lines, and the highest limit that they have given since there were none. */

@@ -25,6 +25,8 @@ import { addToWindow } from "./window.js";
 
 export interface LedgerOptions {
   nowMs: number;
+  /** Only a test moves the clock. */
+  hasStoppedClock?: boolean;
   lastSeq: number;
   tiers: ReadonlyMap<string, TierRecord>;
   /** All that there are. */
@@ -44,6 +46,7 @@ export class Ledger {
   lastSeq: number;
   readonly tiers: ReadonlyMap<string, TierRecord>;
   readonly typePauses: Map<string, TypePause>;
+  readonly hasStoppedClock: boolean;
   readonly meter: Meter;
   readonly random: () => number;
   /** By name, for the tiers that have a `totalCap`. */
@@ -76,6 +79,7 @@ export class Ledger {
     this.lastSeq = options.lastSeq;
     this.tiers = options.tiers;
     this.typePauses = new Map(options.typePauses?.map((pause) => [pause.name, pause]));
+    this.hasStoppedClock = options.hasStoppedClock ?? false;
     this.meter = options.meter;
     this.random = options.random;
   }

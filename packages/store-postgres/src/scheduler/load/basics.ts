@@ -9,6 +9,7 @@ export interface Basics {
   nowMs: number;
   /** The part of `nowMs` that tests have added. */
   offsetMs: number;
+  hasStoppedClock: boolean;
   tiers: Map<string, TierRecord>;
   typePauses: TypePause[];
   /** The tenants of which a job waits for room in the backlog. */
@@ -20,6 +21,7 @@ export interface Basics {
 
 const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight: number }[] | null }>(`
   select evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs",
+    evenkeel.has_stopped_clock() as "hasStoppedClock",
     (select coalesce(json_agg(type_pauses), '[]') from evenkeel.type_pauses) as "typePauses",
     to_json(array(
       with recursive walk (tenant) as (
