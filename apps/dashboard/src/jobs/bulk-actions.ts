@@ -62,26 +62,35 @@ async function changeAll(action: string, filter: Params, state: readonly JobStat
   ).count;
 }
 
-/** A waiting job is cancelled, but a running one is only asked to stop. So they are changed, and told of, apart. */
+/** Makes a change, and counts the matching jobs that were cancelled during it, which its answer does not tell. */
+async function changeAndCheck(action: string, filter: Params, states: readonly JobState[]) {
+  const { now } = await request<{ now: Date | null }>("me");
+  const changed = await changeAll(action, filter, states);
+  if (!now || changed === 0) return { changed };
+  const finishedAfter = new Date(Date.parse(now) - 1).toISOString();
+  const query = queryOf({ ...filter, state: "cancelled", finishedAfter });
+  // The change has been made, so a failure of this count must not be told as its failure.
+  const answer = await request<{ count: number }>(`jobs/count${query}`).catch(() => undefined);
+  return { changed, cancelled: answer && Math.min(changed, answer.count) };
+}
+
+/** A waiting job is cancelled, but a running one is only asked to stop, as is one that starts in the meantime. */
 async function cancelAll(filter: Params, states: readonly JobState[]): Promise<Outcome> {
   const waiting = states.filter((state) => state !== "running");
-  const cancelled = await changeAll("cancel", filter, waiting);
-  const asked = await changeAll("cancel", filter, waiting.length < states.length ? ["running"] : []);
+  const { changed, cancelled = changed } = await changeAndCheck("cancel", filter, waiting);
+  const running = await changeAll("cancel", filter, waiting.length < states.length ? ["running"] : []);
+  const asked = running + changed - cancelled;
   const done = `Cancelled ${counted(cancelled, "job")}.`;
   if (asked === 0) return done;
   const stopping = `Asked ${counted(asked, "running job")} to stop. One that ignores this may still succeed.`;
   return { tone: "busy", text: cancelled > 0 ? `${done} ${stopping}` : stopping };
 }
 
-/** A retry ends at once when a queueing twin waits, and the answer's count does not tell those apart. */
+/** A retry ends at once when a queueing twin waits. */
 async function retryAll(filter: Params, states: readonly JobState[]): Promise<Outcome> {
-  const { now } = await request<{ now: Date | null }>("me");
-  const retried = await changeAll("retry", filter, states);
-  const done = `Retried ${counted(retried, "job")}.`;
-  if (!now || retried === 0) return done;
-  const again = queryOf({ ...filter, state: "cancelled", finishedAfter: now });
-  const { count } = await request<{ count: number }>(`jobs/count${again}`, { timeoutMs });
-  if (count === 0) return done;
-  const ended = `${number(count)} ${count === 1 ? "was" : "were"} cancelled at once`;
+  const { changed, cancelled } = await changeAndCheck("retry", filter, states);
+  const done = `Retried ${counted(changed, "job")}.`;
+  if (!cancelled) return done;
+  const ended = `${number(cancelled)} ${cancelled === 1 ? "was" : "were"} cancelled at once`;
   return { tone: "warn", text: `${done} ${ended}, as happens when a job with the same queueing lock waits.` };
 }

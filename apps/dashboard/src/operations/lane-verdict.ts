@@ -35,7 +35,11 @@ export function judgeLane(lane: LaneHealth): Verdict {
   if (running > 0) return { tone: "good", text: "Active", why: "" };
   if (oldest) return { tone: "plain", text: "Waiting", why: "Its jobs wait for a free slot." };
   if (ready > 0)
-    return { tone: "busy", text: "Held back", why: "Its tenants are paused, or at a cap or a rate." };
+    return {
+      tone: "busy",
+      text: "Held back",
+      why: "Its ready jobs have only just come, or their tenants are paused or at a cap or a rate.",
+    };
   if (lane.blocked > 0)
     return { tone: "busy", text: "Blocked", why: "Its jobs wait for a key, a pause or other jobs." };
   return { tone: "plain", text: "Idle", why: "" };

@@ -28,6 +28,7 @@ export function QueuesView({ params }: { params: Params }) {
             {({ lanes }) => (
               <>
                 <Table
+                  key={params.after}
                   label="Queues"
                   rows={page.of(queues).map((queue) => rowOf(queue, lanes))}
                   keyOf={({ name }) => name}

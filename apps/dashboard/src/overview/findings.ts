@@ -86,6 +86,9 @@ export function inJobTypes(types: readonly JobType[]): Finding[] {
 
 export function judgeSink({ owner, lagEvents, lagMs, lastError }: SinkStatus): Verdict {
   const behind = `It is ${counted(lagEvents, "event")} and ${duration(lagMs)} behind.`;
+  // A sink that was taken out of the configuration keeps its row, and must not be an alarm for ever.
+  if (!owner && lagMs > 86_400_000)
+    return { tone: "plain", text: "Not in use", why: "No server has served it for a day." };
   if (lastError) return { tone: "bad", text: "Failing", why: `${behind} ${lastError}` };
   if (lagMs <= laggingMs) return { tone: "good", text: "Up to date", why: "" };
   return owner

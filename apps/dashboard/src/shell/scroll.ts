@@ -34,7 +34,9 @@ function restore(top: number): void {
     listening.abort();
   };
   growth.observe(document.body);
-  const moved = () => Math.abs(scrollY - top) > 1 && scrollY + innerHeight < document.body.scrollHeight - 1;
+  // While the page is too short, its end is as near as it can get.
+  const moved = () =>
+    Math.abs(scrollY - Math.min(top, document.documentElement.scrollHeight - innerHeight)) > 1;
   addEventListener("scroll", () => moved() && stopRestoring(), { signal: listening.signal });
   for (const type of ["wheel", "touchmove", "pointerdown", "keydown"])
     addEventListener(type, stopRestoring, { signal: listening.signal, passive: true });
