@@ -1,10 +1,10 @@
-import type { StoreUsageQuery, StoreUsageRow } from "@evenkeel/core";
+import type { StoreUsageQuery, StoreUsageRow, UsageField } from "@evenkeel/core";
 import { ceilTo, dayMs, floorTo, hourMs, quarterMs, usageFields } from "@evenkeel/core/internal";
 import { arrayOf, listOf } from "../database/arrays.js";
-import { type Database, statement } from "../database/database.js";
+import { type Database, type Statement, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
 import { chargesIn, field } from "./activity.js";
-import { amounts, each, earlierUsage, rolledThrough } from "./ledger.js";
+import { amounts, each, earlierUsage, rolledThrough, usageColumns } from "./ledger.js";
 import { inBulk } from "./mark.js";
 
 /** A part of a period: whole UTC days, or the same quarters of each of some hours. */
@@ -29,7 +29,6 @@ export function readUsage(database: Database, query: StoreUsageQuery): Promise<S
     arrayOf(parts, (part) => part.isDays ?? false),
     arrayOf(parts, (part) => part.quarters?.[0] ?? 0),
     arrayOf(parts, (part) => part.quarters?.[1] ?? 4),
-    listOf(by),
     tenants ? listOf(tenants) : null,
     tenants?.length === 1 ? field(tenants[0] as string) : "",
     name,
@@ -37,7 +36,7 @@ export function readUsage(database: Database, query: StoreUsageQuery): Promise<S
     after ? arrayOf(usageFields, (each) => after[each]) : null,
     limit,
   ];
-  return read(database, by.includes("tenant") && !tenants ? ofEveryTenant : ofSomeTenants, values, inBulk);
+  return read(database, statementFor(by, tenants !== undefined), values, inBulk);
 }
 
 function partsOf(period: number, fromMs: number, toMs: number): Part[] {
@@ -68,50 +67,57 @@ const inQuarters = (amount: string, n: number) => `
 
 const isInRange =
   "at >= ($1::text::float8[])[1] and at < (select max(bound) from unnest($1::text::float8[]) bound)";
-const grouped = (name: string) =>
-  `case when (select '${name}' = any ($8::text::text[])) then ${name} else '' end as ${name}`;
+
+const statements = new Map<string, Statement<StoreUsageRow>>();
+
+/** Each grouping has a statement of its own, since hashing a field that is not wanted slows a large read. */
+function statementFor(by: readonly UsageField[], hasTenants: boolean): Statement<StoreUsageRow> {
+  const key = `${by} ${hasTenants}`;
+  const made = statements.get(key) ?? reading(by, by.includes("tenant") && !hasTenants);
+  statements.set(key, made);
+  return made;
+}
 
 // A period's usage is in the days that are rolled up, in its other hours, in the activity that is not folded yet, and in
 // earlier jobs that are not counted yet. One statement sees each charge in just one of those.
-const reading = (owners: string, isOwn: string) =>
-  statement<StoreUsageRow>(
+function reading(by: readonly UsageField[], isOfEveryTenant: boolean): Statement<StoreUsageRow> {
+  // With no tenant named and none wanted, it reads the sums of them all.
+  const owners = isOfEveryTenant ? "" : `cross join unnest(coalesce($8::text::text[], '{""}')) as owner (id)`;
+  const isOwn = isOfEveryTenant ? "size <> '' and tenant <> ''" : "tenant = owner.id";
+  const isWanted = "($10::text is null or name = $10::text) and ($11::text is null or queue = $11::text)";
+  const fields = by.map((name) => `${name}, `).join("");
+  const group = ["period", ...by];
+  const cursor = ["0", ...by.map((name) => `(select ($12::text::text[])[${usageFields.indexOf(name) + 1}])`)];
+  return statement(
     `with parts as materialized (
       select * from unnest($2::text::integer[], $3::text::float8[], $4::text::float8[], $5::text::boolean[], $6::text::integer[], $7::text::integer[])
         as p (period, from_ms, to_ms, is_days, first, last)
-    ),
-    found as (
+    )
+    select period, ${each(usageFields, (name) => (by.includes(name) ? name : `'' as ${name}`))},
+      sum(attempts) as attempts, sum(succeeded) as succeeded, sum(failed) as failed,
+      sum(slot_us) / 1000 as "slotMs", sum(cpu_us) / 1000 as "cpuMs", sum(cost_us) / 1000 as "costMs"
+    from (
       select p.period, u.* from parts p ${owners} cross join lateral (
-        select ${usageFields}, ${amounts} from evenkeel.usage_days where p.is_days and ${isOwn} and at >= p.from_ms and at < p.to_ms
+        select ${fields}${amounts} from evenkeel.usage_days
+        where p.is_days and ${isOwn} and ${isWanted} and at >= p.from_ms and at < p.to_ms
         union all
-        select ${usageFields}, ${each(amounts, inQuarters)} from evenkeel.usage_hours
-        where ${isOwn} and at >= greatest(p.from_ms, case when p.is_days then ${rolledThrough} end) and at < p.to_ms
+        select ${fields}${each(amounts, inQuarters)} from evenkeel.usage_hours
+        where ${isOwn} and ${isWanted} and at >= greatest(p.from_ms, case when p.is_days then ${rolledThrough} end) and at < p.to_ms
         offset 0
       ) u
       union all
-      select width_bucket(at, (select $1::text::float8[])) - 1, ${usageFields}, ${amounts} from (
-        select at, ${usageFields}, ${amounts}
-        from ${chargesIn(`evenkeel.activity where ${isInRange} and strpos(charges, $10::text) > 0`)} charges
+      select width_bucket(at, (select $1::text::float8[])) - 1, ${fields}${amounts} from (
+        select ${usageColumns}
+        from ${chargesIn(`evenkeel.activity where ${isInRange} and strpos(charges, $9::text) > 0`)} charges
         union all
         select * from ${earlierUsage()} earlier where ${isInRange}
       ) unfolded
-      where $9::text is null or tenant in (select unnest($9::text::text[]))
-    )
-    select period, ${usageFields}, sum(attempts) as attempts, sum(succeeded) as succeeded, sum(failed) as failed,
-      sum(slot_us) / 1000 as "slotMs", sum(cpu_us) / 1000 as "cpuMs", sum(cost_us) / 1000 as "costMs"
-    from (
-      select period, ${each(usageFields, grouped)}, ${amounts} from found
-      where ($11::text is null or name = $11::text) and ($12::text is null or queue = $12::text) offset 0
-    ) chosen
-    where $13::text is null or period > 0
-      or (${usageFields}) > (${each(usageFields, (_, n) => `(select ($13::text::text[])[${n + 1}])`)})
-    group by period, ${usageFields} having sum(attempts + slot_us + cpu_us + cost_us) > 0
-    order by period, ${usageFields} limit $14::integer`,
+      where ${isWanted} and ($8::text is null or tenant in (select unnest($8::text::text[])))
+      offset 0
+    ) found
+    where $12::text is null or (${group}) > (${cursor})
+    group by ${group} having sum(attempts) + sum(slot_us) + sum(cpu_us) + sum(cost_us) > 0
+    order by ${group} limit $13::integer`,
     60_000,
   );
-
-const ofEveryTenant = reading("", "size <> '' and tenant <> ''");
-/** With none named, it reads the sums of them all. */
-const ofSomeTenants = reading(
-  `cross join unnest(coalesce($9::text::text[], '{""}')) as owner (id)`,
-  "tenant = owner.id",
-);
+}
