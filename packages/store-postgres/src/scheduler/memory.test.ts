@@ -23,6 +23,15 @@ const sometimes = (arbitrary) =>
 const tenant = fc.constantFrom("a", "b", "c", "d", "e");
 const key = fc.constantFrom("k1", "k2");
 const scope = fc.constantFrom("tenant", "global");
+const seats = (key) => fc.record({ key, scope, limit: fc.constant(2), onConflict: fc.constant("block") });
+const rate = (key) =>
+  fc.record({
+    key,
+    scope,
+    limit: fc.constant(6),
+    perMs: fc.constant(2_000),
+    units: fc.constantFrom(1, 1, 2.5),
+  });
 const job = fc.record({
   name: fc.constantFrom("usual", "usual", "rare"),
   tenant,
@@ -33,7 +42,10 @@ const job = fc.record({
   estCostMs: sometimes(fc.constantFrom(10, 5_000)),
   backoff: fc.constantFrom(0, 4_000).map((ms) => ({ initialMs: ms, factor: 1, maxMs: ms })),
   lock: sometimes(sometimes(fc.record({ key, scope, mode: fc.constantFrom("ordered", "mutex") }))),
-  concurrency: sometimes(fc.record({ key, scope, limit: fc.constant(2), onConflict: fc.constant("block") })),
+  concurrency: sometimes(fc.oneof(seats(key), fc.tuple(seats(fc.constant("k1")), seats(fc.constant("k2"))))),
+  rateLimits: sometimes(
+    fc.oneof(fc.tuple(rate(key)), fc.tuple(rate(fc.constant("k1")), rate(fc.constant("k2")))),
+  ),
   queueingLock: sometimes(sometimes(fc.record({ key, onConflict: fc.constantFrom("keep", "replace") }))),
 });
 const report = fc.record({
@@ -45,7 +57,9 @@ const report = fc.record({
     failure(),
     { type: "returned" },
     { type: "snoozed", delayMs: 4_000 },
+    { type: "snoozed", delayMs: 2_000, throttledKey: "k1" },
   ),
+  spent: sometimes(fc.tuple(fc.record({ key, units: fc.nat(4) }))),
 });
 const offer = fc.record({
   count: fc.integer({ min: 1, max: 4 }),
@@ -79,6 +93,15 @@ const operation = fc.oneof(
     ),
   }),
   weighted(2, "pauseType", { paused: fc.boolean() }),
+  weighted(1, "changeKey", {
+    ref: fc.record({
+      kind: fc.constantFrom("rate", "concurrency"),
+      key,
+      tenant: fc.constantFrom(null, null, "a"),
+    }),
+    paused: fc.constantFrom(false, false, true),
+    override: fc.constantFrom(null, { limit: 1 }, { limit: 9 }),
+  }),
   weighted(1, "elsewhere", { request }),
 );
 
@@ -142,10 +165,10 @@ async function play(world, steps) {
   const build = ({ reports, credits }, maxLagMs) => ({
     leaseMs,
     maxLagMs,
-    reports: reports.flatMap(({ pick, slotMs, outcome }) => {
+    reports: reports.flatMap(({ pick, slotMs, outcome, spent }) => {
       const index = pick % running.length;
       if (running.length === 0) return [];
-      return reportOf(outcome ? running.splice(index, 1)[0] : running[index], { slotMs, outcome });
+      return reportOf(outcome ? running.splice(index, 1)[0] : running[index], { slotMs, outcome, spent });
     }),
     credits: credits.map((each, index) => ({ ...each, workerId: `worker ${index}`, session: 1 })),
   });
@@ -197,6 +220,11 @@ async function play(world, steps) {
     },
     configure: ({ tenant, settings }) => other.tenants.set(tenant, settings),
     pauseType: ({ paused }) => other.jobTypes.setPaused("rare", paused).then(catchUp),
+    async changeKey({ ref, paused, override }) {
+      await other.keys.setPaused(ref, paused);
+      await other.keys.set(ref, override);
+      await catchUp();
+    },
     async elsewhere({ request }) {
       const replica = world.elsewhere();
       note(await replica.run(build(request, 0)));

@@ -4,7 +4,7 @@ import type { Job } from "../ledger/records.js";
 import { type Cause, reasonFor } from "../lifecycle/cause.js";
 import { type Demand, discards, groupedLineOf, isOrdered, keysOf } from "./job-keys.js";
 import { claimOf, useOf } from "./key-state.js";
-import { isClosed, obstacleTo, opensAtMs, roomOf } from "./room.js";
+import { isClosed, obstacleTo, opensAtMs, roomOf, termsOf } from "./room.js";
 
 /** A tenant whose jobs each have other keys beside this one would otherwise have a line for every job. */
 const maxLinesOfClaim = 12;
@@ -16,19 +16,31 @@ export function keyToWaitAt(ledger: Ledger, job: Job): Demand | undefined {
   if (!first || isOrdered(first)) return first;
   // A job whose attempt is ending has yet to return its own permits.
   const own = job.state === "running" ? 1 : 0;
-  const stop = demands.find((demand) => {
+  const stops = demands.filter((demand) => {
     if (!discards(job, demand)) return obstacleTo(ledger, job, demand) !== undefined;
     const permit = ledger.permit(demand.key);
     if (isClosed(useOf(permit), ledger.nowMs)) return true;
     return !job.rules?.lock && roomOf(permit, demand, ledger.nowMs) + own < 1;
   });
-  // A job with a lock or a concurrency key always joins its line, which wakes the best of a batch, and only as many as
-  // could start. A rate limit's line is skipped while it is empty, so that a generous limit costs next to nothing.
-  return (
-    stop ??
-    demands.find((demand) => isContended(ledger, demand)) ??
-    demands.find((demand) => demand.whenTaken === "queue" && demand.perMs === undefined)
-  );
+  // It skips a line that is empty, so a generous limit costs next to nothing.
+  const [stop] = stops;
+  if (stop && discards(job, stop)) return stop;
+  const lines = stop
+    ? stops.filter((demand) => !discards(job, demand))
+    : demands.filter((demand) => isContended(ledger, demand));
+  return fullestOf(ledger, lines);
+}
+
+/** Of the keys that a job could wait at, the one that is likely to be the scarcest, since that is the one to share by weight. */
+export function fullestOf(ledger: Ledger, demands: readonly Demand[]): Demand | undefined {
+  if (demands.length < 2) return demands[0];
+  const fullness = (demand: Demand) => {
+    const permit = ledger.permit(demand.key);
+    const use = useOf(permit);
+    if (isClosed(use, ledger.nowMs)) return Infinity;
+    return (use.readyUnits - roomOf(permit, demand, ledger.nowMs)) / termsOf(use, demand).limit;
+  };
+  return demands.reduce((fullest, demand) => (fullness(demand) > fullness(fullest) ? demand : fullest));
 }
 
 /** Whether others wait in line for the key. */

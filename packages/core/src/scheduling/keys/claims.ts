@@ -2,11 +2,11 @@ import { estimateMsOf } from "../fairness/estimates.js";
 import { weightNow } from "../fairness/standing.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Claim, Job, Permit } from "../ledger/records.js";
-import { type Demand, isOrdered, keysOf, lineOf } from "./job-keys.js";
+import { type Demand, groupedLineOf, isOrdered, keysOf, lineOf } from "./job-keys.js";
 import { isGlobalKey } from "./key-names.js";
 import { claimOf, laneName, touchClaim, turnOf, useOf } from "./key-state.js";
 import { noUnits } from "./rate-window.js";
-import { offerOf, roomOf, termsOf } from "./room.js";
+import { offerOf, termsOf } from "./room.js";
 
 // The counts of waiting jobs that keys and claims keep. `move` calls these as a job enters and leaves a state.
 
@@ -18,7 +18,8 @@ export function costOf(job: Job, demand: Demand): number {
   return demand.units ?? estimateMsOf(job.share, job.rules?.estCostMs);
 }
 
-export function enterKeys(ledger: Ledger, job: Job): void {
+export function enterKeys(ledger: Ledger, job: Job, wasInLine: boolean): void {
+  if (!wasInLine) catchUp(ledger, job);
   for (const demand of keysOf(job)) {
     if (isOrdered(demand)) continue;
     if (job.state === "ready") enterReady(ledger, job, demand, activeClaim(ledger, job, demand));
@@ -26,7 +27,9 @@ export function enterKeys(ledger: Ledger, job: Job): void {
   }
 }
 
-export function leaveKeys(ledger: Ledger, job: Job): void {
+/** True when the job was ready, or in a claim's line. */
+export function leaveKeys(ledger: Ledger, job: Job): boolean {
+  let wasInLine = false;
   for (const demand of keysOf(job)) {
     const permit = ledger.permit(demand.key);
     if (permit.use?.kept?.jobId === job.id) stopKeeping(ledger, permit);
@@ -37,7 +40,9 @@ export function leaveKeys(ledger: Ledger, job: Job): void {
     if (isEmpty(claim.ready) && isEmpty(claim.lines)) setWeight(claim, 0);
     if (useOf(permit).blocked > 0) permit.unsettled = true;
     touchClaim(ledger, claim);
+    wasInLine = true;
   }
+  return wasInLine;
 }
 
 export function stopKeeping(ledger: Ledger, permit: Permit): void {
@@ -53,15 +58,28 @@ export function setWeight(claim: Claim, weight: number): void {
   claim.weight = weight;
 }
 
-/** Idle time earns no credit, and a debt is remembered. */
+/** Idle time earns no credit, and a debt is remembered. A tenant whose jobs wait at another of their keys is not idle. */
+function catchUp(ledger: Ledger, job: Job): void {
+  const demands = keysOf(job);
+  if (job.state === "blocked" && !demands.some((each) => each.key === job.waitKey && !isOrdered(each)))
+    return;
+  const claims = demands.flatMap((each) =>
+    isOrdered(each) ? [] : claimOf(ledger.permit(each.key), job.share.account.id),
+  );
+  const idle = claims.filter(({ weight }) => weight === 0);
+  if (idle.length === 0) return;
+  if (idle.length < claims.length && claims.some(({ lines }) => groupedLineOf(job) in lines)) return;
+  for (const claim of idle) {
+    const { clock } = useOf(claim.permit);
+    Object.assign(claim, { isNew: claim.tag <= clock, tag: Math.max(claim.tag, clock), seq: job.intakeSeq });
+    touchClaim(ledger, claim);
+  }
+}
+
 function activeClaim(ledger: Ledger, job: Job, { key, limit, perMs }: Demand): Claim {
   const { account } = job.share;
   const claim = claimOf(ledger.permit(key), account.id);
   const use = useOf(claim.permit);
-  if (claim.weight === 0) {
-    claim.tag = Math.max(claim.tag, use.clock);
-    claim.seq = job.intakeSeq;
-  }
   setWeight(claim, weightNow(ledger, account));
   if (use.terms?.limit !== limit || use.terms.perMs !== perMs) use.terms = { limit, perMs };
   touchClaim(ledger, claim);
@@ -95,14 +113,11 @@ function addToOffer({ nowMs }: Ledger, demand: Demand, claim: Claim): void {
   const units = demand.units ?? 1;
   const turn = turnOf(claim);
   const latestMs = nowMs + Math.max(offerMs, termsOf(use, demand).perMs ?? 0);
-  const offer = offerOf(use, nowMs) ?? { units: 0, horizon: turn, untilMs: nowMs + offerMs, latestMs };
+  const untilMs = nowMs + offerMs;
+  const offer = offerOf(use, nowMs) ?? { units: 0, horizon: turn, level: turn, untilMs, latestMs };
   use.offer = offer;
   offer.units += units;
-  if (turn >= offer.horizon) offer.horizon = turn;
-  else if (demand.perMs !== undefined && offer.units > roomOf(claim.permit, demand, nowMs) + noUnits) {
-    // It has come in ahead of jobs that were woken before it, and the last of those lose their room.
-    offer.horizon = Math.max(turn, offer.horizon - units / Math.max(use.weight - claim.weight, claim.weight));
-  }
+  offer.horizon = Math.max(offer.horizon, turn);
 }
 
 function leaveReady({ nowMs }: Ledger, job: Job, demand: Demand, claim: Claim): void {
@@ -146,6 +161,7 @@ function enterLine(job: Job, demand: Demand, claim: Claim): void {
     claim.permit.unsettled = true;
   line.priority = Math.min(line.priority, priority);
   line.blocked += 1;
+  if (use.blocked === 0) use.isScarce = true;
   use.blocked += 1;
   use.highestLimit = Math.max(use.highestLimit, limit);
 }
@@ -158,7 +174,7 @@ function leaveLine(ledger: Ledger, job: Job, demand: Demand, claim: Claim): void
   line.blocked -= 1;
   if (line.blocked === 0) delete claim.lines[name];
   use.blocked = Math.max(0, use.blocked - 1);
-  if (use.blocked === 0) Object.assign(use, { highestLimit: 0, opensAtMs: null });
+  if (use.blocked === 0) Object.assign(use, { highestLimit: 0, isScarce: false, opensAtMs: null });
   if (!job.cause?.isGrouped) return;
   for (const { key } of keysOf(job)) {
     const other = ledger.permit(key).claims?.get(claim.tenant);

@@ -9,7 +9,7 @@ import { type Demand, isOrdered, keysOf } from "./job-keys.js";
 import { isGlobalKey, kindOf } from "./key-names.js";
 import { claimOf, touchClaim, useOf } from "./key-state.js";
 import { addUnits, removeUnits, spanOf, tidy } from "./rate-window.js";
-import { termsOf } from "./room.js";
+import { offerOf, termsOf } from "./room.js";
 
 // A rate limit charges units, and any other key the time that it was held. Both begin with an estimate.
 
@@ -25,12 +25,20 @@ export function chargeStart(ledger: Ledger, job: Job, demand: Demand): void {
   const claim = claimOf(ledger.permit(demand.key), job.share.account.id);
   const use = useOf(claim.permit);
   const cost = demand.units ?? lease.estimateMs;
-  // A tenant that its lane or another key holds back falls behind here. It may catch up by one keyful at most.
+  // A tenant that its lane or another key holds back falls behind here. Neither credit nor debt goes beyond one keyful.
   const keyful = termsOf(use, demand).limit * (demand.units === undefined ? Math.max(cost, 1_000) : 1);
   claim.tag = Math.max(claim.tag, use.clock - keyful / lease.weight);
-  use.clock = Math.max(use.clock, claim.tag);
+  // The jobs of a burst start in their lanes' order. A clock that followed the furthest would leave a newcomer out of it.
+  const offer = demand.units === undefined ? null : offerOf(use, ledger.nowMs);
+  use.clock = Math.max(
+    use.clock,
+    claim.tag - keyful / lease.weight,
+    Math.min(claim.tag, offer?.level ?? Infinity),
+  );
+  if (offer) offer.level += cost / Math.max(use.weight, lease.weight);
   drift(use, cost, lease.weight);
   claim.tag += cost / lease.weight;
+  claim.isNew = false;
   count(ledger, claim, demand, ledger.nowMs, cost);
   touchClaim(ledger, claim);
 }

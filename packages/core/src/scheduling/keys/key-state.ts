@@ -18,6 +18,7 @@ export function blankUse(): KeyUse {
     weight: 0,
     offer: null,
     kept: null,
+    isScarce: false,
     opensAtMs: null,
   };
 }
@@ -37,7 +38,18 @@ export function claimOf(permit: Permit, tenant: string, stored?: Partial<ClaimRe
   const claims = claimsOf(permit);
   let claim = claims.get(tenant);
   if (!claim) {
-    claim = { tag: 0, weight: 0, seq: 0, lines: {}, ready: {}, window: [], ...stored, permit, tenant };
+    claim = {
+      tag: 0,
+      weight: 0,
+      seq: 0,
+      isNew: false,
+      lines: {},
+      ready: {},
+      window: [],
+      ...stored,
+      permit,
+      tenant,
+    };
     claims.set(tenant, claim);
   }
   return claim;

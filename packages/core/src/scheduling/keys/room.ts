@@ -47,6 +47,17 @@ export function offerOf({ offer }: KeyUse, nowMs: number): Offer | null {
   return offer && offer.untilMs > nowMs ? offer : null;
 }
 
+/**
+ * The turn up to which a job may take room that is on offer. Whoever came first to a rate limit may have been offered all
+ * of it, so there it is no later than the turn that all waiting tenants would reach, were the room shared out anew.
+ */
+export function horizonOf(permit: Permit, terms: Terms, nowMs: number): number {
+  const use = useOf(permit);
+  const offer = offerOf(use, nowMs);
+  if (!offer || terms.perMs === undefined || use.weight <= 0) return offer?.horizon ?? -Infinity;
+  return Math.min(offer.horizon, offer.level + roomOf(permit, terms, nowMs) / use.weight);
+}
+
 /** "limit": the key has no room. "offer": its room has gone to jobs with an earlier turn. "own": or to the share's own. */
 export type Obstacle = "limit" | "offer" | "own";
 
@@ -65,7 +76,10 @@ export function obstacleTo(ledger: Ledger, job: Job, demand: Demand, promised = 
   // It would start before those of its share's jobs that are ready, so it takes their room.
   if (own && job.priority < own.priority && own.urgentUnits <= spare) return undefined;
   const offer = offerOf(use, ledger.nowMs);
-  if (promised > spare || (offer && offer.units > spare && turnOf(claim) >= offer.horizon)) return "offer";
+  if (promised > spare) return "offer";
+  const isFirstJob = claim.isNew && !own && demand.perMs !== undefined && turnOf(claim) <= use.clock;
+  if (offer && offer.units > spare && !isFirstJob && turnOf(claim) >= horizonOf(permit, demand, ledger.nowMs))
+    return "offer";
   return own && own.units > spare ? "own" : undefined;
 }
 
@@ -73,8 +87,10 @@ export function obstacleTo(ledger: Ledger, job: Job, demand: Demand, promised = 
 export function isDisplaced(ledger: Ledger, job: Job, demand: Demand): boolean {
   const permit = ledger.permit(demand.key);
   const offer = demand.perMs === undefined ? null : offerOf(useOf(permit), ledger.nowMs);
-  if (!offer || claimOf(permit, job.share.account.id).tag <= offer.horizon + noUnits) return false;
-  return offer.units > Math.max(demand.units ?? 1, roomOf(permit, demand, ledger.nowMs)) + noUnits;
+  if (!offer || offer.units <= Math.max(demand.units ?? 1, roomOf(permit, demand, ledger.nowMs)) + noUnits)
+    return false;
+  const { isNew, tag } = claimOf(permit, job.share.account.id);
+  return !isNew && tag > horizonOf(permit, demand, ledger.nowMs) + noUnits;
 }
 
 /** Whether more of its jobs are ready than could start. Time can only make that untrue. */

@@ -4,13 +4,13 @@ import { move } from "../lifecycle/move.js";
 import { hold, pauseOf } from "../lifecycle/pauses.js";
 import { turnAway, wake } from "../lifecycle/waiting.js";
 import { firstPlace, newPlace } from "../trees/places.js";
-import { causeAt, isContended } from "./blocking.js";
+import { causeAt, fullestOf, isContended } from "./blocking.js";
 import { type Demand, discards, isOrdered, keysOf, lineOf } from "./job-keys.js";
 import { claimOf, touchClaim, useOf } from "./key-state.js";
 import { isClosed, obstacleTo, termsOf } from "./room.js";
 
-// A job waits at one key at a time and holds none, so there is no deadlock. It takes a turn at each key that others
-// wait for, and becomes ready once it has had them all and every key has room.
+// A job waits at one key at a time and holds none, so there is no deadlock. It takes a turn at each key that is
+// scarce, and becomes ready once it has had them all and every key has room.
 
 /** A job that has come back to a key so often, and found it taken again, has room kept for it. */
 const maxReturns = 2;
@@ -26,9 +26,13 @@ export function passOn(ledger: Ledger, job: Job, from: Demand): void {
   const bitOf = (demand: Demand) => 1 << demands.indexOf(demand);
   const passed = (job.cause?.passed ?? 0) | bitOf(from);
   const others = demands.filter((demand) => demand !== from);
+  const isOwedTurn = (demand: Demand) =>
+    !(passed & bitOf(demand)) && isContended(ledger, demand) && useOf(ledger.permit(demand.key)).isScarce;
   const next =
-    others.find((demand) => isInTheWay(ledger, job, demand)) ??
-    others.find((demand) => !(passed & bitOf(demand)) && isContended(ledger, demand));
+    fullestOf(
+      ledger,
+      others.filter((demand) => isInTheWay(ledger, job, demand)),
+    ) ?? others.find(isOwedTurn);
   if (!next) {
     // Behind its tenant's later jobs, it could miss its turn every time.
     if (job.enqueueSeq !== firstPlace(job)) job.enqueueSeq = newPlace(job, job.intakeSeq);

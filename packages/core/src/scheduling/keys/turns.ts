@@ -7,7 +7,7 @@ import { type Demand, discards, keysOf } from "./job-keys.js";
 import { isGlobalKey } from "./key-names.js";
 import { isOpen, touchClaim, turnOf, useOf } from "./key-state.js";
 import { noUnits } from "./rate-window.js";
-import { isClosed, obstacleTo, offerOf, opensAtMs, roomOf, termsOf } from "./room.js";
+import { horizonOf, isClosed, obstacleTo, offerOf, opensAtMs, roomOf, termsOf } from "./room.js";
 import { passOn } from "./several-keys.js";
 
 // A key wakes its waiters in the order of their tenants' turns, and no more than could start. The store reads the first
@@ -37,14 +37,13 @@ export function claimsToRead(permit: Permit, nowMs: number): number {
 }
 
 export function frontsToRead(permit: Permit, claims: readonly Claim[], nowMs: number): LineFront[] {
-  const horizon = offerOf(useOf(permit), nowMs)?.horizon ?? -Infinity;
   const totalWeight = claims.reduce((sum, claim) => sum + weightOf(claim), 0);
   return claims.flatMap((claim) => {
     const open = Object.entries(claim.lines).filter(([, line]) => isOpen(claim, line));
     const part = weightOf(claim) / totalWeight;
     return open.map(([name, line]) => {
       const isRate = line.perMs !== undefined;
-      const ahead = isRate ? (horizon - turnOf(claim)) * weightOf(claim) : 0;
+      const ahead = isRate ? (horizonOf(permit, line, nowMs) - turnOf(claim)) * weightOf(claim) : 0;
       const jobs = Math.max(freeRoom(permit, line, nowMs) * part, ahead) / Math.max(line.units, noUnits);
       const most = Math.min(maxOfLine, (maxOfKey * part) / open.length);
       // One more tells a rate limit when it next opens.
@@ -84,6 +83,7 @@ export function serveTurns(ledger: Ledger, permit: Permit, fronts: readonly Line
   }
   // Claims that were not read have a later turn, so they wait behind a job that the key is saving up for.
   const isSaving = pass.savedFor.size > 0;
+  if (isSaving || !isCutShort) use.isScarce = isSaving;
   permit.unsettled = wasUnsettled || (pass.hasMoved && (isCutShort || (last !== undefined && !isSaving)));
   ledger.dirty.permits.add(permit);
 }

@@ -44,6 +44,8 @@ export interface KeyUse {
   offer: Offer | null;
   /** Room that is kept for a job which has several keys, and has never found all of them free. */
   kept: { jobId: string; units: number } | null;
+  /** The job whose turn it was last found no room. Otherwise its waiters are held by something else. */
+  isScarce: boolean;
   /** When the job whose turn it is will have room. */
   opensAtMs: number | null;
 }
@@ -53,6 +55,8 @@ export interface Offer {
   units: number;
   /** The turn of the last of those jobs. */
   horizon: number;
+  /** The turn that all waiting tenants would be at, had the starts since the offer began been shared out exactly. */
+  level: number;
   /** Each of their starts puts this off, up to `latestMs`. */
   untilMs: number;
   latestMs: number;
@@ -66,6 +70,8 @@ export interface ClaimRecord {
   weight: number;
   /** Orders claims whose turns are equal. */
   seq: number;
+  /** It has started no job since it was last idle. */
+  isNew: boolean;
   /** By their names in the waiters' table. */
   lines: Record<string, Line>;
   /** By `laneName`. */

@@ -30,6 +30,7 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
   // Every attempt is charged something, unless it was prefetched and never started.
   if (how.ended && job.lease?.chargedMs) ledger.activity.ended(job, how.ended.outcome);
   ledger.trees.noteMove(job, to);
+  const wasInLine = job.rules !== null && (from === "ready" || from === "blocked") && leaveKeys(ledger, job);
   leave(ledger, job);
   if (how.share) job.share = how.share;
   job.state = to;
@@ -38,6 +39,7 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
   job.finishedAtMs = isFinal(to) ? ledger.nowMs : null;
   if (to === "ready" && !how.keepsPlace) job.enqueueSeq = newPlace(job, ledger.nextSeq());
   enter(ledger, job);
+  if (job.rules && (to === "ready" || to === "blocked")) enterKeys(ledger, job, wasInLine);
   ledger.dirty.jobs.add(job);
   if (!isOfDeletedTenant(job)) ledger.changes.record(job, from, to, how.ended);
   reviewStanding(ledger, job.share.account, how.share ? undefined : job.share);
@@ -46,7 +48,6 @@ export function move(ledger: Ledger, job: Job, to: JobState, how: Move = {}): vo
 function leave(ledger: Ledger, job: Job): void {
   count(ledger, job, -1);
   if (job.state === "ready") leaveReady(job);
-  if (job.rules && (job.state === "ready" || job.state === "blocked")) leaveKeys(ledger, job);
   if (job.state === "running") {
     returnPermits(ledger, job);
     job.lease = null;
@@ -59,7 +60,6 @@ function leave(ledger: Ledger, job: Job): void {
 function enter(ledger: Ledger, job: Job): void {
   count(ledger, job, 1);
   if (job.state === "ready") enterReady(job);
-  if (job.rules && (job.state === "ready" || job.state === "blocked")) enterKeys(ledger, job);
   if (job.state === "running") takePermits(ledger, job);
   const { account } = job.share;
   if (job.state === "scheduled") account.dueAtMs = Math.min(account.dueAtMs ?? Infinity, job.runAtMs);
