@@ -36,13 +36,18 @@ interface Flow {
   how: "whole" | "parts";
   children: number;
   slots: number;
+  /** Called once the first children are in. */
+  onAdded?(): Promise<void>;
 }
 
 /** Small parts let the first children run early, and never keep Redis from the worker for long. */
 const partSize = 1_000;
 
 /** The time from the submit of a parent to its committed result, in both ways that BullMQ has for that. */
-export async function bullMqFanOutMs(setting: Setting, { on, how, children, slots }: Flow): Promise<number> {
+export async function bullMqFanOutMs(
+  setting: Setting,
+  { on, how, children, slots, onAdded }: Flow,
+): Promise<number> {
   const bullMq = await importPeer<BullMq>(setting, "bullmq");
   const { connection, backend } = connectionOf(setting, on, bullMq.createPostgresBackend);
   const queue = new bullMq.Queue("tree", { connection }, backend);
@@ -57,8 +62,10 @@ export async function bullMqFanOutMs(setting: Setting, { on, how, children, slot
     if (job.name === "child") handled++;
     if (job.name === "child" || job.data.hasSpawned) return;
     const opts = { parent: { id: job.id, queue: job.queueQualifiedName } };
-    for (let from = 0; from < children; from += partSize)
+    for (let from = 0; from < children; from += partSize) {
       await queue.addBulk(childrenFrom(from, Math.min(partSize, children - from), { opts }));
+      if (from === 0) await onAdded?.();
+    }
     await job.updateData({ hasSpawned: true });
     if (await job.moveToWaitingChildren(token)) throw new bullMq.WaitingChildrenError();
   }
@@ -77,6 +84,7 @@ export async function bullMqFanOutMs(setting: Setting, { on, how, children, slot
         data,
         children: childrenFrom(0, children, { queueName }),
       });
+    if (how === "whole") await onAdded?.();
     await joined.done;
   });
   if (handled !== children) throw new Error(`The parent ended after ${handled} of ${children} children.`);

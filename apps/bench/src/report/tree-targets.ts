@@ -4,10 +4,10 @@ import type { Target } from "./target.js";
 const [many, few] = ["trees/100,000 children", "trees/10,000 children"];
 
 /** BullMQ is measured in both of its ways, and the faster one counts. */
-function besideBullMq(on: "redis" | "postgres", label: string): Target {
+function besideBullMq(on: "redis" | "postgres", ours: string, label: string): Target {
   return {
-    label: `Fan-out and join of 100,000 children ÷ ${label}`,
-    value: (of) => of(many, "rate") / Math.max(...flowTrials(on).map((trial) => of(trial, "rate"))),
+    label: `Fan-out and join of ${label}`,
+    value: (of) => of(ours, "rate") / Math.max(...flowTrials(on).map((trial) => of(trial, "rate"))),
     goal: { atLeast: 1 },
   };
 }
@@ -27,8 +27,8 @@ export const treeTargets: Target[] = [
     value: (of) => of(many, "rate") / of("trees/100,000 plain jobs", "rate"),
     goal: { atLeast: 0.8 },
   },
-  besideBullMq("redis", "a BullMQ Redis flow"),
-  besideBullMq("postgres", "a BullMQ Postgres flow"),
+  besideBullMq("redis", many, "100,000 children ÷ a BullMQ Redis flow"),
+  besideBullMq("postgres", few, "10,000 children ÷ a BullMQ Postgres flow"),
   growth("Time", "ms"),
   growth("Memory", "addedMb"),
   {

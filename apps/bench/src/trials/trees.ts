@@ -3,7 +3,7 @@ import { bullMqFanOutMs } from "../contenders/bullmq-flows.js";
 import type { Setting } from "../contenders/contender.js";
 import { type Evenkeel, noop, openEvenkeel } from "../contenders/evenkeel.js";
 import { perSecond, pollUntil, timeMs } from "../timing.js";
-import { drain } from "./drain.js";
+import { analyze, drain } from "./drain.js";
 import { payloads, scaled, submitAll, type Trial } from "./trial.js";
 
 const slots = 100;
@@ -27,8 +27,12 @@ export const trees: Record<string, Trial> = {
     flows.map(({ name, ...flow }): [string, Trial] => [
       name,
       async (setting) => {
-        const children = scaled(setting, 100_000);
-        return { rate: perSecond(children, await bullMqFanOutMs(setting, { ...flow, children, slots })) };
+        // On PostgreSQL, 100,000 would take BullMQ longer than a trial may.
+        const children = scaled(setting, flow.on === "redis" ? 100_000 : 10_000);
+        const onAdded = flow.on === "redis" ? undefined : () => analyze(setting);
+        return {
+          rate: perSecond(children, await bullMqFanOutMs(setting, { ...flow, children, slots, onAdded })),
+        };
       },
     ]),
   ),
