@@ -17,7 +17,7 @@ export type NewStep =
   | { kind: "waitFor"; name: string; part?: string; timeoutMs?: number }
   /** `name` is the group's. */
   | { kind: "spawn"; name: string; part?: string; children: readonly NewChild[] }
-  /** It closes the group `name` to new parts. A group that has none is empty. */
+  /** It closes the group `name` to new parts. With `failFast`, the first child to fail or be cancelled ends it. */
   | { kind: "join"; name: string; failFast?: boolean };
 
 export interface StoredStep {

@@ -67,7 +67,9 @@ declare
 begin
   select * into counts from evenkeel.groups where job_id = parent and name = of_group;
   if found then
-    if counts.succeeded + counts.failed + counts.cancelled < total and not (fail_fast and counts.failed > 0) then return null; end if;
+    if counts.succeeded + counts.failed + counts.cancelled < total and not (fail_fast and counts.failed + counts.cancelled > 0) then
+      return null;
+    end if;
     if exists (select from evenkeel.cascades where job_id = parent and action = 'retry') then return null; end if;
   end if;
   return format(

@@ -1,6 +1,6 @@
 // A job's steps are written in turn, under one advisory lock, and its spawns and joins under another. So a large spawn
 // holds up no other step. Rounds take neither.
-const lockSteps = "pg_advisory_xact_lock(uuid_hash_extended(job, 1))";
+export const stepsLockOf = (job: string) => `pg_advisory_xact_lock(uuid_hash_extended(${job}, 1))`;
 const lockGroups = "pg_advisory_xact_lock(uuid_hash_extended(job, 2))";
 
 // The fence reads the lease and does not lock it, so no round waits. A write that passes just as the lease ends does no
@@ -14,7 +14,7 @@ const readLast = `
 
 /** What attempts and applications write beside the rounds. */
 export const steps = `
--- Every kind of step but a spawn. The answer is 'stored' for a value of the caller's own, which need not travel back.
+-- Every kind of step but a spawn.
 create function evenkeel.put_step(
   job uuid, of_attempt integer, worker text, of_kind text, of_name text, of_part text, given text, delay float8,
   given_until float8, fail_fast boolean, now float8, most_steps integer, most_bytes integer,
@@ -29,7 +29,7 @@ declare
   used bigint;
   ends_at float8;
 begin
-  perform ${lockSteps};
+  perform ${stepsLockOf("job")};
   if of_kind = 'join' then perform ${lockGroups}; end if;
   ${readLease};
   if not found then answer := 'stale'; return; end if;
@@ -71,7 +71,6 @@ begin
     where job_id = job and kind = of_kind and name = of_name and part = of_part
     returning * into step;
   end if;
-  if of_kind = 'step' then answer := 'stored'; step.value := null; end if;
 end $$;
 
 -- It does not go through evenkeel.submit, whose count of the backlog includes the parents that wait.

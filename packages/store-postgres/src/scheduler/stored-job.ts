@@ -1,4 +1,4 @@
-import type { JobState } from "@evenkeel/core";
+import type { JobRules, JobState } from "@evenkeel/core";
 import { waitingPlacesOf } from "@evenkeel/core/internal";
 import type { Job, JobRecord, Lease, Place } from "@evenkeel/core/scheduling";
 
@@ -50,6 +50,14 @@ export const smallInputBytes = 500;
 
 const nowhere: readonly Place[] = [];
 
+let lastRules: { text: string; rules: JobRules } | undefined;
+
+/** The jobs of one batch or one spawn mostly have the same rules. Nothing changes a job's rules, so they can share them. */
+function parseRules(text: string): JobRules {
+  if (lastRules?.text !== text) lastRules = { text, rules: JSON.parse(text) };
+  return lastRules.rules;
+}
+
 /** The job as it is before intake. It has every field from the start, so that all jobs have one shape in the engine. */
 export function newRecord(row: SubmittedRow): JobRecord {
   const record: Omit<Job, "share"> & StoreNotes & { share: undefined } = {
@@ -60,7 +68,7 @@ export function newRecord(row: SubmittedRow): JobRecord {
     scheduledForMs: row.scheduled_for,
     maxAttempts: row.max_attempts,
     timeoutMs: row.timeout_ms,
-    rules: row.rules === null ? null : JSON.parse(row.rules),
+    rules: row.rules === null ? null : parseRules(row.rules),
     inputBytes: row.input_bytes ?? 0,
     state: null,
     intakeSeq: 0,

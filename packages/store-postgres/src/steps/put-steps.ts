@@ -1,21 +1,13 @@
-import { type AttemptRef, limits, type NewStep } from "@evenkeel/core";
-import { gather, later } from "@evenkeel/core/internal";
-import { isOutage } from "@evenkeel/core/kit";
+import { limits } from "@evenkeel/core";
 import { arrayOf, type InColumns, rowsOf } from "../database/arrays.js";
 import { type Database, writingCall } from "../database/database.js";
 import { only, write } from "../database/indexed.js";
+import type { Put } from "./batches.js";
 import type { AnswerRow } from "./step-row.js";
 
-export type Leased = AttemptRef & { workerId: string };
+export type StepPut = Put<"step" | "sleep" | "waitFor" | "join">;
 
-interface Put {
-  attempt: Leased;
-  step: Exclude<NewStep, { kind: "spawn" }>;
-}
-
-const batchBytes = 1024 * 1024;
-
-const putSteps = writingCall<InColumns<AnswerRow>>(`
+const putEach = writingCall<InColumns<AnswerRow>>(`
   select json_agg(answer) as answer, json_agg((step).kind) as kind, json_agg((step).name) as name,
     json_agg((step).part) as part, json_agg((step).value) as value, json_agg((step).attempt) as attempt,
     json_agg((step).created_at) as created_at, json_agg((step).finished_at) as finished_at, json_agg((step).until) as until
@@ -28,42 +20,24 @@ const putSteps = writingCall<InColumns<AnswerRow>>(`
     ${limits.steps}, ${limits.jobStepBytes}
   )`);
 
-/** Steps that come together share a statement and its commit. */
-export function gatherPuts(database: Database): (put: Put) => Promise<AnswerRow> {
-  async function send(puts: Put[]): Promise<(AnswerRow | typeof later)[]> {
-    let bytes = 0;
-    const fitting = puts.filter((put) => {
-      const fits = bytes < batchBytes;
-      bytes += textOf(put)?.length ?? 0;
-      return fits;
-    });
-    // Two batches may lock the same jobs, so both go in one order.
-    const sorted = fitting.sort((a, b) =>
-      a.attempt.jobId < b.attempt.jobId ? -1 : +(a.attempt.jobId > b.attempt.jobId),
-    );
-    const columns = await write(database, putSteps, [
-      arrayOf(sorted, ({ attempt }) => attempt.jobId),
-      arrayOf(sorted, ({ attempt }) => attempt.attempt),
-      arrayOf(sorted, ({ attempt }) => attempt.workerId),
-      arrayOf(sorted, ({ step }) => step.kind),
-      arrayOf(sorted, ({ step }) => step.name),
-      arrayOf(sorted, ({ step }) => (step.kind === "waitFor" && step.part) || ""),
-      arrayOf(sorted, textOf),
-      arrayOf(sorted, delayOf),
-      arrayOf(sorted, ({ step }) => (step.kind === "sleep" ? step.untilMs : undefined)),
-      arrayOf(sorted, ({ step }) => step.kind === "join" && step.failFast === true),
-    ]);
-    const answers = new Map(rowsOf(only(columns)).map((row, index) => [sorted[index], row]));
-    return puts.map((put) => answers.get(put) ?? later);
-  }
-  return gather({ send, most: 200, isEveryones: isOutage });
+/** Stores each step, or finishes it if its wait is over. They must be in the order of their jobs. */
+export async function putSteps(database: Database, puts: readonly StepPut[]): Promise<AnswerRow[]> {
+  const columns = await write(database, putEach, [
+    arrayOf(puts, ({ attempt }) => attempt.jobId),
+    arrayOf(puts, ({ attempt }) => attempt.attempt),
+    arrayOf(puts, ({ attempt }) => attempt.workerId),
+    arrayOf(puts, ({ step }) => step.kind),
+    arrayOf(puts, ({ step }) => step.name),
+    arrayOf(puts, ({ step }) => (step.kind === "waitFor" && step.part) || ""),
+    arrayOf(puts, ({ step }) => (step.kind === "step" ? step.value : undefined)),
+    arrayOf(puts, delayOf),
+    arrayOf(puts, ({ step }) => (step.kind === "sleep" ? step.untilMs : undefined)),
+    arrayOf(puts, ({ step }) => step.kind === "join" && step.failFast === true),
+  ]);
+  return rowsOf(only(columns));
 }
 
-function textOf({ step }: Put): string | undefined {
-  return step.kind === "step" ? step.value : undefined;
-}
-
-function delayOf({ step }: Put): number | undefined {
+function delayOf({ step }: StepPut): number | undefined {
   if (step.kind === "waitFor") return step.timeoutMs;
   return step.kind === "sleep" && step.untilMs === undefined ? step.delayMs : undefined;
 }

@@ -3,8 +3,8 @@ import { aboutStep, childOf, stepError } from "@evenkeel/core/internal";
 import { arrayOf } from "../database/arrays.js";
 import { type Database, statement, writingCall } from "../database/database.js";
 import { only, read, write } from "../database/indexed.js";
+import type { Leased } from "./batches.js";
 import { childRules } from "./child-rules.js";
-import type { Leased } from "./put-steps.js";
 import { type AnswerRow, answerOf } from "./step-row.js";
 
 const readParent = statement<{ tenant: string; queue: string; size: Size; rules: string | null }>(

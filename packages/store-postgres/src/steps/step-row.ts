@@ -41,7 +41,7 @@ const refusals = {
 
 /** What `evenkeel.put_step` and `evenkeel.spawn` answer. The step's columns are null when nothing is stored. */
 export interface AnswerRow extends StepRow {
-  answer: "stored" | "finished" | "waiting" | "stale" | "cancelled" | keyof typeof refusals;
+  answer: "finished" | "waiting" | "stale" | "cancelled" | keyof typeof refusals;
 }
 
 /** Throws for a refusal. */
@@ -49,10 +49,9 @@ export function answerOf(step: NewStep, row: AnswerRow): StepAnswer {
   const { answer } = row;
   if (answer === "stale" || answer === "cancelled") return { type: answer };
   if (answer === "finished") return { type: "finished", step: storedStep(row) };
-  if (answer !== "stored" && answer !== "waiting")
-    throw stepError(step, refusals[answer][0], refusals[answer][1]);
+  if (answer !== "waiting") throw stepError(step, refusals[answer][0], refusals[answer][1]);
   const { kind, name } = step;
-  if (kind === "step") return { type: "finished", step: storedStep({ ...row, value: step.value ?? null }) };
+  if (kind === "step") throw new Error("A value has nothing to wait for.");
   if (kind === "spawn") return { type: "waiting", wait: { kind, name, count: step.children.length } };
   if (kind === "join")
     return { type: "waiting", wait: { kind, name, ...(step.failFast && { failFast: true }) } };

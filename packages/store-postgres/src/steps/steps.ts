@@ -5,7 +5,9 @@ import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
 import { isJobId } from "../jobs/job-id.js";
 import { loadStatuses } from "../jobs/load-statuses.js";
-import { gatherPuts } from "./put-steps.js";
+import { inBatches, type Put } from "./batches.js";
+import { putSteps, type StepPut } from "./put-steps.js";
+import { putValues } from "./put-values.js";
 import { spawn } from "./spawn.js";
 import { answerOf, type StepRow, storedStep } from "./step-row.js";
 
@@ -31,11 +33,14 @@ const readGroup = statement<{ id: string }>(
 );
 
 export function createSteps(database: Database, wakeups: Wakeups, notify: StepStore["notify"]): StepStore {
-  const put = gatherPuts(database);
+  const put = inBatches((puts: StepPut[]) => putSteps(database, puts));
+  const putValue = inBatches((puts: Put<"step">[]) => putValues(database, puts));
   return {
     async put(attempt, step) {
       checkStep(step);
       if (!isJobId(attempt.jobId)) return { type: "stale" };
+      const stored = step.kind === "step" && (await putValue({ attempt, step }));
+      if (stored) return { type: "finished", step: stored };
       if (step.kind !== "spawn") return answerOf(step, await put({ attempt, step }));
       const answer = await spawn(database, attempt, step);
       if (answer.type === "finished") wakeups.publish("work");

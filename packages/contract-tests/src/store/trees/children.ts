@@ -162,6 +162,14 @@ export function childCases(test: TreeTest): void {
     expect(alert.parentId).toBeNull();
   });
 
+  test("a cancelled child ends a join with failFast too", async (h) => {
+    const job = await h.startOne();
+    await h.put(job, spawnOf(2, { queue: "other" }));
+    await h.park(job, { ...join, failFast: true });
+    await h.store.changes.cancel((await h.childrenOf(job.jobId)).slice(1).map(({ id }) => id));
+    expect(await h.put(only(await h.start()), { ...join, failFast: true })).toEqual(counts(2, 0, 0, 1));
+  });
+
   test("a spawn that can never succeed is refused by its name, and adds nothing", async (h) => {
     await h.store.tenants.set("acme", { maxBacklog: 5 });
     const job = await h.startOne({ tags: ["a"] });

@@ -22,8 +22,17 @@ export function stepCases(test: TreeTest): void {
     const second = only(await h.start());
     expect(await h.steps.put(first, step("b", "1"))).toEqual({ type: "stale" });
     expect(await h.put(second, step("b", "3"))).toBe(3);
+    const rivals = await Promise.all(
+      ["1", "2", "3", "4", "5"].map((value) => h.put(second, step("c", value))),
+    );
+    expect(new Set(rivals).size).toBe(1);
     expect(await h.steps.read(first.jobId, { limit: 10 })).toMatchObject({
-      steps: [{ name: "a", value: text }, { name: "nothing" }, { name: "b", value: "3", attempt: 2 }],
+      steps: [
+        { name: "a", value: text },
+        { name: "nothing" },
+        { name: "b", value: "3", attempt: 2 },
+        { name: "c" },
+      ],
       next: null,
     });
     expect(await h.steps.read("no such job", { limit: 10 })).toBeNull();
