@@ -12,7 +12,14 @@ export {
   keyScopes,
   type NamedKey,
 } from "./checks/keys.js";
-export { aboutStep, checkStep, childOf, type Parent, stepError } from "./checks/new-steps.js";
+export {
+  aboutStep,
+  checkStep,
+  type Parent,
+  parentagesIn,
+  stepError,
+  withTagsOf,
+} from "./checks/new-steps.js";
 export { parsePreemptAfter } from "./checks/preempt-after.js";
 export { checkNotification, checkStepPage } from "./checks/steps.js";
 export { checkHistoryQuery, checkTenantDeletion, checkUsageQuery } from "./checks/usage.js";

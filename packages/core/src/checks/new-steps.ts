@@ -75,21 +75,26 @@ export interface Parent extends Pick<NewChild, "queue" | "size"> {
   rules: JobRules | null;
 }
 
-/** A child as it is stored: with its place in the tree, and its parent's tags before its own. */
-export function childOf(parent: Parent, group: string, child: NewChild): NewChild & { parent: Parentage } {
+/** Where a group's children stand in their tree: those in their parent's lane, and all others. */
+export function parentagesIn(parent: Parent, group: string): [inLane: Parentage, elsewhere: Parentage] {
   const { depth = 0, lead = 0 } = parent.rules?.parent ?? {};
   if (depth >= limits.treeLevels) {
     const message = `a tree has at most ${limits.treeLevels} levels of children.`;
     throw new EvenkeelError("too_large", message, { field: "children" });
   }
+  const below = { id: parent.id, group, depth: depth + 1 };
+  return [
+    { ...below, lead: lead + 1 },
+    { ...below, lead: 0 },
+  ];
+}
+
+/** The child with its parent's tags before its own. */
+export function withTagsOf(parent: Parent, child: NewChild): NewChild {
   const inherited = parent.rules?.tags;
-  const tags = inherited ? [...new Set([...inherited, ...(child.tags ?? [])])] : child.tags;
-  if (tags && tags.length > limits.tags)
+  if (!inherited) return child;
+  const tags = [...new Set([...inherited, ...(child.tags ?? [])])];
+  if (tags.length > limits.tags)
     throw invalid("tags", `at most ${limits.tags} together with the parent's`, tags.length);
-  const isInLane = child.queue === parent.queue && child.size === parent.size;
-  return {
-    ...child,
-    tags,
-    parent: { id: parent.id, group, depth: depth + 1, lead: isInLane ? lead + 1 : 0 },
-  };
+  return { ...child, tags };
 }

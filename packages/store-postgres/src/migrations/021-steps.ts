@@ -77,10 +77,13 @@ end $$;
 create function evenkeel.spawn(
   job uuid, of_attempt integer, worker text, of_tenant text, of_group text, of_part text, most_steps integer, most_children integer,
   names text[], queues text[], sizes text[], priorities integer[], attempts integer[], timeouts float8[], delays float8[],
-  run_ats float8[], rule_texts text[], inputs text[], out answer text, out max_backlog integer, out step evenkeel.steps
+  run_ats float8[], rule_texts text[], rule_numbers integer[], inputs text[],
+  out answer text, out max_backlog integer, out step evenkeel.steps
 ) language plpgsql as $$
 declare
   adding constant integer := cardinality(names);
+  -- An element of jsonb is found at once, and one of an array of texts only by walking those before it.
+  all_rules constant jsonb := to_jsonb(rule_texts);
   is_stopping boolean;
   step_count integer;
   byte_count integer;
@@ -128,11 +131,11 @@ begin
     ids := array(select (prefix || lpad(to_hex(n), 4, '0'))::uuid from generate_series(0, adding - 1) n);
     insert into evenkeel.jobs (id, created_at, run_at, timeout_ms, priority, max_attempts, tenant, name, queue, size, rules, input)
     select u.id, now, coalesce(u.run_at, now + coalesce(u.delay, 0)), u.timeout_ms, u.priority, u.max_attempts, of_tenant,
-      u.name, u.queue, u.size, u.rules, u.input
+      u.name, u.queue, u.size, all_rules ->> (u.rules - 1), u.input
     from (
       select unnest(ids) as id, unnest(run_ats) as run_at, unnest(delays) as delay, unnest(timeouts) as timeout_ms,
         unnest(priorities) as priority, unnest(attempts) as max_attempts, unnest(names) as name, unnest(queues) as queue,
-        unnest(sizes) as size, unnest(rule_texts) as rules, unnest(inputs) as input
+        unnest(sizes) as size, unnest(rule_numbers) as rules, unnest(inputs) as input
     ) u;
     for n in 1 .. adding by 100 loop
       insert into evenkeel.arrivals (tenant, job_ids) values (of_tenant, ids[n : n + 99]);

@@ -1,5 +1,5 @@
 import type { JobRules, JobState } from "@evenkeel/core";
-import { waitingPlacesOf } from "@evenkeel/core/internal";
+import { keysOf, waitingPlacesOf } from "@evenkeel/core/internal";
 import type { Job, JobRecord, Lease, Place } from "@evenkeel/core/scheduling";
 
 /** What this store keeps on each job of a ledger. A map beside the ledger would cost several look-ups a job. */
@@ -114,7 +114,7 @@ export function noteStored(job: Job): void {
   notes.storedEnqueueSeq = job.enqueueSeq;
   // A job that is yet to be taken in holds its key from its submit.
   notes.storedHoldsKey = job.holdsKey || job.state === null;
-  notes.storedPlaces = job.rules || job.waitKey !== null ? waitingPlacesOf(job) : nowhere;
+  notes.storedPlaces = keysOf(job).length > 0 || job.waitKey !== null ? waitingPlacesOf(job) : nowhere;
   job.newError = job.newProgress = job.newOutput = undefined;
 }
 

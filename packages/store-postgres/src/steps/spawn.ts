@@ -1,6 +1,6 @@
 import { limits, type NewStep, type Size, type StepAnswer } from "@evenkeel/core";
-import { aboutStep, childOf, stepError } from "@evenkeel/core/internal";
-import { arrayOf } from "../database/arrays.js";
+import { aboutStep, stepError } from "@evenkeel/core/internal";
+import { arrayOf, listOf } from "../database/arrays.js";
 import { type Database, statement, writingCall } from "../database/database.js";
 import { only, read, write } from "../database/indexed.js";
 import type { Leased } from "./batches.js";
@@ -17,7 +17,7 @@ const spawnPart = writingCall<(AnswerRow | { answer: "never_fits" }) & { max_bac
   from evenkeel.spawn(
     $1::text::uuid, $2::integer, $3::text, $4::text, $5::text, $6::text, ${limits.steps}, ${limits.groupChildren},
     $7::text::text[], $8::text::text[], $9::text::text[], $10::text::integer[], $11::text::integer[], $12::text::float8[],
-    $13::text::float8[], $14::text::float8[], $15::text::text[], $16::text::text[]
+    $13::text::float8[], $14::text::float8[], $15::text::text[], $16::text::integer[], $17::text::text[]
   )`);
 
 /** Commits one part of a group together with its step, so that it exists once or not at all. */
@@ -29,7 +29,8 @@ export async function spawn(
   const [found] = await read(database, readParent, [jobId]);
   if (!found) return { type: "stale" };
   const parent = { ...found, id: jobId, rules: found.rules === null ? null : JSON.parse(found.rules) };
-  const children = aboutStep(step, () => step.children.map((child) => childOf(parent, step.name, child)));
+  const { children } = step;
+  const rules = aboutStep(step, () => childRules(parent, step.name, children));
   const row = only(
     await write(database, spawnPart, [
       jobId,
@@ -46,7 +47,8 @@ export async function spawn(
       arrayOf(children, (child) => child.timeoutMs),
       arrayOf(children, (child) => child.delayMs),
       arrayOf(children, (child) => child.runAtMs),
-      arrayOf(children, childRules),
+      listOf(rules.texts),
+      listOf(rules.numbers),
       arrayOf(children, (child) => child.input),
     ]),
   );

@@ -108,7 +108,7 @@ export function childCases(test: TreeTest): void {
     expect((await h.status(jobId)).children).toEqual(counts(7, 4, 1));
   });
 
-  test("a part exists once, however often and however close together it is sent", async (h) => {
+  test("G6: a part exists once, however often and however close together it is sent", async (h) => {
     const job = await h.startOne();
     await Promise.all([1, 2, 3].map(() => h.put(job, spawnOf(4, {}, "1"))));
     await h.store.rounds.run({ leaseMs, resumes: [{ workerId: job.workerId, session: 2, held: [] }] });
@@ -139,7 +139,7 @@ export function childCases(test: TreeTest): void {
     });
   }
 
-  test("a child's result counts once, though it is repeated or comes from a stale attempt", async (h) => {
+  test("G2: a child's result counts once, though it is repeated or comes from a stale attempt", async (h) => {
     const id = await h.family(2, { backoff: { initialMs: 0, factor: 2, maxMs: 0 } });
     const stale = await h.start(1);
     await h.finish(stale, failure());

@@ -8,7 +8,7 @@ const nap = { kind: "sleep", name: "nap", delayMs: 60_000 } as const;
 const atOnce = { backoff: { initialMs: 0, factor: 2, maxMs: 0 } };
 
 export function stepCases(test: TreeTest): void {
-  test("a step's first write stands, and only the lease's holder may write", async (h) => {
+  test("G2: a step's first write stands, and only the lease's holder may write", async (h) => {
     const first = await h.startOne(atOnce);
     const text = '{"b": 1, "a":"\\u0000 \\\\ \' é"}';
     expect(await h.steps.put(first, step("a", text))).toMatchObject({ step: { value: text, attempt: 1 } });

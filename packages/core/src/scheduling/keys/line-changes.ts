@@ -1,6 +1,6 @@
 import type { Ledger } from "../ledger/ledger.js";
 import type { Job } from "../ledger/records.js";
-import { type Place, waitingPlacesOf } from "./job-keys.js";
+import { keysOf, type Place, waitingPlacesOf } from "./job-keys.js";
 import { isPauseKey } from "./key-names.js";
 import { unsettle } from "./permits.js";
 
@@ -29,7 +29,7 @@ export function noteLineChanges(
   };
   for (const job of jobs) {
     const earlier = before(job);
-    if (!job.rules && job.waitKey === null && earlier.length === 0) continue;
+    if (keysOf(job).length === 0 && job.waitKey === null && earlier.length === 0) continue;
     const now = waitingPlacesOf(job);
     for (const place of earlier.filter((old) => !has(now, old))) {
       left.push({ job, place });

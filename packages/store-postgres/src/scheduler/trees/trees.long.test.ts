@@ -27,7 +27,7 @@ async function open() {
 const review = { kind: "waitFor", name: "review" };
 
 describe("races", () => {
-  it("a parent resumes once when its last two children end on two replicas just as it starts to wait", async () => {
+  it("G1: a parent resumes once when its last two children end on two replicas just as it starts to wait", async () => {
     const h = await open();
     const others = [await openHarness({ schema: h.schema }), await openHarness({ schema: h.schema })];
     for (let turn = 0; turn < 6; turn++) {
