@@ -9,7 +9,7 @@ import { scaled, submitAll, type Trial } from "./trial.js";
 const name = "dashboard/100,000 tenants and 1M jobs";
 const historyMinutes = 15;
 
-/** What each view asks for, as apps/dashboard does. A view is as slow as all its requests, sent together. */
+/** What each view asks for, as apps/dashboard does. Requests go together, but for those in `inTurn`. */
 function viewsOf(jobId: string, nowMs: number): Record<string, string[]> {
   const since = (minutes: number) => `from=${new Date(nowMs - minutes * 60_000).toISOString()}`;
   const jobTypes = ["job-types", "overview/failures", `usage?by=name&${since(60)}`];
@@ -26,6 +26,7 @@ function viewsOf(jobId: string, nowMs: number): Record<string, string[]> {
     jobs: jobs(""),
     "failed jobs": jobs("state=failed&name=job-1"),
     "ready jobs of a type": jobs("state=ready&name=job-1"),
+    "jobs of a rare type": ["jobs?order=newest&limit=25&name=rare"],
     "a tenant's jobs": jobs("tenant=tenant-7"),
     job: [`jobs/${jobId}`, `jobs/${jobId}/logs`, `jobs/${jobId}/steps`],
     "job types": jobTypes,
@@ -39,6 +40,9 @@ function viewsOf(jobId: string, nowMs: number): Record<string, string[]> {
     usage: ["usage?by=tenant&limit=100", "usage?by="],
   };
 }
+
+/** These views ask for the second thing only once they have the first. */
+const inTurn = /shares|jobs/;
 
 /** Milliseconds for each view, through the real server. */
 export const dashboard: Record<string, Trial> = {
@@ -54,8 +58,12 @@ export const dashboard: Record<string, Trial> = {
     const { jobs } = await get<{ jobs: { id: string }[] }>("jobs?order=newest&limit=1");
     const figures: Record<string, number> = {};
     for (const [view, paths] of Object.entries(viewsOf(jobs[0]?.id ?? "", Date.parse(now)))) {
+      async function load() {
+        if (!inTurn.test(view)) await Promise.all(paths.map(get));
+        else for (const path of paths) await get(path);
+      }
       const times: number[] = [];
-      for (let visit = 0; visit < 3; visit++) times.push(await timeMs(() => Promise.all(paths.map(get))));
+      for (let visit = 0; visit < 3; visit++) times.push(await timeMs(load));
       figures[view] = median(times);
     }
     return { ...figures, slowestMs: Math.max(...Object.values(figures)) };

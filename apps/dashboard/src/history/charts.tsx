@@ -15,10 +15,17 @@ interface Design {
   aside: string;
   format(value: number): string;
   least?: number;
+  gaps?: number[];
   /** A step with no point is a gap, and not a zero. */
   hasGaps?: boolean;
   lines: (Omit<Line, "values"> & { value(point: Point): number | null; isOptional?: boolean })[];
 }
+
+const roundDurations = [
+  ...[20, 50, 100, 200, 500],
+  ...[1_000, 60_000].flatMap((unit) => [1, 2, 5, 10, 20, 30].map((count) => count * unit)),
+  ...[1, 2, 6, 12, 24, 48, 168, 720, 8_760].map((hours) => hours * 3_600_000),
+];
 
 const perMs = (amount: number, point: Point) => amount / elapsedMs(point, serverNow());
 
@@ -57,6 +64,7 @@ export const WaitChart = chartOf({
   aside: "from due to started",
   format: duration,
   least: 100,
+  gaps: roundDurations,
   hasGaps: true,
   lines: [
     { label: "95th percentile", colour: "series-2", value: (p) => p.waitP95Ms },

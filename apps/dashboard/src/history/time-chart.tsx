@@ -21,6 +21,8 @@ interface TimeChartProps {
   format(value: number): string;
   /** The axis goes at least this high, so that noise is not drawn as a mountain. */
   least?: number;
+  /** The gaps that the axis may have between its marks, where powers of ten would not be round. */
+  gaps?: number[];
   height?: number;
   /** Called when a span is dragged over. */
   zoom?(fromMs: number, toMs: number): void;
@@ -117,7 +119,8 @@ function optionsFor(
       {
         ...axis,
         size: 48,
-        space: 32,
+        space: 28,
+        ...(props().gaps && { incrs: props().gaps }),
         grid: { stroke: colour("line"), width: 1 },
         values: (_, values) => values.map((value) => (value === 0 ? "0" : props().format(value))),
       },

@@ -9,7 +9,7 @@ const fullMs = 60_000;
 const longWaitMs = 300_000;
 
 /** Whether a lane's jobs are moving, and if not, why. */
-export function judgeLane(lane: LaneHealth): Verdict {
+export function judgeLane(lane: LaneHealth): Verdict & { isMoving?: boolean } {
   const { ready, running, oldest, unhandled } = lane;
   if (lane.paused) return { tone: "warn", text: "Paused", why: "No job starts until the queue is resumed." };
   if (lane.workers === 0 && ready > 0) {
@@ -29,8 +29,8 @@ export function judgeLane(lane: LaneHealth): Verdict {
     return { tone: "warn", text: "Slots are full", why };
   }
   if (oldest && oldest.waitMs > longWaitMs) {
-    const why = `Jobs are starting, but one of ${shortName(oldest.tenant)} has waited ${duration(oldest.waitMs)}.`;
-    return { tone: "warn", text: "Long wait", why };
+    const why = `Jobs are starting, but one for ${shortName(oldest.tenant)} has waited ${duration(oldest.waitMs)}.`;
+    return { tone: "warn", text: "Long wait", why, isMoving: true };
   }
   if (running > 0) return { tone: "good", text: "Active", why: "" };
   if (oldest) return { tone: "plain", text: "Waiting", why: "Its jobs wait for a free slot." };

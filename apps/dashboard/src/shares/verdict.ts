@@ -53,8 +53,14 @@ export function rowsOf(report: LaneReport, slots: number, isLive: boolean): Shar
   });
   const size = ({ now, total }: ShareRow) =>
     isLive ? (now?.backlog ?? 0) + (now?.running ?? 0) : (total?.backlog ?? 0);
-  // By order of magnitude, so that a flood comes first and yet rows do not trade places at every reading.
-  const rank = (row: ShareRow) => Math.floor(Math.log10(size(row) + 0.5));
+  // Floods come first and the idle last. The rest go by weight, so that rows do not trade places at every reading.
+  const sizes = rows
+    .map(size)
+    .filter(Boolean)
+    .sort((a, b) => a - b);
+  const usual = sizes[(sizes.length - 1) >> 1] ?? 1;
+  const rank = (row: ShareRow) =>
+    size(row) > 0 ? Math.max(0, Math.floor(Math.log(size(row) / usual) / Math.log(5))) : -1;
   return rows
     .filter(({ now, total }) => total || (isLive && now && now.backlog + now.running > 0))
     .sort(
@@ -106,7 +112,8 @@ export function judgeShares(lane: LaneHealth | undefined, rows: readonly ShareRo
       why: `Others' jobs held the slots ${when}. A cap on the tenants with long jobs keeps slots free.`,
     };
   }
-  if (health && isTrouble(health)) return health;
+  // A flood makes its own jobs wait long in a lane that is fair, so only a standstill replaces the verdict.
+  if (health && isTrouble(health) && !health.isMoving) return health;
   const limited = count(...Object.values(limitVerdicts), verdicts.limited);
   const note = limited > 0 ? ` A cap, a rate or a pause holds back ${counted(limited, "tenant")}.` : "";
   if (count(verdicts.fair, verdicts.above, verdicts.waiting) === 0)

@@ -58,6 +58,8 @@ const allowed = {
   "GET /v1/sinks": admins,
   "GET /v1/lanes": admins,
   "GET /v1/shares": admins,
+  "GET /v1/usage": clients,
+  "GET /v1/history": clients,
   "GET /v1/me": clients,
   "GET /v1/overview/lanes": admins,
   "GET /v1/overview/shares": admins,

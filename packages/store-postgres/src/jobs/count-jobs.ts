@@ -3,6 +3,7 @@ import { isFinal, jobStates } from "@evenkeel/core/kit";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
 import { only, planAfresh, read } from "../database/indexed.js";
+import { areStatesCrowded } from "./crowded-states.js";
 import { filterValues, hasIndexedStates, idsInLiveStates, idsOfWorker, matchesFilter } from "./filter.js";
 
 const patienceMs = 120_000;
@@ -27,7 +28,8 @@ export async function countJobs(database: Database, query: JobQuery): Promise<nu
     const isAlone = values.filter((value) => value !== null).length === 1;
     return only(await (isAlone ? read(database, ofTag, [query.tag]) : read(database, byTag, values))).count;
   }
-  if (hasIndexedStates(query)) return only(await read(database, byState, values)).count;
+  if (hasIndexedStates(query) && !(await areStatesCrowded(database, query)))
+    return only(await read(database, byState, values)).count;
   return only(await read(database, byJob, values, planAfresh)).count;
 }
 

@@ -2,6 +2,7 @@ import type { JobQuery, StorePage } from "@evenkeel/core";
 import { invalid } from "@evenkeel/core/kit";
 import { type Database, statement } from "../database/database.js";
 import { read } from "../database/indexed.js";
+import { areStatesCrowded } from "./crowded-states.js";
 import { filterValues, hasIndexedStates, idsInLiveStates, idsOfWorker, matchesFilter } from "./filter.js";
 import { isJobId } from "./job-id.js";
 
@@ -31,7 +32,8 @@ export async function findIds(
   let cursor = after ?? start;
   // Walking the jobs is quickest where matches are dense, so one narrow window tries that first.
   const first = query.tenants ? byTenant : all;
-  const later = hasIndexedStates(query) ? byState : first;
+  const isNarrow = (query.tenants ?? query.name ?? query.queue) !== undefined;
+  let later: typeof first | undefined;
   let search = query.tag === undefined ? first : byTag;
   let window = Math.max(500, 2 * limit + 2);
   for (;;) {
@@ -45,31 +47,37 @@ export async function findIds(
     if (last?.n !== window) return { ids, next: null };
     cursor = last.id;
     if (performance.now() > giveUpAt) return { ids, next: cursor };
+    // A walk tests a tenant, a name and a queue as it goes, where the index of states needs a look-up for each job.
+    later ??=
+      hasIndexedStates(query) && !(isNarrow && (await areStatesCrowded(database, query))) ? byState : first;
     // Either the tag or the rest of the filter may be the rare one. They take turns, and the rare one leaps ahead.
     search = query.tag !== undefined && (search !== byTag || later === all) ? byTag : later;
     window = Math.min(window * 8, widestWindow);
   }
 }
 
+const hasNameAndQueue = "($2::text is null or name = $2::text) and ($3::text is null or queue = $3::text)";
+
 function searchesGoing(direction: "asc" | "desc", start: string) {
   const [past, within] = direction === "asc" ? [">", "<="] : ["<", ">="];
   // Returns the matches, and the window's last candidate if the search got that far.
-  const search = (candidates: string) =>
+  // A candidate that `mayMatch` rules out is not looked up.
+  const search = (candidates: string, mayMatch = "true") =>
     statement<{ id: string; n: number; matches: boolean | null }>(`
       select id, n, matches from (
         select c.id, c.n, j.id is not null and ${matchesFilter} as matches
         from (
-          select id, row_number() over (order by id ${direction} rows unbounded preceding) as n
+          select id, ${mayMatch} as may_match, row_number() over (order by id ${direction} rows unbounded preceding) as n
           from (${candidates} order by id ${direction} limit ${windowAt}) candidates
         ) c
-        left join lateral (select * from evenkeel.jobs where id = c.id limit 1) j on true
-        left join lateral (select * from evenkeel.job_states where id = c.id limit 1) s on true
+        left join lateral (select * from evenkeel.jobs where id = c.id and c.may_match limit 1) j on true
+        left join lateral (select * from evenkeel.job_states where id = c.id and c.may_match limit 1) s on true
         offset 0
       ) judged
       where matches or n = ${windowAt} limit ${limitAt}`);
   return {
     start,
-    all: search(`select id from evenkeel.jobs where id ${past} ${cursorAt}`),
+    all: search(`select id, name, queue from evenkeel.jobs where id ${past} ${cursorAt}`, hasNameAndQueue),
     // Compared as rows, so that only the index on both columns can serve.
     byTenant: search(`
       select id from unnest($1::text::text[]) as wanted (tenant), lateral (
