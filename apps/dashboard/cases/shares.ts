@@ -121,6 +121,6 @@ export function shareCases() {
     ]);
     await fill("Time zone", "Mars/Olympus");
     await press("Filter");
-    await see("Mars/Olympus");
+    await see(/^Time zone .*Mars.Olympus/);
   });
 }

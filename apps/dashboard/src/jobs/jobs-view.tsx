@@ -33,7 +33,7 @@ export function JobsView({ params }: { params: Params }) {
     ...(params.worker && { worker: "Worker" }),
     ...(params.parent && { parent: "Parent job" }),
   };
-  const { said, form } = useFilters("jobs", params, { ...usualFields, ...linked, job: "Job id" });
+  const { said, form, inWords } = useFilters("jobs", params, { ...usualFields, ...linked, job: "Job id" });
   const { state = "", after } = params;
   const filter = filterOf(params);
   const page = useRead<{ jobs: JobStatus[]; next: string | null }>(
@@ -67,7 +67,7 @@ export function JobsView({ params }: { params: Params }) {
     >
       <Tabs label="State" tabs={["", ...Object.keys(stateTones)].map(tab)} />
       {form()}
-      <Loaded from={page}>
+      <Loaded from={inWords(page)}>
         {({ jobs, next }) => (
           <>
             <JobTable

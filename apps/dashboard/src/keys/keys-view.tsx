@@ -13,7 +13,7 @@ import { judgeKey, type Key, kindWords, limitOf, pauseKey } from "./key-parts.js
 
 export function KeysView({ params }: { params: Params }) {
   const { key, tenant, kind = "", after } = params;
-  const { said, form } = useFilters("keys", params, { key: "Key", tenant: "Tenant" });
+  const { said, form, inWords } = useFilters("keys", params, { key: "Key", tenant: "Tenant" });
   const read = useRead<{ keys: KeyStatus[]; next: string | null }>(
     `keys${queryOf({ key, tenant, kind, after, limit: "50" })}`,
   );
@@ -34,7 +34,7 @@ export function KeysView({ params }: { params: Params }) {
         ])}
       />
       {form()}
-      <Loaded from={read}>
+      <Loaded from={inWords(read)}>
         {({ keys, next }) => (
           <>
             <Table

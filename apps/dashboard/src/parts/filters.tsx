@@ -1,5 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { inFormWords } from "../actions/form-values.js";
+import { RequestError } from "../api/request.js";
+import type { Reading } from "../api/use-read.js";
 import type { ViewName } from "../shell/access.js";
 import { go, link, type Params } from "../shell/route.js";
 import { Field, submitted } from "./fields.js";
@@ -54,5 +57,12 @@ export function useFilters(view: ViewName, params: Params, labels: Record<string
       )}
     </form>
   );
-  return { said, form };
+  /** A reading whose refusal names a field by its label. */
+  function inWords<T>(reading: Reading<T>): Reading<T> {
+    const { error } = reading;
+    if (!error?.field) return reading;
+    const fields = Object.entries(labels).map(([name, label]) => ({ name, label }));
+    return { ...reading, error: new RequestError(error.code, inFormWords(fields, error).message) };
+  }
+  return { said, form, inWords };
 }

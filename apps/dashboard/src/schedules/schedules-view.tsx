@@ -21,7 +21,7 @@ export const overlapWords = {
 
 export function SchedulesView({ params }: { params: Params }) {
   const { tenant, after } = params;
-  const { said, form } = useFilters("schedules", params, { tenant: "Tenant" });
+  const { said, form, inWords } = useFilters("schedules", params, { tenant: "Tenant" });
   const read = useRead<{ schedules: Row[]; next: string | null }>(
     `overview/schedules${queryOf({ tenant, after, limit: "50" })}`,
   );
@@ -42,7 +42,7 @@ export function SchedulesView({ params }: { params: Params }) {
       }
     >
       {form()}
-      <Loaded from={read}>
+      <Loaded from={inWords(read)}>
         {({ schedules, next }) => (
           <>
             <Table

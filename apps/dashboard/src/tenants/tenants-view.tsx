@@ -13,7 +13,7 @@ export function TenantsView({ params }: { params: Params }) {
   // The search was once by prefix alone, and links from then still work.
   if (params.prefix) location.replace(link("tenants", { search: params.prefix }));
   const { search, order = "id" } = params;
-  const { said, form } = useFilters("tenants", params, { search: "Search" });
+  const { said, form, inWords } = useFilters("tenants", params, { search: "Search" });
   const page = slice(params);
   const read = useRead<{ tenants: Tenant[]; total: number }>(
     `overview/tenants${queryOf({ search, order, ...page.query })}`,
@@ -41,7 +41,7 @@ export function TenantsView({ params }: { params: Params }) {
       subtitle={`${read.data ? `${counted(read.data.total, "tenant")}. ` : ""}Open one for its history and its settings.`}
     >
       {form()}
-      <Loaded from={read}>
+      <Loaded from={inWords(read)}>
         {({ tenants, total }) => (
           <>
             <Table

@@ -33,7 +33,7 @@ function month(offset: number): string {
 
 export function UsageView({ params }: { params: Params }) {
   const { from, to, timeZone, tenant, name, queue, after, by = "tenant" } = params;
-  const { said, form } = useFilters("usage", params, fields);
+  const { said, form, inWords } = useFilters("usage", params, fields);
   const scope = { from, to, timeZone, tenant, name, queue };
   const page = useRead<UsagePage>(`usage${queryOf({ ...scope, by, after, limit: "100" })}`, {
     everyMs: 15_000,
@@ -89,7 +89,7 @@ export function UsageView({ params }: { params: Params }) {
         <span class="muted">A row for each</span>
         <Tabs label="Group by" tabs={[...Object.entries(groups), ...Object.entries(periods)].map(toggle)} />
       </div>
-      <Loaded from={page}>
+      <Loaded from={inWords(page)}>
         {({ rows, next }) => (
           <>
             <Table
