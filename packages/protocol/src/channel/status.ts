@@ -70,6 +70,13 @@ export function fromStatus(failure: Partial<StatusObject>, url: string): Evenkee
   // The first bytes of a page, read as a message's length, make half a gigabyte or more.
   const isPage = /^Received message larger than max \((\d{10}|[5-9]\d{8})/.test(cause);
   if (meaning && !isPage) return new EvenkeelError(meaning, `The call to ${url} failed: ${cause}.`);
+  // These are gRPC's own words. A web server's 404 has the same status.
+  if (code === status.UNIMPLEMENTED && /does not implement the method/.test(cause)) {
+    return new EvenkeelError(
+      "unavailable",
+      `The server at ${url} does not have this call (${cause}). It is an older release, and needs an upgrade, or it is not an Evenkeel dispatcher.`,
+    );
+  }
   if (isPage || code === status.UNIMPLEMENTED || /protocol error|content.type/i.test(cause)) {
     return new EvenkeelError(
       "unavailable",

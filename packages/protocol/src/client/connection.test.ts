@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { atTestEnd, until } from "@evenkeel/test-support";
+import { Server, ServerCredentials } from "@grpc/grpc-js";
 import { describe, expect, test } from "vitest";
 import { createGrpcService } from "./remote-service.js";
 
@@ -32,4 +33,19 @@ describe.each(["grpc", "grpcs"])("a %s connection that is stuck in its handshake
     expect(await failure).toMatchObject({ code: "unavailable" });
     await allClosed();
   });
+});
+
+test("a call that an older dispatcher lacks says to upgrade it", async () => {
+  const older = new Server();
+  const port = await new Promise((resolve) =>
+    older.bindAsync("127.0.0.1:0", ServerCredentials.createInsecure(), (_, port) => resolve(port)),
+  );
+  const service = createGrpcService({ url: `grpc://127.0.0.1:${port}`, retryFor: 0 });
+  atTestEnd(() => [service.close(), older.forceShutdown()]);
+  for (const call of [() => service.notify("a", "review", 1), () => service.steps("a")]) {
+    await expect(call()).rejects.toMatchObject({
+      code: "unavailable",
+      message: expect.stringContaining("an older release, and needs an upgrade"),
+    });
+  }
 });
