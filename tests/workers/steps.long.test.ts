@@ -1,6 +1,7 @@
 import { EvenkeelError } from "@evenkeel/core";
 import { silentLogger } from "@evenkeel/core/kit";
 import { createDispatcher } from "@evenkeel/dispatcher";
+import { until } from "@evenkeel/test-support";
 import { handle } from "@evenkeel/worker";
 import { beforeAll, expect, test, vi } from "vitest";
 import { gate, startCluster } from "./fixtures/cluster.js";
@@ -98,6 +99,27 @@ test("steps whose answers are lost go again, to another replica too, and none ru
   expect(await client.result(id)).toEqual({ total: 3, succeeded: 3, failed: 0, cancelled: 0 });
   expect(run).toHaveBeenCalledTimes(2);
 });
+
+test.for([
+  ["its lease", {}, "lease_lost"],
+  ["its timeout and then its lease", { timeout: 800 }, "timeout"],
+])(
+  "a job that runs out of %s while a step waits to be stored is not stuck",
+  async ([, options, code], context) => {
+    const { submit, worker, proxy } = (await startCluster({ lease: 1_800 })).scope(context);
+    const link = await proxy();
+    const thrown = [];
+    const handler = handle("job", (job) =>
+      job.step("a", () => void link.drop()).catch((error) => thrown.push(error)),
+    );
+    const onStuck = vi.fn();
+    await worker({ handlers: [handler], port: link.port, onStuck });
+    await submit("job", null, options);
+    await until(() => thrown.length > 0);
+    expect(thrown).toMatchObject([{ code }]);
+    expect(onStuck).not.toHaveBeenCalled();
+  },
+);
 
 test("G8: on a slow link, large steps cost no lease in either direction, and a small one passes them", async (context) => {
   const { client, submit, worker, proxy, final, statusWhen, tenant } = cluster.scope(context);

@@ -102,6 +102,16 @@ test("a race that is run in a loop loses no notification to the waits that lost"
   expect(await client.result(id)).toEqual([3, { payload: 1 }, { payload: 2 }, { payload: 3 }]);
 });
 
+test("a wait for the time that is left keeps its first deadline, though a rerun works out less than none", async (context) => {
+  const { client, submit } = await running(context, async (job) => {
+    const leftMs = job.attempt === 1 ? 30 : -5;
+    return Promise.all([job.sleep("nap", leftMs), job.waitFor("reply", { timeout: leftMs })]).then(
+      () => "over",
+    );
+  });
+  expect(await client.result(await submit("job"))).toBe("over");
+});
+
 test("a deploy may rename, remove and reorder steps while a job waits", async (context) => {
   const ran = [];
   const step = (job, name, version) => job.step(name, () => ran.push(`${name} ${version}`) && version);

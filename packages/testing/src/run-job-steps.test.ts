@@ -161,6 +161,40 @@ test("a spawn that nobody awaited is not lost, and a join comes after it", async
   expect(joined.outcome).toBe("waiting");
 });
 
+test("a spawn that is only caught, or awaited by a function that nobody awaits, is not lost", async () => {
+  const children = () => sleep(10, [{ job: "child" }]);
+  const { spawned } = await run((job) => {
+    job.spawn("caught", children).catch(() => {});
+    void (async () => await job.spawn("looped", children))();
+  });
+  expect(spawned).toHaveLength(2);
+});
+
+describe("a call that fails before it is awaited", () => {
+  test("throws when it is, and is no unhandled rejection meanwhile", async () => {
+    const handler = async (job) => {
+      const [first, second] = [job.call("first", "child"), job.call("second", "child")];
+      return [await first, await second];
+    };
+    const second = [{ state: "failed" }];
+    expect((await run(handler, { children: { second } })).outcome).toBe("waiting");
+    expect((await run(handler, { children: { first: [{}], second } })).error.code).toBe("job_failed");
+  });
+
+  test("fails its job if it never is", async () => {
+    const { error } = await run((job) => void job.spawn("g", [{ job: "child", priority: "high" }]));
+    expect(error.message).toContain('job.spawn("g"): priority must be');
+  });
+});
+
+test("a job may have 10,000 waits at once, and one more is refused", async () => {
+  const waiting = (length) => (job) => Promise.all(Array.from({ length }, (_, n) => job.waitFor(`${n}`)));
+  expect((await run(waiting(10_000))).waits).toHaveLength(10_000);
+  expect((await run(waiting(10_001))).error.message).toContain(
+    "10001 waits at once, over the limit of 10000",
+  );
+});
+
 test("a step may read results, also while its attempt is failing", async () => {
   const tally = async (job) => {
     await sleep(10);
@@ -210,6 +244,8 @@ test.for([
   ],
   [(job) => job.spawn("a", () => job.sleep("b", 1)), 'job.sleep("b") is inside job.spawn("a")'],
   [(job) => job.sleep("a", "soon"), 'job.sleep("a"): until must be a duration'],
+  [(job) => job.sleep("a", -1), 'job.sleep("a"): until must be a duration from 0ms'],
+  [(job) => job.waitFor("a", { timeout: -1 }), 'job.waitFor("a"): timeout must be a duration from 0ms'],
   [(job) => job.sleep("a", new Date(Number.NaN)), 'job.sleep("a"): until must be a valid Date'],
   [(job) => job.waitFor("a", { timout: 1 }), 'job.waitFor("a"): Unknown option "timout"'],
   [(job) => job.join("a", { failFast: 1 }), 'job.join("a"): failFast must be true or false'],

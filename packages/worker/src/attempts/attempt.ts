@@ -66,6 +66,11 @@ export class Attempt implements RunObserver {
       this.stop(isTimeout ? "timeout" : "lease_lost", killAfterMs);
       return;
     }
+    // A handler that only waits for a step to be stored has ignored nothing, so it gets a moment to obey.
+    if (this.#run.giveUpCalls?.()) {
+      this.#stoppedAt = now;
+      return;
+    }
     this.#isForced = true;
     if (this.#run.kill) this.#run.kill();
     else if (this.stopCode) this.#owner.stuck(this, this.stopCode);

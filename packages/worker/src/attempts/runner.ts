@@ -22,6 +22,8 @@ export interface Run {
   stop(code: StopCode): void;
   /** Whether the run is to end before its next new step. */
   giveWayAtStep?(isAsked: boolean): void;
+  /** Rejects the step calls that have no answer yet. False if there were none. */
+  giveUpCalls?(): boolean;
   /** Ends the run by force, where that is possible. */
   kill?(): void;
   /** Puts off the instant at which the run is killed even if this process has frozen. */

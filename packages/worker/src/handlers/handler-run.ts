@@ -98,6 +98,10 @@ export class HandlerRun {
     this.#steps?.runner.giveWay(isAsked);
   }
 
+  giveUpCalls(): boolean {
+    return this.#steps?.runner.giveUpCalls() ?? false;
+  }
+
   now(): Date {
     const { nowMs, isClockStill } = this.#job;
     if (nowMs === undefined) return new Date();
@@ -168,17 +172,19 @@ export class HandlerRun {
     return new Promise((resolve, reject) => {
       this.#resolve = resolve;
       Promise.resolve(handler.run(job)).then(
-        (result) => this.#settle(resolve, result, !isJobVerdict(result)),
-        (error: unknown) => this.#settle(reject, error, false),
+        (result) => this.#settle(resolve, result, isJobVerdict(result) ? undefined : reject),
+        (error: unknown) => this.#settle(reject, error),
       );
     });
   }
 
-  #settle(settle: (value: unknown) => void, value: unknown, isDone: boolean): void {
+  /** `fail` is given for a success, which the error of a step that nobody awaited turns into a failure. */
+  #settle(settle: (value: unknown) => void, value: unknown, fail?: (error: unknown) => void): void {
     if (this.#steps && this.#resolve) {
-      this.#steps.runner.drain(isDone, () => {
+      this.#steps.runner.drain(fail !== undefined, (unseen) => {
         this.#resolve = undefined;
-        settle(value);
+        if (unseen) fail?.(unseen.error);
+        else settle(value);
       });
       return;
     }

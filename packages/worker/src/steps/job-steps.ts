@@ -21,7 +21,7 @@ export interface JobSteps {
     children: Children<Jobs> | (() => Children<Jobs> | Promise<Children<Jobs>>),
     options?: { part?: string | number },
   ) => Promise<{ count: number }>;
-  /** Waits until all of a group's children have ended, or with `failFast` until one has not succeeded. */
+  /** Waits until all of a group's children have ended, or with `failFast` until one has failed. */
   readonly join: (group: string, options?: { failFast?: boolean }) => Promise<ChildCounts>;
   /** A group's children as they are now, in the order of their spawns. It reads a page at a time. */
   readonly results: <Output = unknown, Input = unknown>(

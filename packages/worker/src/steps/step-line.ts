@@ -12,6 +12,7 @@ export class StepLine {
   /** For each call that has no answer yet, what rejects it. */
   readonly #pending = new Set<(reason: unknown) => void>();
   #lastChance: NodeJS.Timeout | undefined;
+  #hasGivenUp = false;
   #isClosed = false;
 
   constructor(
@@ -44,8 +45,8 @@ export class StepLine {
       };
       if (this.#isClosed) return;
       this.#pending.add(reject);
-      if (this.signal.aborted) this.#giveUpSoon();
       attempt(0);
+      if (this.signal.aborted) this.#giveUpSoon();
     });
   }
 
@@ -57,12 +58,25 @@ export class StepLine {
     this.signal.removeEventListener("abort", this.#giveUpSoon);
   }
 
+  /** Rejects the calls that have no answer, and all later ones. False if that freed nothing. */
+  giveUp(): boolean {
+    this.#hasGivenUp = true;
+    const hadAny = this.#pending.size > 0;
+    this.#rejectPending();
+    return hadAny;
+  }
+
   readonly #giveUpSoon = (): void => {
-    this.#lastChance ??= setTimeout(() => {
-      this.#lastChance = undefined;
-      for (const reject of this.#pending) reject(this.signal.reason);
-      this.#pending.clear();
-    }, lastChanceMs);
+    // An attempt that has lost its lease has no answer to hope for, and only moments before it counts as stuck.
+    if (this.#hasGivenUp || this.signal.reason?.code === "lease_lost") this.giveUp();
+    else this.#lastChance ??= setTimeout(this.#rejectPending, lastChanceMs);
+  };
+
+  readonly #rejectPending = (): void => {
+    clearTimeout(this.#lastChance);
+    this.#lastChance = undefined;
+    for (const reject of this.#pending) reject(this.signal.reason);
+    this.#pending.clear();
   };
 
   #errorOf(label: string, { code, message, field }: StepRefusal["error"]): unknown {

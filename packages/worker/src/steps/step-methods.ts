@@ -51,7 +51,7 @@ export class StepMethods {
     return this.#wait("sleep", given, (name) => {
       const time = types.isDate(until)
         ? { untilMs: parseInstant(until, "until") }
-        : { delayMs: parseDuration(until, "until") };
+        : { delayMs: timeLeft(until, "until") };
       this.#names.claim("sleep", name);
       return { kind: "sleep", name, ...time };
     });
@@ -60,7 +60,7 @@ export class StepMethods {
   waitFor(given: unknown, options: unknown = {}): Promise<unknown> {
     return this.#wait("waitFor", given, (name) => {
       const { timeout } = checkOptions(options, "options", ["timeout"]);
-      const timeoutMs = timeout === undefined ? undefined : parseDuration(timeout, "timeout");
+      const timeoutMs = timeout === undefined ? undefined : timeLeft(timeout, "timeout");
       return { kind: "waitFor", name, part: this.#names.nextNotification(name), timeoutMs };
     });
   }
@@ -69,6 +69,7 @@ export class StepMethods {
     return this.#operation("spawn", given, async (operation, name) => {
       const part = checked(operation.label, () => checkPart(checkOptions(options, "options", ["part"]).part));
       const release = checked(operation.label, () => this.#names.claimPart(name, part));
+      operation.isSpawn = true;
       const before = this.#spawns.get(name);
       const spawn = (async () => {
         await before;
@@ -140,7 +141,10 @@ export class StepMethods {
   }
 
   #waited(operation: Operation, step: StepRequest): Promise<unknown> {
-    return this.#stored(operation, step, async () => parse(await this.runner.wait(operation, step)));
+    return this.#stored(operation, step, async () => {
+      const request = checked(operation.label, () => withoutOverdue(step, this.runner.hasBegun(step)));
+      return parse(await this.runner.wait(operation, request));
+    });
   }
 
   #spawn(operation: Operation, key: StepKey & { kind: "spawn" }, given: unknown): Promise<unknown> {
@@ -164,6 +168,20 @@ export class StepMethods {
 }
 
 const parse = (json: string | undefined): unknown => (json === undefined ? undefined : JSON.parse(json));
+
+/** `deadline - Date.now()` is negative on the rerun that the deadline brings about, so the sign is checked later. */
+function timeLeft(given: unknown, field: string): number {
+  return typeof given === "number" && given < 0 ? given : parseDuration(given, field);
+}
+
+/** A wait that `hasBegun` keeps its first time, so a negative one does no harm. For a new wait it is an error. */
+function withoutOverdue(step: StepRequest, hasBegun: boolean): StepRequest {
+  const mend = (ms: number, field: string) => (hasBegun ? Math.max(0, ms) : parseDuration(ms, field));
+  if (step.kind === "sleep" && step.delayMs) return { ...step, delayMs: mend(step.delayMs, "until") };
+  if (step.kind === "waitFor" && step.timeoutMs)
+    return { ...step, timeoutMs: mend(step.timeoutMs, "timeout") };
+  return step;
+}
 
 function checkPart(part: unknown): string | undefined {
   if (part === undefined) return undefined;

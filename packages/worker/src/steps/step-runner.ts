@@ -23,7 +23,11 @@ export interface StepHost {
 export interface Operation {
   readonly label: string;
   promise?: WatchedPromise<unknown>;
+  isSpawn?: boolean;
 }
+
+/** The error of a call that the handler never awaited, if there was one. */
+type DrainEnd = (unseen?: { error: unknown }) => void;
 
 interface UntriedWait {
   operation: Operation;
@@ -52,7 +56,9 @@ export class StepRunner {
   /** Calls whose promise is awaited inside a step, with that step's label. */
   readonly #awaitedInSteps = new Map<Operation, string>();
   /** The handler has ended, and its attempt waits for steps in flight. */
-  #draining: { isDone: boolean; end(): void } | undefined;
+  #draining: { isDone: boolean; end: DrainEnd } | undefined;
+  /** Calls that failed before anybody had waited for them. */
+  readonly #unseen: { operation: Operation; error: unknown }[] = [];
   #hasInterrupted = false;
   #isClosed = false;
   #check: NodeJS.Immediate | undefined;
@@ -61,6 +67,7 @@ export class StepRunner {
     this.#host = host;
     this.#line = new StepLine(host.ask.bind(host), host.signal);
     if (!mayHaveSteps) this.#loading = Promise.resolve();
+    host.signal.addEventListener("abort", this.#releaseHeld);
   }
 
   /** Every call of the handler's that stores something starts here. */
@@ -74,6 +81,10 @@ export class StepRunner {
       const outer = enclosingStep(this);
       if (outer !== undefined) this.#awaitedInSteps.set(operation, outer);
       this.#checkSoon();
+    });
+    // A handler may start several calls and await them in turn, and a later one's failure must not end the process.
+    promise.catchUnwatched((error) => {
+      if (!promise.wasTouched) this.#unseen.push({ operation, error });
     });
     operation.promise = promise;
     return promise;
@@ -93,17 +104,23 @@ export class StepRunner {
     return value && { value };
   }
 
+  /** Whether an earlier attempt began this wait, and so fixed its time. It is known once `find` has answered. */
+  hasBegun(key: StepKey): boolean {
+    return this.#stored.hasBegun(key);
+  }
+
   /**
    * This is where a step begins that is not stored: `produce` is the handler's function. An attempt that must stop
    * does so here, and loses nothing.
    */
   async begin<Value>(operation: Operation, produce: () => Value | PromiseLike<Value>): Promise<Value> {
     if (this.#isClosed) return never();
+    this.#host.signal.throwIfAborted();
     if (this.#gate.isClosed && this.#host.isHandlerRunning && !this.#draining) {
       this.#checkSoon();
       await this.#gate.hold(operation);
+      this.#host.signal.throwIfAborted();
     }
-    this.#host.signal.throwIfAborted();
     if (!this.#hasStepped) this.#host.stepped();
     this.#hasStepped = true;
     const startedAt = performance.now();
@@ -116,6 +133,14 @@ export class StepRunner {
   giveWay(isAsked: boolean): void {
     this.#gate.ask(isAsked);
   }
+
+  /** For an attempt that must stop now. False if it was waiting for no answer. */
+  giveUpCalls(): boolean {
+    return this.#line.giveUp();
+  }
+
+  /** A step that is held throws the signal's reason, like any other that has not begun. */
+  readonly #releaseHeld = (): void => void this.#gate.release();
 
   /** Counts `work` as in flight, so that no wait ends the attempt before it has settled. */
   async #track<Value>(operation: Operation, work: Promise<Value>): Promise<Value> {
@@ -153,10 +178,10 @@ export class StepRunner {
   }
 
   /**
-   * Calls `end` when the attempt may report what its handler did. A job that `isDone` waits only for the steps that it
-   * forgot to await. One that may run again waits for all, so that they are stored and overlap no later attempt.
+   * Calls `end` when the attempt may report what its handler did. A job that `isDone` waits only for its spawns, and for
+   * the steps that it forgot to await. One that may run again waits for all, so that they are stored and overlap no later attempt.
    */
-  drain(isDone: boolean, end: () => void): void {
+  drain(isDone: boolean, end: DrainEnd): void {
     this.#draining = { isDone, end };
     this.#gate.release();
     this.#checkSoon();
@@ -167,6 +192,7 @@ export class StepRunner {
     clearImmediate(this.#check);
     this.#gate.drop();
     this.#line.close();
+    this.#host.signal.removeEventListener("abort", this.#releaseHeld);
   }
 
   #refuseWaitInMiddleware({ label, promise }: Operation): void {
@@ -247,11 +273,13 @@ export class StepRunner {
     return true;
   }
 
-  #endIfDrained({ isDone, end }: { isDone: boolean; end(): void }): void {
-    for (const { operation } of this.#inFlight) if (!isDone || !operation.promise?.wasTouched) return;
+  #endIfDrained({ isDone, end }: { isDone: boolean; end: DrainEnd }): void {
+    for (const { operation } of this.#inFlight) {
+      if (!isDone || operation.isSpawn || !operation.promise?.wasTouched) return;
+    }
     if (isDone && this.#interruptIfWaiting()) return;
     this.#draining = undefined;
-    end();
+    end(isDone ? this.#unseen.find(({ operation }) => !operation.promise?.wasTouched) : undefined);
   }
 }
 

@@ -12,6 +12,7 @@ interface Finished {
 /** What earlier attempts have stored. Values go back in the order in which they came, so a race keeps its winner. */
 export class StoredSteps {
   readonly #finished = new Map<string, Finished>();
+  readonly #unfinished = new Set<string>();
   /** The next to be given back is the last. */
   readonly #asked: { order: number; give(): void }[] = [];
 
@@ -21,11 +22,15 @@ export class StoredSteps {
     do {
       const page = await line.ask(label, { type: "read", after });
       for (const step of page.steps) {
-        if (step.finishedAtMs !== null)
-          this.#finished.set(keyOf(step), { value: step.value, order: order++ });
+        if (step.finishedAtMs === null) this.#unfinished.add(keyOf(step));
+        else this.#finished.set(keyOf(step), { value: step.value, order: order++ });
       }
       after = page.next ?? undefined;
     } while (after !== undefined);
+  }
+
+  hasBegun(key: StepKey): boolean {
+    return this.#unfinished.has(keyOf(key));
   }
 
   /** The step's JSON once it is its turn, or undefined if it is not stored. */

@@ -39,6 +39,14 @@ export class WatchedPromise<Value> extends Promise<Value> {
     });
   }
 
+  /** Handles its rejection without counting as somebody who waits for it. */
+  catchUnwatched(onRejected: (error: unknown) => void): void {
+    const [awaits, onTouch] = [this.#awaits, this.#onTouch];
+    this.#onTouch = undefined;
+    void super.then(undefined, onRejected);
+    [this.#awaits, this.#onTouch] = [awaits, onTouch];
+  }
+
   get isAwaited(): boolean {
     return (
       this.#awaits > 0 ||
