@@ -11,6 +11,7 @@ import { planFaults } from "./faults.js";
 import { createLoad } from "./load.js";
 import type { Code } from "./member.js";
 import { checkHold, type Hold } from "./prefetch-holder.js";
+import { startQuotas } from "./quotas.js";
 import { createRandom } from "./random.js";
 import { readHistory } from "./read-history.js";
 import { awaitRecovery, patienceMs } from "./recovery.js";
@@ -71,6 +72,8 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   const sinks = await listen(cluster, run, atEnd);
   await load.start();
   trees.start();
+  const quotas = startQuotas(cluster, load, createRandom(`quotas ${seed}`));
+  atEnd(quotas.stop);
   await awaitRecovery(cluster, load);
 
   const random = createRandom(`faults ${seed}`);
@@ -83,7 +86,7 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   }
 
   writeFileSync(join(run.folder, "hurry"), "");
-  await Promise.all([load.stop(), trees.stop()]);
+  await Promise.all([load.stop(), quotas.stop(), trees.stop()]);
   // Neither wait fails by itself: the checker names what is left over.
   const patiently = (check) => until(check, { timeoutMs: patienceMs }).catch(() => {});
   const unfinished = { states: ["scheduled", "ready", "blocked", "running"] } as const;
@@ -91,9 +94,9 @@ async function conduct(run: FaultRun, { seed, faults, code }: Plan, atEnd: AtEnd
   const history = await readHistory(cluster, load);
   const hasAll = (heard) => new Set(heard.map(({ id }) => id)).size >= history.events.length;
   await patiently(() => Object.values(sinks).every(hasAll));
-  run.history = { ...history, sinks, trees: trees.read(), preemptAfterMs };
+  run.history = { ...history, ...quotas.history(history), sinks, trees: trees.read(), preemptAfterMs };
   run.problems.push(...checkHistory(run.history).map(({ kind, message }) => `${kind}: ${message}`));
-  run.problems.push(...(await checkWritten(cluster)));
+  run.problems.push(...(await checkWritten(cluster)), ...(await quotas.check(history)));
   for (const { hold } of run.steps) if (hold) run.problems.push(...checkHold(hold, run.history));
 }
 

@@ -41,7 +41,8 @@ export async function readHistory({ store, sql, folder }: Cluster, load: Load) {
       limits.set(name, { name, limit, jobIds: [...(limits.get(name)?.jobIds ?? []), id] });
     if (tenants[tenant]?.cap) bind(`The cap of ${tenant}`, tenants[tenant].cap);
     if (lock) bind(`The lock ${lock.scope ?? tenant}/${lock.key}`, 1);
-    if (concurrency) bind(`The limit ${concurrency.scope ?? tenant}/${concurrency.key}`, concurrency.limit);
+    for (const { key, scope = tenant, limit } of [concurrency ?? []].flat())
+      bind(`The limit ${scope}/${key}`, limit);
     const key = input.schedule ? `${input.schedule} at ${ticks.get(id)}` : idempotencyKey;
     const onceKey = key && `${tenant}/${key}`;
     return {
