@@ -31,7 +31,7 @@ const verdicts = {
     text: "Held by a limit",
     why: "A cap or a rate held it back for much of the time.",
   },
-  idle: { tone: "plain", text: "No backlog", why: "It has nothing ready, so it needs no more." },
+  idle: { tone: "plain", text: "Nothing ready", why: "None of its jobs waits for a slot." },
   waiting: { tone: "plain", text: "Waiting its turn", why: "It has not been due enough slot time to tell." },
   below: { tone: "warn", text: "Below its share", why: "It had jobs ready, and got less than its weight." },
   above: { tone: "good", text: "Above its share", why: "It got time that others left, or ran long jobs." },
