@@ -60,11 +60,21 @@ export function lineOf(job: Job, { limit, perMs }: Demand): string {
 
 /** The line of a share's jobs that have just the keys and limits of this one. It has the same name at each of them. */
 export function groupedLineOf(job: Job): string {
-  const text = JSON.stringify(keysOf(job).map(({ key, limit, perMs }) => [key, limit, perMs]));
+  return `share:${job.share.id}:0:keys ${hashOf(keysOf(job))}`;
+}
+
+const hashes = new WeakMap<readonly Demand[], string>();
+
+function hashOf(demands: readonly Demand[]): string {
+  const known = hashes.get(demands);
+  if (known) return known;
+  const text = JSON.stringify(demands.map(({ key, limit, perMs }) => [key, limit, perMs]));
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++)
     hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return `share:${job.share.id}:0:keys ${(hash >>> 0).toString(36)}`;
+  const name = (hash >>> 0).toString(36);
+  hashes.set(demands, name);
+  return name;
 }
 
 export function twinKey(job: Job): string | null {
