@@ -3,6 +3,7 @@ import { openStore, postgresUrl } from "@evenkeel/test-support";
 import pg from "pg";
 import { expect, it, onTestFinished } from "vitest";
 import { createHarness, credit, leaseMs } from "../../../contract-tests/src/store/harness.js";
+import { rated, seatsOf } from "../../../contract-tests/src/store/key-harness.js";
 import { join, spawnOf, withTrees } from "../../../contract-tests/src/store/trees/tree-harness.js";
 import { statement } from "../database/database.js";
 import { connect } from "../options.js";
@@ -113,6 +114,22 @@ it("sleeping and waiting jobs cost a round nothing, nor does the size of a tree 
   for (let part = 0; part < 50; part++) await trees.put(parent, spawnOf(40, {}, `${part}`));
   await trees.park(parent, join);
   expect((await h.expectCheapRound()).pages).toBeLessThan(maxPages);
+});
+
+it("jobs at a closed rate limit, and rate limits in use, cost a round nothing", async () => {
+  const h = await open();
+  await h.addAll(tenants(300, rated(1)));
+  await h.addMany(2_000, rated(1));
+  await h.addAll(tenants(300, rated(1, { scope: "tenant" })));
+  await h.finish(await h.start(5_000));
+  await h.addMany(200);
+  expect((await h.expectCheapRound()).pages).toBeLessThan(maxPages);
+});
+
+it("a global key reads rows by its room, not by the number of tenants that wait for it", async () => {
+  const h = await open();
+  await h.addAll(tenants(1_500, { concurrency: seatsOf(credits) }));
+  await h.expectCheapRound(45);
 });
 
 it("a paused type is swept a page at a time, and then costs a round nothing", async () => {

@@ -16,6 +16,8 @@ import { passOn } from "./several-keys.js";
 const maxClaims = 100;
 const maxOfLine = 250;
 const maxOfKey = 1_000;
+const retryMs = 10;
+const recheckMs = 1_000;
 
 /** The first jobs of one line. */
 export interface LineFront {
@@ -85,6 +87,9 @@ export function serveTurns(ledger: Ledger, permit: Permit, fronts: readonly Line
   const isSaving = pass.savedFor.size > 0;
   if (isSaving || !isCutShort) use.isScarce = isSaving;
   permit.unsettled = wasUnsettled || (pass.hasMoved && (isCutShort || (last !== undefined && !isSaving)));
+  // Whatever else is to wake the key, a pass that has left an open line behind never ends without a timer.
+  if (isCutShort) use.opensAtMs = Math.min(use.opensAtMs ?? Infinity, ledger.nowMs + retryMs);
+  else if (isSaving || last) use.opensAtMs ??= ledger.nowMs + recheckMs;
   ledger.dirty.permits.add(permit);
 }
 

@@ -173,6 +173,28 @@ it.each(["ordered", "mutex"])("a repair brings back the deleted line of a lock t
   expect(await h.drain()).toEqual(ids.slice(1));
 });
 
+it.each([
+  "delete from claims",
+  "delete from permits",
+  "delete from job_states where state = 'ready'",
+  "delete from jobs where id = (select job_id from waiters order by intake_seq limit 1)",
+])("after `%s`, a repair gets the jobs at a rate limit going again, and leaves no row", async (change) => {
+  const h = await open();
+  await h.addMany(4, { rateLimits: [{ key: "k", scope: "global", limit: 2, perMs: 60_000, units: 1 }] });
+  await h.intake();
+  await h.sql(change);
+  expect(await h.counts()).toMatchObject({ level: "fail" });
+  await h.store.repairs.repair();
+  expect(await h.counts()).toMatchObject({ level: "ok" });
+  for (let window = 0; window < 3; window++) {
+    await h.drain();
+    await h.store.advanceClock(62_000);
+  }
+  await h.intake();
+  expect(await h.store.jobs.count({ states: ["ready", "blocked"] })).toBe(0);
+  expect((await h.sql("select key from permits union all select key from claims")).rows).toEqual([]);
+});
+
 it("a repair queues a job again whose arrival was deleted", async () => {
   const h = await open();
   const id = await h.add();
