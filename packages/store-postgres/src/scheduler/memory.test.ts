@@ -137,6 +137,7 @@ async function openWorld(memory, { isCold = false } = {}) {
   const kept = open();
   return {
     other,
+    isCold,
     counts,
     run: (request) => (isCold ? open() : kept).run(request),
     elsewhere: open,
@@ -147,7 +148,7 @@ async function openWorld(memory, { isCold = false } = {}) {
 }
 
 /** Plays the steps, and returns all that each round answered, with every job named by its place among the submitted. */
-async function play(world, steps) {
+async function play(world, steps, leaveMore) {
   const { other, ids, running, waited } = world;
   const answers = [];
   const note = ({ verdicts, assignments }) => {
@@ -178,8 +179,16 @@ async function play(world, steps) {
     while ((await world.run({ leaseMs })).more);
   };
   const actions = {
-    async rounds({ requests }) {
-      const built = requests.map((each) => build(each, 60_000));
+    async rounds(step) {
+      const built = step.requests.map((each) => build(each, 60_000));
+      // A round may itself leave something to the next: a nudge, or a key's turn. The cold world finds out which do,
+      // and in every world those go alone.
+      if (world.isCold || leaveMore.has(step)) {
+        const first = await world.run(built.shift());
+        note(first);
+        if (world.isCold && first.more) leaveMore.add(step);
+        if (leaveMore.has(step)) await catchUp();
+      }
       // The second is made before the first has ended, and so overlaps it where it can.
       for (const result of await Promise.all(built.map(world.run))) note(result);
       await catchUp();
@@ -246,7 +255,10 @@ it.each([1, 2, 3])("warm, cold and partly loaded ledgers give the same plans (se
     openWorld({}),
     openWorld({ maxReady: 1, maxTenants: 5 }),
   ]);
-  const [cold, warm, partly] = await Promise.all(worlds.map((world) => play(world, steps)));
+  const leaveMore = new Set();
+  const cold = await play(worlds[0], steps, leaveMore);
+  const [warm, partly] = await Promise.all(worlds.slice(1).map((world) => play(world, steps, leaveMore)));
+  expect(leaveMore.size).toBeLessThan(steps.filter(({ op }) => op === "rounds").length / 2);
   expect(warm).toEqual(cold);
   expect(partly).toEqual(cold);
   expect(cold.flatMap(({ plan }) => plan).length).toBeGreaterThan(100);
