@@ -12,6 +12,7 @@ export {
   keyScopes,
   type NamedKey,
 } from "./checks/keys.js";
+export { misleadingZones, misreadZone } from "./checks/misleading-zones.js";
 export {
   aboutStep,
   checkStep,

@@ -38,3 +38,7 @@ it("months follow the calendar and the clocks", () => {
     Date.parse("2024-01-31T18:30:00Z"),
   );
 });
+
+it("an abbreviation that the runtime would read as another place is refused, with the likely one", () => {
+  expect(() => new TimeZone("bst")).toThrow(/read as Asia\/Dhaka.*"Europe\/London"/);
+});

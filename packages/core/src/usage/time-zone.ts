@@ -1,3 +1,4 @@
+import { misreadZone } from "../checks/misleading-zones.js";
 import { invalid } from "../checks/values.js";
 import type { UsagePeriod } from "./usage.js";
 
@@ -28,6 +29,8 @@ export class TimeZone {
     } catch {
       throw invalid("timeZone", 'an IANA time zone, such as "Europe/Paris"', name);
     }
+    const misreading = misreadZone(name);
+    if (misreading) throw misreading;
     if (this.#lookUp(Date.now()) % quarterMs !== 0)
       throw invalid("timeZone", "a whole number of quarter hours from UTC", name);
   }

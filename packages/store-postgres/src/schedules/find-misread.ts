@@ -1,8 +1,9 @@
 import type { Finding } from "@evenkeel/core";
+import { misleadingZones } from "@evenkeel/core/internal";
 import { show } from "@evenkeel/core/kit";
 import { listOf } from "../database/arrays.js";
 import { type Database, statement } from "../database/database.js";
-import { misleadingZones, misreadingOf } from "./misreadings.js";
+import { misreadingOf } from "./misreadings.js";
 
 /** A warning for each stored timing that a new schedule could not have. Such schedules go on firing as they did. */
 export async function findMisreadSchedules(database: Database): Promise<Finding[]> {

@@ -1,21 +1,7 @@
 import { EvenkeelError } from "@evenkeel/core";
+import { misreadZone } from "@evenkeel/core/internal";
 import { show } from "@evenkeel/core/kit";
 import { ticksOf, zoneNamed } from "./ticks.js";
-
-/**
- * The runtime takes some abbreviations from an old list of Java's, where these stand for places that hardly anyone
- * means by them. The values are what people do mean.
- */
-export const misleadingZones = new Map([
-  ["ACT", ["Australia/Sydney", "America/Rio_Branco"]],
-  ["ART", ["America/Argentina/Buenos_Aires"]],
-  ["AST", ["America/Halifax", "America/Puerto_Rico", "Asia/Riyadh"]],
-  ["BST", ["Europe/London"]],
-  ["ECT", ["America/Guayaquil"]],
-  ["MIT", ["Pacific/Marquesas"]],
-  ["NST", ["America/St_Johns"]],
-  ["SST", ["Pacific/Pago_Pago", "Asia/Singapore"]],
-]);
 
 /** Why a timing would fire at other times than its author most likely meant, if it would. */
 export function misreadingOf(cron: string, timeZone: string): EvenkeelError | undefined {
@@ -26,13 +12,6 @@ export function misreadingOf(cron: string, timeZone: string): EvenkeelError | un
 export function spelledOut(timeZone: string): string {
   const place = /^[a-z]{3}$/i.test(timeZone) ? zoneNamed(timeZone).name : timeZone;
   return place.includes("/") ? place : timeZone;
-}
-
-function misreadZone(timeZone: string): EvenkeelError | undefined {
-  const meant = misleadingZones.get(timeZone.toUpperCase());
-  if (!meant) return undefined;
-  const message = `timeZone ${show(timeZone)} is read as ${zoneNamed(timeZone).name}. Did you mean ${meant.map(show).join(" or ")}? Write the IANA name of the place.`;
-  return new EvenkeelError("invalid_input", message, { field: "timeZone" });
 }
 
 /**

@@ -75,7 +75,8 @@ const moveMark = statement(
 const forSample = (isHeld: string) => `case when ${isHeld} then $3::float8 else 0 end`;
 
 // Every share with a job that is due or runs, and what holds its ready jobs, in the order of a status's `reason`. A
-// job that waits for its own steps is not due. Blocked jobs are joined by grouping, which no stale statistics make slow.
+// job that waits for its own steps is not due and is in no line, so blocked jobs are found through the lines, which pass
+// over any number of those. They are joined to their shares by grouping, which no stale statistics make slow.
 const sample = `
   served as (
     select distinct unnest(queues) as queue, sizes.size collate "C" from evenkeel.processes p, unnest('{sm,md,lg}'::text[]) sizes (size)
@@ -90,7 +91,10 @@ const sample = `
       from evenkeel.shares where backlog > 0 or running > 0
       union all
       select share_id, null, null, null, 0, 0, false, 0, null, (wait_key not like 'type:%')::integer, (wait_key like 'type:%')::integer
-      from evenkeel.job_states where state = 'blocked' and wait_key not like 'steps:%'
+      from evenkeel.waiters w cross join lateral (
+        select share_id, state, wait_key from evenkeel.job_states where id = w.job_id limit 1
+      ) job
+      where state = 'blocked' and wait_key = w.key
     ) parts group by id
   ),
   sampled as materialized (
@@ -166,6 +170,6 @@ const fold = statement<{ rows: number; work: number }>(
   ${entitlements},
   history as (${addToHistory(shelved, minuteMs)})
   select (select count(*) from taken) as rows,
-    (select count(*) from cells) + (select coalesce(sum(at_key + at_pause), 0) / 20 from sampled) as work`,
+    (select count(*) from cells) + (select (count(*) + coalesce(sum(at_key + at_pause), 0)) / 20 from busy) as work`,
   patienceMs,
 );
