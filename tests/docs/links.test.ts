@@ -44,6 +44,12 @@ test("every relative link and anchor in the Markdown files resolves", () => {
   expect(brokenLinks(repositoryRoot)).toEqual([]);
 });
 
+test("no page holds the markers of an unfinished merge", () => {
+  const isUnmerged = (page: string) =>
+    /^(<{7}|>{7}) /m.test(readFileSync(join(repositoryRoot, page), "utf8"));
+  expect(pagesIn(repositoryRoot).filter(isUnmerged)).toEqual([]);
+});
+
 test("the README links to every page of the docs", () => {
   const pages = listFiles(repositoryRoot, "docs").filter((file) => file.endsWith(".md"));
   expect(linksIn(join(repositoryRoot, "README.md"))).toEqual(expect.arrayContaining(pages));

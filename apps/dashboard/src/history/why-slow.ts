@@ -19,8 +19,11 @@ const causes: Record<Hold, [text: string, remedy: string]> = {
     "A cap or a rate held it back",
     "The tenant's or its tier's limits set this, whatever workers there are.",
   ],
-  key: ["Its jobs waited for a key", "A lock, a concurrency limit or a rate limit had no room."],
-  pause: ["It was paused", "A tenant, a queue, a job type or a key was paused."],
+  key: [
+    "Its jobs waited for a key",
+    "A lock, a concurrency limit or a rate limit had no room, or was throttled or paused.",
+  ],
+  pause: ["It was paused", "A tenant, a queue or a job type was paused."],
   noWorker: ["No worker could take its jobs", "Keep one running for each queue and size in use."],
 };
 

@@ -61,6 +61,23 @@ export function historyCases(test: StoreTest): void {
     expect((await historyOf(h, { tenant: "idle" })).points).toEqual([]);
   });
 
+  test("history puts a wait for a tenant's rate or for its tier's totalCap down to a cap", async (h) => {
+    await begin(h);
+    await h.store.tiers.set("gold", { totalCap: 1 });
+    for (const tenant of ["first", "second"]) await h.store.tenants.set(tenant, { tier: "gold" });
+    await h.store.tenants.set("rated", { rate: { limit: 1, per: dayMs } });
+    for (const tenant of ["first", "second", "rated"]) await h.addMany(3, { tenant });
+    expect(await h.start(9)).toHaveLength(2);
+    await recordAfter(h.store, 10_000);
+
+    const { totals } = await historyOf(h, { by: "tenant" });
+    expect(Object.fromEntries(totals.map((each) => [each.tenant, each.heldBy]))).toEqual({
+      first: "cap",
+      second: "cap",
+      rated: "cap",
+    });
+  });
+
   test("tenants that wait for their turn are entitled to slot time by weight, as far as they could use it", async (h) => {
     await begin(h);
     await h.addMany(100, { tenant: "first" });
