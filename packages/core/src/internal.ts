@@ -81,6 +81,7 @@ export {
   isShort,
   mayWake,
   nextTurnAtMs,
+  notePassOwed,
   roomOf,
   termsOf,
 } from "./scheduling/keys/room.js";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { credit, failure, idsOf, leaseMs, only, type StoreTest } from "./harness.js";
+import { credit, failure, idsOf, leaseMs, only, reportOf, type StoreTest } from "./harness.js";
 import { countOf, minuteMs, nextWindow, rated, rateOf, reopenMs, seatsOf } from "./key-harness.js";
 
 export function rateLimitCases(test: StoreTest): void {
@@ -99,6 +99,45 @@ export function rateLimitCases(test: StoreTest): void {
       started.push(...(await h.start()));
     }
     expect(countOf(started, "large")).toBe(1);
+  });
+
+  for (const scope of ["tenant", "global"] as const) {
+    test(`G5: at a ${scope} key, a large job that waits for a slot is not starved by another queue's`, async (h) => {
+      await h.addMany(4, rated(4, { scope }));
+      await h.finish(await h.start());
+      const large = await h.add({ ...rated(4, { scope, units: 4 }), queue: "busy" });
+      await h.addMany(8, rated(4, { scope }));
+      await h.intake();
+      expect(await nextWindow(h)).toEqual([]);
+      expect(idsOf(await h.start(1, { queues: ["busy"] }))).toEqual([large]);
+      expect(await nextWindow(h)).toHaveLength(4);
+    });
+  }
+
+  test("a tenant's job that gets no slot leaves the tenant's own key to its other queues", async (h) => {
+    const job = rated(2, { scope: "tenant" });
+    await h.addMany(2, job);
+    await h.finish(await h.start());
+    await h.addMany(5, { ...job, queue: "unserved" });
+    await h.addMany(5, job);
+    await h.intake();
+    const started = await nextWindow(h);
+    await h.store.advanceClock(5_000);
+    expect([...started, ...(await h.start())]).toHaveLength(2);
+  });
+
+  test("G1: many keys that open together all wake, though more jobs join their lines just then", async (h) => {
+    const jobs = Array.from({ length: 120 }, (_, index) => rated(10, { key: `key ${index}` }));
+    await h.addAll(jobs);
+    const reports = (await h.start(1_000)).map((attempt) => {
+      const throttledKey = attempt.keys?.rate[0];
+      return reportOf(attempt, { outcome: { type: "snoozed", delayMs: 5_000, throttledKey } });
+    });
+    await h.store.rounds.run({ leaseMs, reports });
+    await h.intake();
+    await h.store.advanceClock(6_000);
+    await h.addAll(jobs);
+    expect(await h.start(1_000)).toHaveLength(240);
   });
 
   test("a tenant that cannot run keeps no units from the others", async (h) => {

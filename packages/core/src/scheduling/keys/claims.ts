@@ -22,7 +22,7 @@ export function enterKeys(ledger: Ledger, job: Job, wasInLine: boolean): void {
   if (!wasInLine) catchUp(ledger, job);
   for (const demand of keysOf(job)) {
     if (isOrdered(demand)) continue;
-    if (job.state === "ready") enterReady(ledger, job, demand, activeClaim(ledger, job, demand));
+    if (job.state === "ready") enterReady(ledger, job, demand, activeClaim(ledger, job, demand), wasInLine);
     else if (job.waitKey === demand.key) enterLine(job, demand, activeClaim(ledger, job, demand));
   }
 }
@@ -86,12 +86,14 @@ function activeClaim(ledger: Ledger, job: Job, { key, limit, perMs }: Demand): C
   return claim;
 }
 
-function enterReady(ledger: Ledger, job: Job, demand: Demand, claim: Claim): void {
+function enterReady(ledger: Ledger, job: Job, demand: Demand, claim: Claim, isWoken: boolean): void {
   const { share, priority } = job;
   const use = useOf(claim.permit);
   const units = demand.units ?? 1;
+  // At a tenant's own rate limit, its other lanes would take the room that was saved up before this job had a slot.
+  const hasRivals = isGlobalKey(demand.key) || (isWoken && demand.perMs !== undefined);
   // A share that is parked now would only keep the room from others.
-  if (isGlobalKey(demand.key) && share.account.reviewed?.mayStart !== false) {
+  if (hasRivals && share.account.reviewed?.mayStart !== false) {
     if (!ledger.queues.get(share.lane.queue)?.paused) addToOffer(ledger, demand, claim);
   }
   const lane = laneName(share.lane);

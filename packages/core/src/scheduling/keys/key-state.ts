@@ -20,6 +20,7 @@ export function blankUse(): KeyUse {
     kept: null,
     isScarce: false,
     opensAtMs: null,
+    isOwedPass: false,
   };
 }
 

@@ -119,15 +119,26 @@ export function isIdle(permit: Permit, nowMs: number): boolean {
   return !isClosed(use, nowMs) && emptiesAtMs(use) <= nowMs;
 }
 
+/** Call it before the key is written. `unsettled` ends with the transaction, and the next may write the key without a pass. */
+export function notePassOwed(permit: Permit): void {
+  useOf(permit).isOwedPass ||= permit.unsettled;
+}
+
+/** A key that nothing is known to wake is still looked at after so long, so a wake-up that was lost costs only time. */
+const backstopMs = 30_000;
+
 /** When a round must next look at the key: to wake its jobs, or to forget it. Null is never. */
 export function nextTurnAtMs(permit: Permit, nowMs: number): number | null {
   const use = useOf(permit);
-  if (use.kept && permit.unsettled) return nowMs;
+  const isOwedPass = permit.unsettled || use.isOwedPass;
+  if (use.kept && isOwedPass) return nowMs;
   if (use.paused) return null;
   if (use.throttledUntilMs > nowMs) return use.throttledUntilMs;
   if (use.blocked === 0) return use.ready === 0 && emptiesAtMs(use) > nowMs ? emptiesAtMs(use) : null;
   if (!mayWake(permit, nowMs)) return null;
-  if (permit.unsettled) return nowMs;
+  if (isOwedPass) return nowMs;
   const atMs = Math.min(use.opensAtMs ?? Infinity, use.offer?.untilMs ?? Infinity);
-  return atMs === Infinity ? null : atMs;
+  if (atMs < Infinity) return atMs;
+  // The next move of a holder or of a ready job unsettles the key.
+  return permit.held + use.ready > 0 ? null : nowMs + backstopMs;
 }

@@ -8,7 +8,7 @@ import { keysOf, lineOf } from "./job-keys.js";
 import { isOpen, useOf } from "./key-state.js";
 import { keysToPassOn, withdrawOffer } from "./offers.js";
 import { unsettle } from "./permits.js";
-import { isIdle, mayWake, nextTurnAtMs } from "./room.js";
+import { isIdle, mayWake, nextTurnAtMs, notePassOwed } from "./room.js";
 import { claimsToRead, frontsToRead, serveTurns, turnAt } from "./turns.js";
 
 const perMs = 5_000;
@@ -52,6 +52,7 @@ function createWorld() {
     const { started, more } = planRound(ledger, credits, 1e9).next().value;
     for (const key of keysToPassOn(ledger, credits, started)) withdrawOffer(ledger, key);
     for (const permit of ledger.dirty.permits) {
+      notePassOwed(permit);
       timers.set(permit.key, nextTurnAtMs(permit, ledger.nowMs) ?? Infinity);
       permit.unsettled = false;
     }
@@ -106,8 +107,9 @@ it.each(Array.from({ length: seeds }, (_, seed) => seed))(
       running.push(...started);
       expect(running.filter((job) => job.rules.concurrency).length).toBeLessThanOrEqual(limits.seats);
       const isQuiet = running.length === 0 && offered > 0;
-      ledger.nowMs = isQuiet ? Math.max(nextAtMs, ledger.nowMs) : ledger.nowMs + upTo(40);
-      expect(ledger.nowMs, `${ledger.jobs.size} jobs wait, and no timer is set`).toBeLessThan(Infinity);
+      const waitMs = isQuiet ? Math.max(nextAtMs - ledger.nowMs, 0) : upTo(40);
+      expect(waitMs, `${ledger.jobs.size} jobs wait for the backstop, or for ever`).toBeLessThan(2 * perMs);
+      ledger.nowMs += waitMs;
       const ended = running.filter(() => random() < 0.6);
       running = running.filter((job) => !ended.includes(job));
       for (const { id, attempt } of ended) {

@@ -65,6 +65,8 @@ export function serveTurns(ledger: Ledger, permit: Permit, fronts: readonly Line
   const wasUnsettled = permit.unsettled;
   use.offer = offerOf(use, ledger.nowMs);
   use.opensAtMs = null;
+  // The lines of a closed key were not read.
+  use.isOwedPass = isClosed(use, ledger.nowMs);
   const turns = [...groupByClaim(fronts)].map(([claim, lines]) => ({ ...turnAt(claim), claim, lines }));
   const order = new Heap(turns, compareTurns);
   const pass: Pass = { ledger, permit, savedFor: new Set(), promised: 0, hasMoved: false };
@@ -103,7 +105,7 @@ interface Pass {
   permit: Permit;
   /** The terms under which the job whose turn it is has no room. No later job may take what it is waiting for. */
   savedFor: Set<string>;
-  /** What this pass has woken at a tenant's own key, which makes no offers. */
+  /** What this pass has woken at a tenant's own key, where a lock or a concurrency key makes no offers. */
   promised: number;
   hasMoved: boolean;
 }

@@ -48,9 +48,11 @@ export interface KeyUse {
   isScarce: boolean;
   /** When the job whose turn it is will have room. */
   opensAtMs: number | null;
+  /** It was written while unsettled, and its lines have had no pass since. A later write must not take its timer away. */
+  isOwedPass: boolean;
 }
 
-/** The room of a global key that has gone to ready jobs. Nobody with a later turn gets it, unless they fail to start. */
+/** The room of a global key or a rate limit that has gone to ready jobs. Nobody with a later turn gets it, unless they fail to start. */
 export interface Offer {
   units: number;
   /** The turn of the last of those jobs. */

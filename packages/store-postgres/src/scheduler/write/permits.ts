@@ -6,6 +6,7 @@ import {
   isShort,
   nextLook,
   nextTurnAtMs,
+  notePassOwed,
   turnOf,
 } from "@evenkeel/core/internal";
 import { arrayOf } from "../../database/arrays.js";
@@ -58,6 +59,7 @@ export async function writePermits(workspace: Workspace): Promise<number> {
   // The ledger must forget what the database does.
   for (const permit of idle) permit.use = permit.claims = undefined;
   for (const permit of permits) keysOnOffer[isOnOffer(permit, nowMs) ? "add" : "delete"](permit.key);
+  for (const permit of permits) if (!idle.has(permit)) notePassOwed(permit);
   const looks = [...permits].map((permit) => nextLook(permit, wokenKeys.has(permit.key), nowMs));
   const rows = await tx.query(write, [
     arrayOf(permits, (permit) => permit.key),
