@@ -28,12 +28,16 @@ export interface Turn {
   resumed: boolean;
 }
 
-/** Fills one round from the front of `waiting`, in equal turns. Each turn must then be settled or released. */
+/**
+ * Fills one round from the front of `waiting`, in equal turns. Each turn must then be settled or released.
+ * `roundsToSpare` is how many rounds a heartbeat could safely wait, at their present length.
+ */
 export function gatherReports(
   waiting: ReadonlySet<Session>,
   leading: readonly Report[],
   maxReports: number,
   shelter?: Shelter,
+  roundsToSpare = Infinity,
 ): ReportBatch {
   const batch: ReportBatch = { resumes: [], reports: [...leading], turns: [] };
   let senders = 0;
@@ -45,7 +49,8 @@ export function gatherReports(
   const turnSize = Math.max(minTurn, Math.ceil(maxReports / Math.max(1, senders)));
   let room = maxReports - leading.length;
   let bytesRoom = maxRoundBytes;
-  let limitedRoom = shelter ? Math.max(shelter.most, Math.ceil(unclaimed / maxRoundsHeld)) : Infinity;
+  const roundsHeld = Math.max(1, Math.min(maxRoundsHeld, Math.floor(roundsToSpare)));
+  let limitedRoom = shelter ? Math.max(shelter.most, Math.ceil(unclaimed / roundsHeld)) : Infinity;
 
   for (const session of waiting) {
     const isLimited = shelter !== undefined && !isSheltered(shelter, session.worker?.queues);

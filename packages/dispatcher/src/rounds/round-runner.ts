@@ -41,6 +41,7 @@ export class RoundRunner {
   readonly #flights: Flight[] = [];
   readonly #maxFlights: number;
   #budget = maxRoundAssignments;
+  #lastRoundMs = 0;
   #ackTimer: NodeJS.Timeout | undefined;
   /** What has come up since the last round started: any reason for another, a worker's, and word of new jobs. */
   #since = { isWanted: false, isUrgent: false, hasNews: false };
@@ -131,7 +132,8 @@ export class RoundRunner {
     // A round by itself is to do all that it can.
     const shelter = maxLagMs > 0 ? this.router.shelter : undefined;
     const handBacks = this.#handBacks.splice(0, maxRoundAssignments);
-    const batch = gatherReports(this.#waiting, handBacks, part ?? maxRoundReports, shelter);
+    const roundsToSpare = timings.heartbeatMs / 2 / this.#lastRoundMs;
+    const batch = gatherReports(this.#waiting, handBacks, part ?? maxRoundReports, shelter, roundsToSpare);
     const offer = this.#pool.offer(Math.min(this.#budget, part ?? Infinity), shelter);
     this.#since = { isWanted: false, isUrgent: false, hasNews: false };
     if (part) this.#hurry();
@@ -181,6 +183,7 @@ export class RoundRunner {
     this.#flights.shift();
     this.#pool.release(offer);
     const durationMs = this.health.roundEnded(true);
+    this.#lastRoundMs = durationMs;
 
     for (const turn of batch.turns) settleTurn(turn, batch.reports, result.verdicts);
     this.#assign(result, flight);

@@ -46,12 +46,12 @@ test("rounds may be larger when the database is far away, or the sheltered jobs 
 });
 
 /** A dispatcher whose rounds all say that the queue "steady" needs shelter. */
-async function startSheltering() {
+async function startSheltering(lease = "10m") {
   const shelter = { queues: new Set(["steady"]), tenants: ["bystander"], most: 24 };
   vi.spyOn(Traffic.prototype, "note").mockImplementation(function () {
     this.shelter = shelter;
   });
-  return startRig();
+  return startRig({ lease });
 }
 
 test("G8: beside a sheltered queue, a flood goes through in small rounds and loses nothing", async () => {
@@ -79,6 +79,25 @@ test("G8: beside a sheltered queue, a flood goes through in small rounds and los
   expect([largest(noisy, "credits"), largest(noisy, "reports")]).toEqual([24, 24]);
   expect(Math.min(largest(bystander, "credits"), largest(bystander, "reports"))).toBeGreaterThan(24);
   expect(await rig.service.jobs.count({ state: "succeeded" })).toBe(ids.length);
+});
+
+test("a shelter holds no reports back when rounds are so slow that their leases could run out", async () => {
+  const rig = await startSheltering("15s");
+  const worker = await rig.join({ slots: 100 });
+  await rig.submit(100);
+  const [first, ...others] = await worker.take(100);
+  // To the dispatcher, each round now takes a second longer.
+  const now = performance.now.bind(performance);
+  let addedMs = 0;
+  vi.spyOn(performance, "now").mockImplementation(() => now() + addedMs);
+  rig.hooks.around = async (run) => {
+    const result = await run();
+    addedMs += 1_000;
+    return result;
+  };
+  await worker.acked(worker.send(finished(first)));
+  await worker.acked(worker.send(...others.map((job) => finished(job))));
+  expect(Math.max(...rig.rounds.map(({ reports }) => reports.length))).toBeGreaterThan(24);
 });
 
 test("beside a sheltered queue, large inputs go out one a round, and with no other wake-up", async () => {
