@@ -121,3 +121,9 @@ it("a client has one route", () => {
   // @ts-expect-error
   createClient({});
 });
+
+it("a schedule's single concurrency key reads without narrowing", async () => {
+  const schedule = await client.schedules.get(tenant, "nightly");
+  expectTypeOf(schedule?.concurrency?.key).toEqualTypeOf<string | undefined>();
+  await client.submit(ping, undefined, { tenant, concurrency: [{ key: "a", limit: 1 }] });
+});

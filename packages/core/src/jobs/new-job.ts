@@ -1,4 +1,4 @@
-import type { ConcurrencyOptions, KeyScope, LockOptions } from "./options.js";
+import type { ConcurrencyOptions, KeyScope, LockOptions, OneOrList } from "./options.js";
 import type { Size } from "./status.js";
 
 /** A job that has passed every check, with its defaults filled in: what a store takes. */
@@ -27,7 +27,7 @@ export interface JobRules {
   queueingLock?: { key: string; onConflict: "keep" | "replace"; maxWaitMs?: number };
   lock?: Required<LockOptions>;
   /** As it was given: one limit, or a list that is not empty. */
-  concurrency?: Required<ConcurrencyOptions> | Required<ConcurrencyOptions>[];
+  concurrency?: OneOrList<Required<ConcurrencyOptions>>;
   rateLimits?: RateLimit[];
   tags?: string[];
   onFailure?: Pick<NewJob, "name"> &
@@ -47,8 +47,9 @@ export interface RateLimit {
 }
 
 export function concurrencyOf(rules: JobRules | null | undefined): Required<ConcurrencyOptions>[] {
-  const given = rules?.concurrency ?? [];
-  return Array.isArray(given) ? given : [given];
+  const given = rules?.concurrency;
+  if (!given) return [];
+  return given.key === undefined ? [...given] : [given];
 }
 
 /** What a child's rules say of its place in its tree. */

@@ -75,7 +75,10 @@ export interface JobOptions {
   queueingLock?: string | QueueingLockOptions;
   lock?: string | LockOptions;
   /** One limit, or up to 8. The job starts when all of them have room. */
-  concurrency?: ConcurrencyOptions | readonly ConcurrencyOptions[];
+  concurrency?: OneOrList<ConcurrencyOptions>;
   /** Up to 8. The job starts when all of them have room for its units. */
   rateLimits?: readonly RateLimitOptions[];
 }
+
+/** The list is said to lack the fields of one, so that code which reads them with `?.` compiles without narrowing. */
+export type OneOrList<One> = One | (readonly One[] & { [Field in keyof One]?: undefined });
