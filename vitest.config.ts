@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type TestUserConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { filesThatNeedIsolation } from "./tools/test-support/isolation.js";
 import { quickWasmFlag } from "./tools/test-support/servers/spawn-ts.js";
 
@@ -50,19 +51,42 @@ function quickSuite(): TestUserConfig {
   return { globalSetup, projects: projects.map((test) => ({ resolve, test: { ...common, ...test } })) };
 }
 
+/** A file that takes minutes would run on alone if it started last. */
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification) => /contract-pglite|fault-run|dashboard/.test(moduleId);
+    return (await super.sort(files)).sort((a, b) => Number(isSlow(b)) - Number(isSlow(a)));
+  }
+}
+
+/** These need no outside program, but take too long to run after every change. */
+function longSuite(): TestUserConfig {
+  // It must use 95% of a quota in real time, which it cannot do while other files take the cores.
+  const alone = ["tests/quotas/rate-limits.long.test.ts"];
+  const groups = [
+    { name: "together", include: filesEndingIn(".long.test.ts"), exclude: ["**/node_modules/**", ...alone] },
+    { name: "alone", include: alone },
+  ];
+  const patience = { testTimeout: 300_000, hookTimeout: 300_000, maxWorkers: 3 };
+  const projects = groups.map((group, groupOrder) => ({
+    resolve,
+    test: { ...common, ...patience, ...group, sequence: { groupOrder } },
+  }));
+  return { globalSetup, projects, sequence: { sequencer: SlowestFirst } };
+}
+
 /** Chosen with `--mode`. */
 const suites: Record<string, TestUserConfig> = {
   test: quickSuite(),
   // These need outside programs: Kombu, PgBouncer, Chromium and others.
-  peers: { globalSetup, include: filesEndingIn(".peer.test.ts"), hookTimeout: 300_000, maxWorkers: 2 },
-  // These need no outside program, but take too long to run after every change.
-  long: {
+  peers: {
     globalSetup,
-    include: filesEndingIn(".long.test.ts"),
-    testTimeout: 300_000,
+    include: filesEndingIn(".peer.test.ts"),
     hookTimeout: 300_000,
     maxWorkers: 2,
+    sequence: { sequencer: SlowestFirst },
   },
+  long: longSuite(),
   // These need a build, and the npm registry.
   packaging: { include: ["tests/packaging/*.test.ts"], testTimeout: 600_000, hookTimeout: 600_000 },
 };

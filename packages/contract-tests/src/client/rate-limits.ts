@@ -68,8 +68,9 @@ export function rateLimitCases(test: RouteTest): void {
       { key: "k", limit: 5, scope: "global" },
     ] as const;
     await add({ concurrency, lock: "k" });
-    await add({ concurrency });
     only(await start());
+    await add({ concurrency });
+    expect(await start()).toEqual([]);
     const own = { tenant: "acme" };
     expect(await keys.get("k")).toMatchObject({
       kind: "concurrency",
