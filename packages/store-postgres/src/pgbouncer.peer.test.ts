@@ -1,6 +1,6 @@
 import { storeContract } from "@evenkeel/contract-tests/store";
 import { silentLogger } from "@evenkeel/core/kit";
-import { openStore, postgresUrl, startPgBouncer, until } from "@evenkeel/test-support";
+import { atTestEnd, openStore, postgresUrl, startPgBouncer, until } from "@evenkeel/test-support";
 import { beforeAll, expect, it } from "vitest";
 import { idsOf, openHarness, session } from "./fixtures/sessions.js";
 
@@ -12,7 +12,13 @@ beforeAll(async () => {
   return () => pooler.stop();
 }, 300_000);
 
-storeContract(async () => ({ store: await openStore({ connectionString, logger: silentLogger }) }));
+// Migrating costs more than a test does, so these take a schema that is ready. The last test migrates through the pooler.
+// Each has a pooler of its own, whose sessions would otherwise keep the prepared statements of every schema.
+storeContract(async () => {
+  const [{ schema }, pooler] = await Promise.all([openStore(), startPgBouncer(postgresUrl())]);
+  atTestEnd(() => pooler.stop());
+  return { store: await openStore({ connectionString: pooler.url, schema, logger: silentLogger }) };
+});
 
 it("behind PgBouncer a deaf LISTEN is noticed and logged once, and jobs still run", async () => {
   const h = await openHarness({ connectionString });
