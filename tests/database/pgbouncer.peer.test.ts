@@ -6,7 +6,9 @@ import { openSession, range, startStack } from "./stack.js";
 it("behind PgBouncer in transaction mode jobs run, and polling finds those whose wake-up is not heard", async () => {
   const pooler = await startPgBouncer(postgresUrl());
   atTestEnd(() => pooler.stop());
-  const { store, client, runs, logged, runJobs } = await startStack({ connectionString: pooler.url });
+  const { store, client, runs, logged, loggedAtStart, runJobs } = await startStack({
+    connectionString: pooler.url,
+  });
   expect(await runJobs(200)).toEqual(range(200));
   expect(await runJobs(20, { lock: "account" })).toEqual(range(20));
   await until(async () => {
@@ -27,6 +29,7 @@ it("behind PgBouncer in transaction mode jobs run, and polling finds those whose
   expect(await application.result(id, { timeout: "50s" })).toBe("polled");
 
   expect(runs).toHaveLength(221);
-  await until(() => logged.includes("Wake-ups are not heard, so polling takes over"));
+  // The warning may come before the worker has started, or after.
+  await until(() => [...loggedAtStart, ...logged].includes("Wake-ups are not heard, so polling takes over"));
   expect(logged.filter((line) => line.includes("failed"))).toEqual([]);
 }, 300_000);

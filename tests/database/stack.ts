@@ -32,7 +32,7 @@ export async function startStack(storeOptions: Parameters<typeof openStore>[0] =
   const worker = createWorker({ url, slots: 8, handlers, logger });
   atTestEnd(() => worker.stop({ grace: 0 }));
   await worker.start();
-  logged.length = 0;
+  const loggedAtStart = logged.splice(0);
 
   /** Submits jobs, and waits for their outputs. */
   async function runJobs(count: number, options = {}) {
@@ -45,7 +45,7 @@ export async function startStack(storeOptions: Parameters<typeof openStore>[0] =
     const results = await client.submitMany(jobs);
     return Promise.all(results.map(({ id }) => client.result(id, { timeout: "50s" })));
   }
-  return { store, dispatcher, client, runs, logged, release, runJobs };
+  return { store, dispatcher, client, runs, logged, loggedAtStart, release, runJobs };
 }
 
 /** A connection of the application's own. */
