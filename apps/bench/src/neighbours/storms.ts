@@ -36,11 +36,11 @@ export async function searchStorm(scene: Scene) {
   };
 }
 
-/** Eight callers keep replacing one job, each time putting it off for longer than its `maxWait` of 1 s. */
+/** Eight callers keep replacing one job, each time putting it off by 1 s, which is also its `maxWait`. */
 export async function replaceStorm(scene: Scene, from: "callers" | "transactions") {
   const options = {
     tenant: noisy.tenant,
-    delay: "2s",
+    delay: "1s",
     queueingLock: { key: "one", onConflict: "replace", maxWait: "1s" },
   } as const;
   const runs: { atMs: number; input: unknown }[] = [];

@@ -2,12 +2,12 @@ const KiB = 1024;
 /** A batch takes no more results once it has this much. */
 const batchBytes = 2_048 * KiB;
 /** The same for one tenant's part of it, while other tenants have reports too. */
-const tenantBytes = 256 * KiB;
+const tenantBytes = 96 * KiB;
 /** Other tenants count as present for this long after their last report. */
 const presenceMs = 250;
 /** A smaller batch delays nobody enough to earn a rest. */
 const restAfterBytes = 64 * KiB;
-const maxRestMs = 100;
+const maxRestMs = 150;
 /** With this much waiting, memory matters more than speed, and there are no rests. */
 const urgentBytes = 32 * 1024 * KiB;
 
@@ -22,7 +22,7 @@ export interface Parcel {
 /**
  * Lets bulky results into rounds, for all of a dispatcher's streams. Everybody waits for a round that writes
  * megabytes, so the results go in small batches, in which tenants take turns. While other tenants have reports too,
- * each batch is followed by a rest of twice its time, which leaves most rounds free of bulk.
+ * each batch is followed by a rest of three times its time, which leaves most rounds free of bulk.
  */
 export class BulkGate {
   /** By tenant, in the order of their turns. */
@@ -56,7 +56,7 @@ export class BulkGate {
     if (!hadBatch || this.#admitted.size > 0) return;
     const mayRest = this.#bytes >= restAfterBytes && this.#waitingBytes < urgentBytes && this.#isShared();
     if (mayRest) {
-      const restMs = Math.min(2 * (performance.now() - this.#startedAt), maxRestMs);
+      const restMs = Math.min(3 * (performance.now() - this.#startedAt), maxRestMs);
       this.#rest = setTimeout(() => this.endRest(), restMs).unref();
     }
     this.#admit();

@@ -10,6 +10,8 @@ type Batch = ResponseOf<"readJobs">;
 // One more job of the largest kind still leaves a message under gRPC's usual 4 MiB.
 const batchChars = 256 * 1024;
 
+const idsAtOnce = 10;
+
 /** The messages that answer `ReadJobs`. Each job is asked of the service by itself, so a token's limits hold for each. */
 export async function* answerReadJobs(
   service: Service,
@@ -29,7 +31,9 @@ export async function* answerReadJobs(
   const refused: string[] = [];
   let outage: unknown;
   const distinct = new Set(ids);
-  for (const id of distinct) {
+  for (const [index, id] of [...distinct].entries()) {
+    // This thread also dispatches jobs, so it sets up the waits a few at a time.
+    if (index > 0 && index % idsAtOnce === 0) await new Promise(setImmediate);
     (waitMs === undefined
       ? service.status(id, { outlook: !withoutOutlook })
       : service.settled(id, { signal: ending.signal })

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Loop, startLoop } from "../../background/loop.js";
 import { EvenkeelError, hasCode } from "../../errors.js";
 import type { JobEvent } from "../../jobs/event.js";
@@ -96,6 +97,7 @@ export class OutboxTail {
       if (!signal.aborted && Number(cursor) - Number(this.cursor) > limits.pageSize) this.#dismissAll();
       if (!signal.aborted) this.#deliver(events, cursor);
       if (!signal.aborted && performance.now() >= this.#checkTenantsAt) await this.#checkTenants();
+      if (!more && events.length > 0 && this.#listeners.size >= crowd.listeners) await sleep(crowd.restMs);
       return more ? "more" : "idle";
     } catch (error) {
       if (signal.aborted || !hasCode(error, "cursor_expired", "invalid_input")) throw error;
@@ -148,6 +150,8 @@ const pollMs = 1_000;
 const checkTenantsMs = 1_500;
 // A subscription may cost a connection, which a row of short waits should share.
 const lingerMs = 1_000;
+// Each pass sets off reads and messages of its own, so a crowd is served in fewer and larger ones than a round apiece.
+const crowd = { listeners: 500, restMs: 40 };
 const everything = "*";
 
 function topicsOf({ jobId, tenants }: TailListener): string[] {
