@@ -7,7 +7,10 @@ import { answers, serverOwner } from "./postgres.js";
 import { createThrowaway } from "./throwaway.js";
 
 /** Debian's PgBouncer in transaction mode, in front of the server at `target`. */
-export async function startPgBouncer(target: string): Promise<{ url: string; stop(): Promise<void> }> {
+export async function startPgBouncer(
+  target: string,
+  { sessions = 5 } = {},
+): Promise<{ url: string; stop(): Promise<void> }> {
   const bin = await findOrFetch({ name: "pgbouncer", binaries: ["pgbouncer"], debian: ["pgbouncer"] });
   const { hostname, port: serverPort, pathname, username } = new URL(target);
   const port = await freePort();
@@ -24,7 +27,7 @@ listen_port = ${port}
 unix_socket_dir =
 auth_type = any
 pool_mode = transaction
-default_pool_size = 5
+default_pool_size = ${sessions}
 server_round_robin = 1
 `,
   );

@@ -56,7 +56,7 @@ export interface TransactionOptions {
   reserved?: boolean;
   /**
    * With `reserved`. If the transaction before it also overlaps, it begins once that one has sent its commit, without
-   * waiting for the answer. Its `work` never runs twice.
+   * waiting for the answer, unless a pooler is in between. Its `work` never runs twice.
    */
   overlaps?: boolean;
 }

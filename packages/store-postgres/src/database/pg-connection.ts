@@ -16,6 +16,7 @@ export class PgConnection {
   readonly #restoreParsers: (() => void) | undefined;
   /** Without pipelining, the queries that wait their turn, led by the one that is under way. */
   readonly #turns: (() => void)[] = [];
+  readonly #refusals: (() => void)[] = [];
   #corked = false;
   #pending = 0;
   #patienceMs = 0;
@@ -57,12 +58,17 @@ export class PgConnection {
     this.#patienceMs = Math.max(this.#patienceMs, patienceMs);
     return new Promise<Row[]>((resolve, reject) => {
       const settle = (error: Error | null, rows: unknown[]) => {
-        this.#pending--;
         this.#silentMs = 0;
-        if (!error) return resolve(rows as Row[]);
+        if (!error) {
+          this.#pending--;
+          return resolve(rows as Row[]);
+        }
         // After a failover, only a new connection finds the server that takes writes.
         if (isConnectionLoss(error) || stateOf(error) === "25006") this.broken = true;
-        reject(error);
+        this.#onceReady(() => {
+          this.#pending--;
+          reject(error);
+        });
       };
       // A batch can only read the rows of a statement whose columns it knows.
       const columns = name
@@ -104,6 +110,24 @@ export class PgConnection {
     if (this.#batch.length === 0) return;
     const batch = new PgBatch(this.#batch.splice(0), this.#endTurn);
     this.#inTurn(() => this.#client.query(batch));
+  }
+
+  /**
+   * `pg` reports a refusal before the server has finished with it, and a client that pipelines would send the next
+   * statement at once. A pooler gives the session away when the server has finished, even with that one half sent.
+   */
+  #onceReady(report: () => void): void {
+    const link = this.#link;
+    if (!this.#pipelined || this.broken || !link) {
+      report();
+      return;
+    }
+    if (this.#refusals.push(report) > 1) return;
+    const reportAll = () => {
+      link.off("readyForQuery", reportAll).off("end", reportAll);
+      for (const each of this.#refusals.splice(0)) each();
+    };
+    link.on("readyForQuery", reportAll).on("end", reportAll);
   }
 
   // A client that does not pipeline, as in most applications' pools, must be given one query at a time.
@@ -161,8 +185,12 @@ export class PgConnection {
     if (this.broken) this.#socket?.destroy();
   }
 
+  get #link(): pg.Connection | undefined {
+    return (this.#client as { connection?: pg.Connection }).connection;
+  }
+
   get #socket(): pg.Connection["stream"] | undefined {
-    return (this.#client as { connection?: pg.Connection }).connection?.stream;
+    return this.#link?.stream;
   }
 
   readonly #break = () => {

@@ -2,6 +2,7 @@ import type { Logger } from "@evenkeel/core";
 import type { OpenTransaction, Statement, Value } from "./database.js";
 import type { Driver } from "./driver.js";
 import { databaseError, stateOf } from "./failures.js";
+import { isDirect } from "./pg-backend.js";
 import type { PgConnection, Queued } from "./pg-connection.js";
 import type { PgPools } from "./pg-pools.js";
 import { reserveConnection } from "./pg-reserved.js";
@@ -124,9 +125,14 @@ export function createPgDriver(pools: PgPools, schema: Schema, logger: Logger): 
     async transaction(work, options) {
       if (options?.reserved) {
         const { overlaps = false } = options;
-        return reserved.use(overlaps, (connection, usualMs, onSent) =>
-          transact(connection, work, usualMs, overlaps ? onSent : undefined),
-        );
+        return reserved.use(overlaps, async (connection, usualMs, onSent) => {
+          if (!overlaps) return transact(connection, work, usualMs);
+          // A pooler may give the session away at the commit, with the next transaction half sent.
+          const mayBeFollowed = await isDirect(connection, usualMs).catch((error) => {
+            throw databaseError(error, schema.name);
+          });
+          return transact(connection, work, usualMs, () => mayBeFollowed && onSent());
+        });
       }
       const connection = await pools.acquire("statements");
       try {

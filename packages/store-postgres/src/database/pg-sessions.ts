@@ -1,5 +1,6 @@
 import type { ChannelListener, Driver } from "./driver.js";
 import { databaseError } from "./failures.js";
+import { backendOf, isDirect } from "./pg-backend.js";
 import type { PgConnection } from "./pg-connection.js";
 import type { PgPools } from "./pg-pools.js";
 import type { Schema } from "./schema.js";
@@ -20,25 +21,22 @@ export function createSessionWork(pools: PgPools, schema: Schema): Pick<Driver, 
   // There is one connection to listen on, so a diagnosis shares it with the wake-ups.
   let shared: { opened: Promise<PgConnection>; listeners: Set<ChannelListener> } | undefined;
 
+  const fail = (error: unknown): never => {
+    throw databaseError(error, schema.name);
+  };
   const run = <Row>(connection: PgConnection, text: string, ms = patienceMs) =>
-    connection.run<Row>(text, undefined, [], ms).catch((error) => {
-      throw databaseError(error, schema.name);
-    });
-
-  async function backendOf(connection: PgConnection): Promise<number | undefined> {
-    return (await run<{ pid: number }>(connection, "select pg_backend_pid() as pid"))[0]?.pid;
-  }
+    connection.run<Row>(text, undefined, [], ms).catch(fail);
 
   async function hasOwnSession(connection: PgConnection): Promise<boolean> {
-    const backend = await backendOf(connection);
-    // A pooler makes up the process id that it tells its clients.
-    if (backend === Reflect.get(connection.client, "processID")) return true;
+    if (await isDirect(connection, patienceMs).catch(fail)) return true;
+    const sessionOf = (client: PgConnection) => backendOf(client, patienceMs).catch(fail);
+    const backend = await sessionOf(connection);
     // In transaction mode it soon gives this client another session, or gives this session to another client.
     const other = await pools.acquire("statements");
     try {
       for (let looks = 0; looks < 4; looks++) {
-        if ((await backendOf(other)) === backend) return false;
-        if ((await backendOf(connection)) !== backend || (await backendOf(connection)) !== backend)
+        if ((await sessionOf(other)) === backend) return false;
+        if ((await sessionOf(connection)) !== backend || (await sessionOf(connection)) !== backend)
           return false;
       }
       return true;
