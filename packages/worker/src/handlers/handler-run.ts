@@ -1,6 +1,5 @@
 import {
   type Assignment,
-  type Duration,
   EvenkeelError,
   type JobKeys,
   type LogLevel,
@@ -9,19 +8,19 @@ import {
   type SpentUnits,
   type Tracing,
 } from "@evenkeel/core";
-import { invalid, parseDuration, toJson, validate } from "@evenkeel/core/kit";
+import { toJson, validate } from "@evenkeel/core/kit";
 import type { RunObserver } from "../attempts/runner.js";
 import { logLine } from "../logs/log-line.js";
 import { noRetryOf } from "../steps/final-errors.js";
 import { StepMethods } from "../steps/step-methods.js";
 import { StepRunner } from "../steps/step-runner.js";
-import { clean } from "./clean-text.js";
 import { failureOf, timedOut } from "./failure.js";
 import type { Handler } from "./handle.js";
 import type { Job, JobVerdict } from "./job.js";
-import { throttled, withSpent } from "./key-use.js";
+import { withSpent } from "./key-use.js";
 import { type Middleware, throughMiddleware } from "./middleware.js";
 import { successWith } from "./output.js";
+import { RunningJob } from "./running-job.js";
 import { isFailure, type StopCode, type StopReason, stopReason } from "./stop-reason.js";
 import { asVerdict, isJobVerdict } from "./verdict.js";
 
@@ -271,103 +270,4 @@ function notReturned([made]: Outcome[]): EvenkeelError {
     "invalid_input",
     `The handler called ${call}() but did not return its result. Write "return ${call}(…)".`,
   );
-}
-
-/** Its functions come from getters so that they cost nothing unless used, and survive destructuring. */
-class RunningJob implements Job {
-  readonly id;
-  readonly name;
-  readonly tenant;
-  readonly queue;
-  readonly size;
-  readonly input;
-  readonly attempt;
-  readonly failures;
-  readonly maxAttempts;
-  readonly scheduledFor;
-  readonly #run: HandlerRun;
-  readonly #keys: JobKeys | undefined;
-  #log: Job["log"] | undefined;
-
-  constructor(job: Assignment, input: unknown, run: HandlerRun) {
-    this.id = job.jobId;
-    this.name = job.name;
-    this.tenant = job.tenant;
-    this.queue = job.queue;
-    this.size = job.size;
-    this.input = input;
-    this.attempt = job.attempt;
-    this.failures = job.failures;
-    this.maxAttempts = job.maxAttempts;
-    this.scheduledFor = new Date(job.scheduledForMs);
-    this.#run = run;
-    this.#keys = job.keys;
-  }
-
-  get signal() {
-    return this.#run.signal;
-  }
-
-  get progress() {
-    return (value: unknown) => this.#run.progress(value);
-  }
-
-  get log() {
-    const at = (level: LogLevel) => (message: string, fields?: object) =>
-      this.#run.log(level, message, fields);
-    this.#log ??= { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
-    return this.#log;
-  }
-
-  get step() {
-    return this.#run.steps.step.bind(this.#run.steps) as Job["step"];
-  }
-
-  get sleep() {
-    return this.#run.steps.sleep.bind(this.#run.steps) as Job["sleep"];
-  }
-
-  get waitFor() {
-    return this.#run.steps.waitFor.bind(this.#run.steps) as Job["waitFor"];
-  }
-
-  get spawn() {
-    return this.#run.steps.spawn.bind(this.#run.steps) as Job["spawn"];
-  }
-
-  get join() {
-    return this.#run.steps.join.bind(this.#run.steps) as Job["join"];
-  }
-
-  get results() {
-    return this.#run.steps.results.bind(this.#run.steps) as Job["results"];
-  }
-
-  get call() {
-    return this.#run.steps.call.bind(this.#run.steps) as Job["call"];
-  }
-
-  get now() {
-    return () => this.#run.now();
-  }
-
-  get snooze() {
-    return (delay: Duration) =>
-      this.#run.decide({ type: "snoozed", delayMs: parseDuration(delay, "snooze") });
-  }
-
-  get throttle() {
-    return (key: string, delay: Duration) => this.#run.decide(throttled(this.#keys, key, delay));
-  }
-
-  get spent() {
-    return (key: string, units: number) => this.#run.spend(this.#keys, { key, units });
-  }
-
-  get discard() {
-    return (reason: string) => {
-      if (typeof reason !== "string") throw invalid("discard", "given a reason as text", reason);
-      return this.#run.decide({ type: "discarded", message: clean(reason, limits.errorMessageBytes) });
-    };
-  }
 }
