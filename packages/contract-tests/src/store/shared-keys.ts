@@ -26,6 +26,27 @@ export function sharedKeyCases(test: StoreTest): void {
     });
   }
 
+  for (const [estimate, estCostMs] of [
+    ["no estimate", undefined],
+    ["estimates that are far too high", 100_000],
+  ] as const) {
+    test(`G5: a tenant that fills a global key first, with ${estimate}, gains nothing by it`, async (h) => {
+      const job = { concurrency: seatsOf(4) };
+      await h.addMany(100, { ...job, tenant: "first", estCostMs });
+      let running = await h.start(20);
+      await h.addMany(100, { ...job, tenant: "second" });
+      await h.intake();
+      const started: Started[] = [];
+      while (started.length < 40) {
+        await h.store.advanceClock(200);
+        running = await replace(h, running, 200);
+        started.push(...running);
+      }
+      expect(countOf(started, "second")).toBeGreaterThan(17);
+      expect(countOf(started, "second")).toBeLessThan(27);
+    });
+  }
+
   test("a stream of one-job tenants does not starve a backlog at a global key", async (h) => {
     const job = { concurrency: seatsOf(1), estCostMs: 1 };
     await h.addMany(10, { ...job, tenant: "steady" });

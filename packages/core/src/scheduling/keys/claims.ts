@@ -4,7 +4,7 @@ import type { Ledger } from "../ledger/ledger.js";
 import type { Claim, Job, Permit } from "../ledger/records.js";
 import { type Demand, groupedLineOf, isOrdered, keysOf, lineOf } from "./job-keys.js";
 import { isGlobalKey } from "./key-names.js";
-import { claimOf, laneName, touchClaim, turnOf, useOf } from "./key-state.js";
+import { claimOf, laneName, liftedTo, touchClaim, turnOf, useOf } from "./key-state.js";
 import { noUnits } from "./rate-window.js";
 import { offerOf, termsOf } from "./room.js";
 
@@ -71,7 +71,7 @@ function catchUp(ledger: Ledger, job: Job): void {
   if (idle.length < claims.length && claims.some(({ lines }) => groupedLineOf(job) in lines)) return;
   for (const claim of idle) {
     const { clock } = useOf(claim.permit);
-    Object.assign(claim, { isNew: claim.tag <= clock, tag: Math.max(claim.tag, clock), seq: job.intakeSeq });
+    Object.assign(claim, { isNew: claim.tag <= clock, tag: liftedTo(claim, clock), seq: job.intakeSeq });
     touchClaim(ledger, claim);
   }
 }
@@ -130,7 +130,7 @@ function leaveReady({ nowMs }: Ledger, job: Job, demand: Demand, claim: Claim): 
   const use = useOf(claim.permit);
   const units = demand.units ?? 1;
   // A tenant that could not use its turn, say because it was paused, has earned no more credit than an idle one.
-  if (own.isFull && nowMs - own.movedAtMs > offerMs) claim.tag = Math.max(claim.tag, use.clock);
+  if (own.isFull && nowMs - own.movedAtMs > offerMs) claim.tag = liftedTo(claim, use.clock);
   own.cost = Math.max(0, own.cost - (demand.units ?? own.cost / own.jobs));
   own.jobs -= 1;
   own.units = Math.max(0, own.units - units);

@@ -7,7 +7,7 @@ import type { Claim, Job, Lease } from "../ledger/records.js";
 import { withinMs } from "../lifecycle/safe-report.js";
 import { type Demand, isOrdered, keysOf } from "./job-keys.js";
 import { isGlobalKey, kindOf } from "./key-names.js";
-import { claimOf, touchClaim, useOf } from "./key-state.js";
+import { claimOf, liftedTo, touchClaim, useOf } from "./key-state.js";
 import { addUnits, removeUnits, spanOf, tidy } from "./rate-window.js";
 import { offerOf, termsOf } from "./room.js";
 
@@ -27,37 +27,45 @@ export function chargeStart(ledger: Ledger, job: Job, demand: Demand): void {
   const cost = demand.units ?? lease.estimateMs;
   // A tenant that its lane or another key holds back falls behind here. Neither credit nor debt goes beyond one keyful.
   const keyful = termsOf(use, demand).limit * (demand.units === undefined ? Math.max(cost, 1_000) : 1);
-  claim.tag = Math.max(claim.tag, use.clock - keyful / lease.weight);
+  // The clock also drifts past a tenant that only waits for a crowd to have its turn, and that one must lose nothing.
+  claim.tag = liftedTo(claim, use.reached - keyful / lease.weight);
+  // A clock that followed estimates would carry other tenants along, and leave this one with all of the refund.
+  const settled = claim.tag - claim.provisional;
   // The jobs of a burst start in their lanes' order. A clock that followed the furthest would leave a newcomer out of it.
   const offer = demand.units === undefined ? null : offerOf(use, ledger.nowMs);
-  use.clock = Math.max(
-    use.clock,
-    claim.tag - keyful / lease.weight,
-    Math.min(claim.tag, offer?.level ?? Infinity),
-  );
+  const reached = Math.max(settled - keyful / lease.weight, Math.min(settled, offer?.level ?? Infinity));
+  use.reached = Math.max(use.reached, reached);
+  use.clock = Math.max(use.clock, reached);
   if (offer) offer.level += cost / Math.max(use.weight, lease.weight);
-  drift(use, cost, lease.weight);
+  if (isHeldByTurns(demand)) claim.provisional += cost / lease.weight;
+  else drift(use, cost, lease.weight);
   claim.tag += cost / lease.weight;
   claim.isNew = false;
   count(ledger, claim, demand, ledger.nowMs, cost);
   touchClaim(ledger, claim);
 }
 
-/** Replaces the estimate of how long the attempt holds its keys. Until it has `ended`, that can only rise. */
+/** Settles how long the attempt has held its keys. What is left of its estimate stays provisional, until it has `ended`. */
 export function chargeHolding(ledger: Ledger, job: Job, lease: Lease, ended: boolean): void {
-  const chargedMs = lease.keys?.heldMs ?? lease.estimateMs;
+  const beforeMs = lease.keys?.heldMs ?? 0;
   const elapsedMs = ledger.nowMs - (job.startedAtMs ?? ledger.nowMs);
-  const heldMs = Math.max(ended ? 1 : chargedMs, Math.min(elapsedMs, lease.slotMs + maxLagMs));
+  const heldMs = Math.max(1, beforeMs, Math.min(elapsedMs, lease.slotMs + maxLagMs));
+  const leftAfter = (ms: number) => Math.max(0, lease.estimateMs - ms);
+  const refundMs = leftAfter(beforeMs) - (ended ? 0 : leftAfter(heldMs));
   for (const demand of keysOf(job)) {
-    if (demand.perMs !== undefined || isOrdered(demand) || !isGlobalKey(demand.key)) continue;
-    correctTag(
-      ledger,
-      claimOf(ledger.permit(demand.key), job.share.account.id),
-      heldMs - chargedMs,
-      lease.weight,
-    );
+    if (!isHeldByTurns(demand)) continue;
+    const claim = claimOf(ledger.permit(demand.key), job.share.account.id);
+    claim.provisional = Math.max(0, claim.provisional - refundMs / lease.weight);
+    claim.tag += (heldMs - beforeMs - refundMs) / lease.weight;
+    drift(useOf(claim.permit), heldMs - beforeMs, lease.weight);
+    touchClaim(ledger, claim);
     lease.keys = { ...lease.keys, heldMs };
   }
+}
+
+/** Whether tenants share it by the time for which they hold it. */
+function isHeldByTurns(demand: Demand): boolean {
+  return demand.perMs === undefined && !isOrdered(demand) && isGlobalKey(demand.key);
 }
 
 /**
@@ -114,14 +122,15 @@ export function throttle(ledger: Ledger, job: Job, outcome: Outcome): Outcome | 
   return named.length > 0 ? { type: "snoozed", delayMs: 0 } : undefined;
 }
 
-function correctTag(ledger: Ledger, claim: Claim, cost: number, weight: number): void {
+function correctTag(ledger: Ledger, claim: Claim, units: number, weight: number): void {
   const use = useOf(claim.permit);
-  const change = cost / weight;
+  const change = units / weight;
   claim.tag += change;
-  drift(use, cost, weight);
-  // The clock has followed the estimates. Left there, it would put every newcomer behind the refunds.
+  drift(use, units, weight);
+  // A rate limit's clock has followed the estimates. Left there, it would put every newcomer behind the refunds.
   if (change < 0 && claim.weight > 0)
     use.clock = Math.max(use.clock + change, Math.min(use.clock, claim.tag));
+  use.reached = Math.min(use.reached, use.clock);
   touchClaim(ledger, claim);
 }
 

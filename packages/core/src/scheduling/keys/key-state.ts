@@ -16,6 +16,7 @@ export function blankUse(): KeyUse {
     readyUnits: 0,
     clock: 0,
     weight: 0,
+    reached: 0,
     offer: null,
     kept: null,
     isScarce: false,
@@ -41,6 +42,7 @@ export function claimOf(permit: Permit, tenant: string, stored?: Partial<ClaimRe
   if (!claim) {
     claim = {
       tag: 0,
+      provisional: 0,
       weight: 0,
       seq: 0,
       isNew: false,
@@ -69,9 +71,14 @@ export function isOpen({ ready }: ClaimRecord, line: Line): boolean {
   return !line.restsOn && !ready[line.lane]?.isFull;
 }
 
+/** The claim's tag, if its settled part is to be no lower than `floor`. */
+export function liftedTo({ tag, provisional }: ClaimRecord, floor: number): number {
+  return Math.max(tag, floor + provisional);
+}
+
 /** The tag that the claim's next blocked job would start at. The lowest is woken first. */
 export function turnOf(claim: Claim): number {
-  if (claim.weight === 0) return Math.max(claim.tag, useOf(claim.permit).clock);
+  if (claim.weight === 0) return liftedTo(claim, useOf(claim.permit).clock);
   let cost = 0;
   for (const lane in claim.ready) if (!claim.ready[lane]?.isFull) cost += claim.ready[lane]?.cost ?? 0;
   return claim.tag + cost / claim.weight;

@@ -62,6 +62,26 @@ function createWorld() {
   return { ledger, jobsOf, round };
 }
 
+it("G1: a key that has lost its wake-up still lets its jobs go, within 30 s", () => {
+  const { ledger, jobsOf, round } = createWorld();
+  const share = ledger.share(ledger.account("acme"), "q", "sm");
+  const rules = { concurrency: { key: "seats", scope: "global", limit: 1, onConflict: "block" } };
+  const add = (id) => ledger.addJob({ ...emptyJob(id, ledger.nowMs, 0), rules }, share);
+  const [holder, waiter] = [add("holder"), add("waiter")];
+  jobsOf.set("acme", [holder, waiter]);
+  for (const job of [holder, waiter]) intake(ledger, job);
+  expect(round(2).started).toEqual([holder]);
+
+  const report = { jobId: holder.id, attempt: 1, workerId: "w", slotMs: 5, outcome: { type: "succeeded" } };
+  applyReport(ledger, report, 1e9, () => true);
+  for (const permit of ledger.dirty.permits) permit.unsettled = useOf(permit).isOwedPass = false;
+  const { started, nextAtMs } = round(2);
+  expect(started).toEqual([]);
+  expect(nextAtMs - ledger.nowMs).toBeLessThanOrEqual(30_000);
+  ledger.nowMs = nextAtMs;
+  expect(round(2).started).toEqual([waiter]);
+});
+
 const seeds = Number(process.env.EVENKEEL_TEST_SEEDS ?? 6);
 
 it.each(Array.from({ length: seeds }, (_, seed) => seed))(

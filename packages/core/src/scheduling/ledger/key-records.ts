@@ -41,6 +41,8 @@ export interface KeyUse {
   /** What a lane's clock and total weight are to its shares, these are to the key's claims. */
   clock: number;
   weight: number;
+  /** The clock without its drift: how far the starts alone have taken it. */
+  reached: number;
   offer: Offer | null;
   /** Room that is kept for a job which has several keys, and has never found all of them free. */
   kept: { jobId: string; units: number } | null;
@@ -68,6 +70,8 @@ export interface Offer {
 export interface ClaimRecord {
   /** The service that it has had, divided by its weight: units of a rate limit, or else milliseconds of holding. */
   tag: number;
+  /** The part of the tag that is only an estimate of how much longer its running jobs will hold a global key. */
+  provisional: number;
   /** What it adds to its key's total weight. That is 0 while it has no waiting job. */
   weight: number;
   /** Orders claims whose turns are equal. */

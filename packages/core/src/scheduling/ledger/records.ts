@@ -78,7 +78,7 @@ export interface Lease {
   overdue: boolean;
   /** It was given ahead of a free slot, and its worker has not said that the job has started. */
   prefetched?: boolean;
-  /** What its keys have been charged, once that is no longer the estimate. `units` is in the order of `keysOf`. */
+  /** What its keys have been charged for certain, where that is not the estimate. `units` is in the order of `keysOf`. */
   keys?: { heldMs?: number; countedAtMs?: number; units?: number[] };
 }
 
