@@ -61,11 +61,11 @@ class SlowestFirst extends BaseSequencer {
 
 /** These need no outside program, but take too long to run after every change. */
 function longSuite(): TestUserConfig {
-  // It must use 95% of a quota in real time, which it cannot do while other files take the cores.
-  const alone = ["tests/quotas/rate-limits.long.test.ts"];
+  // These judge shares and quotas in real time, which they cannot do while other files take the cores.
+  const alone = ["tests/{quotas,fairness}/*.long.test.ts", "tests/workers/queue-weights.long.test.ts"];
   const groups = [
     { name: "together", include: filesEndingIn(".long.test.ts"), exclude: ["**/node_modules/**", ...alone] },
-    { name: "alone", include: alone },
+    { name: "alone", include: alone, maxWorkers: 1 },
   ];
   const patience = { testTimeout: 300_000, hookTimeout: 300_000, maxWorkers: 3 };
   const projects = groups.map((group, groupOrder) => ({

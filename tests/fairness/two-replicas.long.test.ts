@@ -110,13 +110,14 @@ test("G8: a queueing job that 8 callers replace without pause keeps running, and
 test("G4, G5: a cap is never passed, and once it is lifted shares follow weights with no catching up", async () => {
   const { client, runs, flood, work, expectShares } = await startCluster();
   await client.tenants.set("capped", { tier: "bronze", cap: 2 });
-  await flood("capped", 1_000, 15);
-  await flood("free", 1_000, 15);
+  await flood("capped", 1_500, 15);
+  await flood("free", 1_500, 15);
   await work();
   await until(() => runs.length > 300, { timeoutMs: 30_000 });
   expect(Math.max(...runs.map(({ tenant, beside }) => (tenant === "capped" ? beside + 1 : 0)))).toBe(2);
   await client.tenants.set("capped", { cap: null });
-  await expectShares(500, { capped: 2, free: 1 });
+  // Catching up would cost the other tenant a third of its part of these.
+  await expectShares(1_000, { capped: 2, free: 1 });
 });
 
 test("G5: behind 3,000 jobs of 20 ms on 8 slots, a quiet tenant waits for under a hundredth of them", async () => {
