@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { getEventListeners } from "node:events";
 import { atTestEnd, openStore, startProxy, until } from "@evenkeel/test-support";
 import pg from "pg";
 import { describe, expect, it, vi } from "vitest";
@@ -153,6 +155,28 @@ describe("a crowd of waits", () => {
     expect(await results).toEqual(Array(300).fill(7));
     expect(connect.mock.calls.length).toSatisfy((count) => count > 0 && count < 60);
     expect(seen.bounds.calls).toHaveLength(1);
+  });
+
+  it("only glances at unfinished jobs once it is large, and each wait still ends in its own way", async () => {
+    const { store, service, seen } = await openCounted();
+    const [finished] = await submit(service, 1);
+    await work(store, { type: "succeeded" });
+    const [orphan] = await service.submit([{ ...job, tenant: "leaving", queue: "elsewhere" }]);
+    await service.tenants.set("leaving", {});
+    const ids = await submit(service, 1_000);
+    const { signal } = new AbortController();
+    const waits = Promise.all(ids.map((id) => service.settled(id, { signal })));
+    const orphaned = errorOf(service.settled(orphan.id));
+
+    expect(await service.settled(finished)).toMatchObject({ id: finished, state: "succeeded" });
+    expect((await errorOf(service.settled(randomUUID()))).code).toBe("not_found");
+    expect(seen.gets.calls.length).toBeLessThan(510);
+    await store.tenants.delete("leaving");
+    while ((await store.upkeep.purge()).more);
+    expect((await orphaned).code).toBe("not_found");
+    await work(store, { type: "succeeded" });
+    expect(await waits).toMatchObject(ids.map((id) => ({ id, state: "succeeded" })));
+    expect(getEventListeners(signal, "abort")).toEqual([]);
   });
 
   it("shares its gRPC calls, and each wait still ends in its own way", async () => {

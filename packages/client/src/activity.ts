@@ -1,11 +1,11 @@
 import { EvenkeelError } from "@evenkeel/core";
+import { onAbort } from "@evenkeel/core/internal";
 
 /** What a client has under way: calls that `close` waits for, and waits that it ends. */
 export class Activity {
   readonly #calls = new Set<Promise<unknown>>();
   readonly #placings = new Set<Promise<unknown>>();
   readonly #waits = new Set<AbortController>();
-  readonly #followers = new WeakMap<AbortSignal, Set<AbortController>>();
   #isClosed = false;
 
   /** Runs a call. `placed` resolves once every event stream that was opened before it can see its effects. */
@@ -38,9 +38,12 @@ export class Activity {
     if (this.#isClosed) throw closed();
     const controller = new AbortController();
     this.#waits.add(controller);
-    controller.signal.addEventListener("abort", () => this.#waits.delete(controller));
+    const stopFollowing = onAbort(signal, () => controller.abort(signal?.reason));
+    onAbort(controller.signal, () => {
+      this.#waits.delete(controller);
+      stopFollowing();
+    });
     if (signal?.aborted) controller.abort(signal.reason);
-    else if (signal) this.#follow(signal, controller);
     return controller;
   }
 
@@ -49,22 +52,6 @@ export class Activity {
     for (const wait of this.#waits) wait.abort(closed());
     await Promise.all(this.#calls);
   }
-
-  /** One listener serves all the waits on a signal: Node.js warns of a leak at the eleventh. */
-  #follow(signal: AbortSignal, wait: AbortController): void {
-    const followers = this.#followers.get(signal) ?? new Set();
-    this.#followers.set(signal, followers.add(wait));
-    signal.addEventListener("abort", this.#forward);
-    wait.signal.addEventListener("abort", () => {
-      followers.delete(wait);
-      if (followers.size === 0) signal.removeEventListener("abort", this.#forward);
-    });
-  }
-
-  readonly #forward = ({ target }: Event): void => {
-    const signal = target as AbortSignal;
-    for (const wait of this.#followers.get(signal) ?? []) wait.abort(signal.reason);
-  };
 }
 
 const closed = () => new EvenkeelError("unavailable", "The client is closed.");

@@ -1,5 +1,5 @@
 import { EvenkeelError, type JobStatus, type Service } from "@evenkeel/core";
-import { describeError } from "@evenkeel/core/internal";
+import { describeError, waitWithin } from "@evenkeel/core/internal";
 import {
   checkWaitOptions,
   isFinal,
@@ -8,7 +8,6 @@ import {
   rest,
   retryDelayMs,
   show,
-  withDeadline,
 } from "@evenkeel/core/kit";
 import type { Activity } from "./activity.js";
 
@@ -53,7 +52,7 @@ export function results(
     const wait = activity.wait(signal);
     try {
       const deadline = { timeoutMs, signal: wait.signal, onTimeout: () => notSettled(id, timeoutMs ?? 0) };
-      return outputOf(await withDeadline(deadline, (stop) => finalStatus(id, stop)));
+      return outputOf(await waitWithin(deadline, (stop) => finalStatus(id, stop)));
     } finally {
       wait.abort(over);
     }

@@ -1,5 +1,6 @@
 // Code that Evenkeel's own packages share. It is not for use: any release may change or remove what is here.
 
+export { onAbort, waitWithin } from "./background/abort.js";
 export { gather, later } from "./background/gather.js";
 export { Pace } from "./background/pace.js";
 export { checkChildren } from "./checks/children.js";

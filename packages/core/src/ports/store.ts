@@ -95,6 +95,8 @@ export interface JobReadStore {
   readonly canFindByWorker?: boolean;
   /** Null for any text that is not the id of a retained job. */
   get(id: string): Promise<JobStatus | null>;
+  /** As much of `get` as a wait needs to begin, at a small part of its cost. */
+  glance?(id: string): Promise<{ tenant: string; isFinished: boolean } | null>;
   /** Of a job that `get` has just shown as `ready`, at a bounded cost. It need not consider a pause or a key. */
   outlook?(id: string): Promise<JobOutlook>;
   /** A page may be short of `limit`, to bound its bytes. Only a null `next` is the end. */

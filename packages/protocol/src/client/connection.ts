@@ -1,4 +1,5 @@
 import { type Duration, EvenkeelError, type TlsOptions } from "@evenkeel/core";
+import { onAbort } from "@evenkeel/core/internal";
 import { asConfig, checkOptions, hasCode, isOutage, parseDuration, Retries } from "@evenkeel/core/kit";
 import {
   type ChannelCredentials,
@@ -207,10 +208,10 @@ export class Connection {
   ): void {
     const cancel = () => call.cancel();
     channel.add(call, state);
-    signal?.addEventListener("abort", cancel);
+    const stopListening = onAbort(signal, cancel);
     call.once("status", () => {
       channel.remove(call);
-      signal?.removeEventListener("abort", cancel);
+      stopListening();
       this.#endIfUnused(channel);
     });
   }

@@ -1,5 +1,6 @@
 import type { EvenkeelError, JobStatus } from "@evenkeel/core";
 import { limits } from "@evenkeel/core";
+import { onAbort } from "@evenkeel/core/internal";
 import { hasCode, isOutage } from "@evenkeel/core/kit";
 import { type StatusObject, status } from "@grpc/grpc-js";
 import type { Connection } from "./connection.js";
@@ -105,18 +106,16 @@ export class JobReader {
 
 /** Those who share a call, and have neither had their answer nor given up. */
 class Group {
-  readonly #byId = new Map<string, Set<Asker>>();
+  /** Each asker, with the function that stops listening to its signal. */
+  readonly #byId = new Map<string, Map<Asker, () => void>>();
   readonly #emptying = new AbortController();
   readonly emptied = this.#emptying.signal;
 
   constructor(askers: readonly Asker[]) {
     for (const asker of askers) {
-      const same = this.#byId.get(asker.id) ?? new Set();
-      this.#byId.set(asker.id, same.add(asker));
-      asker.signal?.addEventListener(
-        "abort",
-        () => same.delete(asker) && same.size === 0 && this.take(asker.id),
-      );
+      const same = this.#byId.get(asker.id) ?? new Map<Asker, () => void>();
+      const giveUp = () => same.delete(asker) && same.size === 0 && this.take(asker.id);
+      this.#byId.set(asker.id, same.set(asker, onAbort(asker.signal, giveUp)));
     }
   }
 
@@ -125,10 +124,11 @@ class Group {
   }
 
   take(id: string): Asker[] {
-    const askers = [...(this.#byId.get(id) ?? [])];
+    const same = this.#byId.get(id);
+    for (const stopListening of same?.values() ?? []) stopListening();
     this.#byId.delete(id);
     if (this.#byId.size === 0) this.#emptying.abort();
-    return askers;
+    return [...(same?.keys() ?? [])];
   }
 
   takeAll(): Asker[] {

@@ -6,6 +6,7 @@ import {
   type JobStatus,
   type Service,
 } from "@evenkeel/core";
+import { waitWithin } from "@evenkeel/core/internal";
 import {
   checkEventOptions,
   checkName,
@@ -28,7 +29,7 @@ export async function remoteSettled(
   checkName(id, "id");
   const wait = checkWaitOptions(options);
   const onTimeout = () => notSettled(id, wait.timeoutMs ?? 0);
-  return withDeadline({ ...wait, onTimeout }, (signal) => finished.read(id, signal));
+  return waitWithin({ ...wait, onTimeout }, (signal) => finished.read(id, signal));
 }
 
 export async function remoteEvents(connection: Connection, options?: EventOptions): Promise<EventStream> {

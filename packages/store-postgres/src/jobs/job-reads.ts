@@ -4,6 +4,7 @@ import { isOutage } from "@evenkeel/core/kit";
 import type { Database } from "../database/database.js";
 import { countJobs } from "./count-jobs.js";
 import { findIds } from "./find-ids.js";
+import { glanceAt } from "./glance.js";
 import { isJobId } from "./job-id.js";
 import { loadStatuses } from "./load-statuses.js";
 import { loadOutlooks } from "./outlook/outlooks.js";
@@ -16,8 +17,14 @@ export function createJobReads(database: Database): JobReadStore {
     most: 250,
     isEveryones: isOutage,
   });
+  const glance = gather({
+    send: (ids: string[]) => glanceAt(database, ids),
+    most: 1_000,
+    isEveryones: isOutage,
+  });
   return {
     outlook,
+    glance: async (id) => (isJobId(id) ? glance(id) : null),
     canFindByWorker: true,
     get: async (id) => (isJobId(id) ? get(id) : null),
     async list(query, page) {

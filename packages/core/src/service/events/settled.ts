@@ -1,4 +1,4 @@
-import { withDeadline } from "../../background/deadline.js";
+import { onAbort, waitWithin } from "../../background/abort.js";
 import { isOutage, retryDelayMs } from "../../background/retry.js";
 import { formatDuration } from "../../checks/duration.js";
 import { show } from "../../checks/values.js";
@@ -17,7 +17,7 @@ export function waitUntilSettled(
   { timeoutMs, signal }: { timeoutMs?: number; signal?: AbortSignal },
 ): Promise<JobStatus> {
   const onTimeout = () => notSettled(id, timeoutMs ?? 0);
-  return withDeadline({ timeoutMs, signal, onTimeout }, (stop) => watch(store, tail, id, stop));
+  return waitWithin({ timeoutMs, signal, onTimeout }, (stop) => watch(store, tail, id, stop));
 }
 
 export function notSettled(id: string, timeoutMs: number): EvenkeelError {
@@ -41,22 +41,24 @@ async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSi
   };
 
   // Listening comes before reading, so a finish is either in the read or among the events that follow.
-  async function look(): Promise<JobStatus> {
+  async function look(): Promise<JobStatus | undefined> {
     if (!isJoined) {
       tail.join(listener, tail.isRunning ? tail.cursor : await tail.latest());
       isJoined = true;
     }
-    const job = await store.jobs.get(id);
+    // A glance spares a job that has not finished a whole read, and costs one that has a second round trip.
+    const glimpse = !listener.owner && tail.isCrowded ? await store.jobs.glance?.(id) : undefined;
+    const job = glimpse?.isFinished === false ? glimpse : await store.jobs.get(id);
     if (!job) throw noSuchJob(id);
-    return job;
+    listener.owner ??= { tenant: job.tenant, onDeleted: bell.ring };
+    return "state" in job && isFinal(job.state) ? job : undefined;
   }
 
-  signal.addEventListener("abort", bell.ring);
+  const stopListening = onAbort(signal, bell.ring);
   try {
     let job = await look();
-    listener.owner = { tenant: job.tenant, onDeleted: bell.ring };
     let failures = 0;
-    while (!isFinal(job.state)) {
+    while (!job) {
       await bell.wait(failures > 0 ? retryDelayMs(failures) : lastResortMs);
       signal.throwIfAborted();
       tail.throwIfClosed();
@@ -70,6 +72,7 @@ async function watch(store: Store, tail: OutboxTail, id: string, signal: AbortSi
     }
     return job;
   } finally {
+    stopListening();
     tail.leave(listener);
   }
 }

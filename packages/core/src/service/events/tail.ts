@@ -33,6 +33,10 @@ export class OutboxTail {
     return this.#loop !== undefined;
   }
 
+  get isCrowded(): boolean {
+    return this.#listeners.size >= crowd.listeners;
+  }
+
   /** A recent cursor to start from. Waits that begin together share the read. */
   latest(): Promise<string> {
     this.#latest ??= this.#store.outbox
@@ -97,7 +101,7 @@ export class OutboxTail {
       if (!signal.aborted && Number(cursor) - Number(this.cursor) > limits.pageSize) this.#dismissAll();
       if (!signal.aborted) this.#deliver(events, cursor);
       if (!signal.aborted && performance.now() >= this.#checkTenantsAt) await this.#checkTenants();
-      if (!more && events.length > 0 && this.#listeners.size >= crowd.listeners) await sleep(crowd.restMs);
+      if (!more && events.length > 0 && this.isCrowded) await sleep(crowd.restMs);
       return more ? "more" : "idle";
     } catch (error) {
       if (signal.aborted || !hasCode(error, "cursor_expired", "invalid_input")) throw error;
