@@ -6,6 +6,7 @@ import type { Settings } from "../settings.js";
 import { CreditPool, type Offer } from "./credit-pool.js";
 import { Health } from "./health.js";
 import { gatherReports, maxRoundReports, type ReportBatch, releaseTurn, settleTurn } from "./report-batch.js";
+import { isSheltered } from "./shelter.js";
 
 /** The store also ends a round early when the jobs' inputs are large. */
 const maxRoundAssignments = 1_000;
@@ -70,9 +71,15 @@ export class RoundRunner {
 
   heard(session: Session, isUrgent: boolean): void {
     this.#waiting.add(session);
-    if (this.#pool.add(session) || isUrgent) this.#hurry();
-    // Idle workers' heartbeats share a round, which is usually the next poll.
-    else this.#ackTimer ??= setTimeout(this.#hurry, this.settings.timings.heartbeatMs / 4);
+    const { shelter } = this.router;
+    if (!this.#pool.add(session) && !isUrgent) {
+      // Idle workers' heartbeats share a round, which is usually the next poll.
+      this.#ackTimer ??= setTimeout(this.#hurry, this.settings.timings.heartbeatMs / 4);
+    } else if (shelter && !isSheltered(shelter, session.worker?.queues)) {
+      // The place for a second round is kept free for the sheltered queues.
+      this.#since.isWanted = true;
+      this.wakeLoop();
+    } else this.#hurry();
   }
 
   closed(session: Session): void {
@@ -128,9 +135,9 @@ export class RoundRunner {
   #start(maxLagMs: number): void {
     const { timings, meter, onDemand } = this.settings;
     this.clearTimer();
-    const part = maxLagMs > 0 ? this.#half() : undefined;
     // A round by itself is to do all that it can.
     const shelter = maxLagMs > 0 ? this.router.shelter : undefined;
+    const part = maxLagMs > 0 && !shelter ? this.#half() : undefined;
     const handBacks = this.#handBacks.splice(0, maxRoundAssignments);
     const roundsToSpare = timings.heartbeatMs / 2 / this.#lastRoundMs;
     const batch = gatherReports(this.#waiting, handBacks, part ?? maxRoundReports, shelter, roundsToSpare);

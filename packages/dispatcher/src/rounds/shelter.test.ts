@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "@evenkeel/test-support";
 import { afterEach, expect, test, vi } from "vitest";
 import { finished, startRig } from "../fixtures/rig.js";
 import { SubmitGate } from "../service/submit-gate.js";
@@ -79,6 +81,26 @@ test("G8: beside a sheltered queue, a flood goes through in small rounds and los
   expect([largest(noisy, "credits"), largest(noisy, "reports")]).toEqual([24, 24]);
   expect(Math.min(largest(bystander, "credits"), largest(bystander, "reports"))).toBeGreaterThan(24);
   expect(await rig.service.jobs.count({ state: "succeeded" })).toBe(ids.length);
+});
+
+test("G8: only a sheltered queue's worker starts a round while another is under way", async () => {
+  const rig = await startSheltering();
+  const [noisy, bystander] = [await rig.join(), await rig.join({ queues: ["steady"] })];
+  await Promise.all([rig.submit(2), rig.submit(1, { queue: "steady" })]);
+  const [[first, second], [own]] = [await noisy.take(2), await bystander.take()];
+  const hold = rig.holdRound(({ ended }) => ended.length > 0);
+  noisy.send(finished(first));
+  await until(() => hold.isHolding);
+  rig.rounds.length = 0;
+
+  const last = noisy.send(finished(second));
+  await sleep(50);
+  expect(rig.rounds).toEqual([]);
+  bystander.send(finished(own));
+  await until(() => rig.rounds.length === 1);
+  hold.release();
+  await noisy.acked(last);
+  expect(await rig.service.jobs.count({ state: "succeeded" })).toBe(3);
 });
 
 test("a shelter holds no reports back when rounds are so slow that their leases could run out", async () => {

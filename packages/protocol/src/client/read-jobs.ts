@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { EvenkeelError, type JobStatus, limits, type Service } from "@evenkeel/core";
-import { Bell } from "@evenkeel/core/internal";
+import { Bell, Pace } from "@evenkeel/core/internal";
 import { checkWaitOptions, isOutage } from "@evenkeel/core/kit";
 import type { RequestOf, ResponseOf } from "./definition.js";
 import { encodeJob } from "./job-codec.js";
@@ -10,7 +11,11 @@ type Batch = ResponseOf<"readJobs">;
 // One more job of the largest kind still leaves a message under gRPC's usual 4 MiB.
 const batchChars = 256 * 1024;
 
-const idsAtOnce = 10;
+// This thread also dispatches jobs, so all calls together begin about 4,000 waits a second. A call books only its next
+// few, so a small one is not kept waiting by the large ones, and no rest is so long that a call could miss its deadline.
+const idsAtOnce = 40;
+const sliceMs = 10;
+const pace = new Pace(5 * sliceMs, 20 * sliceMs);
 
 /** The messages that answer `ReadJobs`. Each job is asked of the service by itself, so a token's limits hold for each. */
 export async function* answerReadJobs(
@@ -32,8 +37,9 @@ export async function* answerReadJobs(
   let outage: unknown;
   const distinct = new Set(ids);
   for (const [index, id] of [...distinct].entries()) {
-    // This thread also dispatches jobs, so it sets up the waits a few at a time.
-    if (index > 0 && index % idsAtOnce === 0) await new Promise(setImmediate);
+    if (index > 0 && index % idsAtOnce === 0)
+      await sleep(waitMs === undefined ? 0 : pace.book("waits", sliceMs));
+    if (signal.aborted) break;
     (waitMs === undefined
       ? service.status(id, { outlook: !withoutOutlook })
       : service.settled(id, { signal: ending.signal })
