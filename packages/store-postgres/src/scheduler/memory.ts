@@ -3,7 +3,7 @@ import { lanesFor, trimIdleShares, trimLedger } from "@evenkeel/core/internal";
 import type { Account } from "@evenkeel/core/scheduling";
 import { Clock } from "./clock.js";
 import { type IntakePosition, intakeStart } from "./load/arrivals.js";
-import type { Basics } from "./load/basics.js";
+import type { Basics, Time } from "./load/basics.js";
 import { hasNews, type Survey } from "./load/survey.js";
 import type { SchedulerState } from "./lock.js";
 import type { MergedRequest } from "./merged-request.js";
@@ -84,13 +84,13 @@ export class Memory {
   }
 
   /** Whether the books that this replica last used are still true, now that it holds the lock. */
-  confirm(state: SchedulerState, basics: Basics): boolean {
+  confirm(state: SchedulerState, time: Time): boolean {
     const last = this.#lastState;
     const isSame = last?.version === state.version && last.writtenBy === state.writtenBy;
     this.#quietRounds = isSame || !last ? this.#quietRounds + 1 : 0;
-    const hasMoved = basics.offsetMs !== this.clock.offsetMs || basics.nowMs < this.clock.nowMs - 1_000;
-    if (hasMoved) this.clock.reset(basics.offsetMs);
-    this.clock.note(basics.nowMs);
+    const hasMoved = time.offsetMs !== this.clock.offsetMs || time.nowMs < this.clock.nowMs - 1_000;
+    if (hasMoved) this.clock.reset(time.offsetMs);
+    this.clock.note(time.nowMs);
     return isSame;
   }
 

@@ -4,11 +4,22 @@ import { type Session, statement } from "../../database/database.js";
 import { only } from "../../database/indexed.js";
 import { limitsOf } from "../../tenants/limit-columns.js";
 
-/** What every transaction under the lock needs. */
-export interface Basics {
+export interface Time {
   nowMs: number;
   /** The part of `nowMs` that tests have added. */
   offsetMs: number;
+}
+
+const time = `evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs"`;
+const timeAlone = statement<Time>(`select ${time}`);
+
+/** All of the basics that can change while a ledger stays true. */
+export async function readTime(tx: Session): Promise<Time> {
+  return only(await tx.query(timeAlone));
+}
+
+/** What a new ledger begins with. */
+export interface Basics extends Time {
   hasStoppedClock: boolean;
   tiers: Map<string, TierRecord>;
   typePauses: TypePause[];
@@ -20,8 +31,7 @@ export interface Basics {
 }
 
 const basics = statement<Omit<Basics, "tiers"> & { tiers: { name: string; weight: number }[] | null }>(`
-  select evenkeel.now_ms() as "nowMs", (select offset_ms from evenkeel.clock where id = 1) as "offsetMs",
-    evenkeel.has_stopped_clock() as "hasStoppedClock",
+  select ${time}, evenkeel.has_stopped_clock() as "hasStoppedClock",
     (select coalesce(json_agg(type_pauses), '[]') from evenkeel.type_pauses) as "typePauses",
     to_json(array(
       with recursive walk (tenant) as (

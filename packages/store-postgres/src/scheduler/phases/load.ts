@@ -3,7 +3,7 @@ import { type HasWorker, type Job, likelyLanes } from "@evenkeel/core/scheduling
 import type { OpenTransaction } from "../../database/database.js";
 import { Drift } from "../heal/drift.js";
 import { readArrivals } from "../load/arrivals.js";
-import { readBasics } from "../load/basics.js";
+import { readBasics, readTime } from "../load/basics.js";
 import { addFirstJobs } from "../load/first-jobs.js";
 import { readJobs } from "../load/job-rows.js";
 import { addJobs, notLoaded } from "../load/jobs.js";
@@ -109,19 +109,19 @@ async function look(tx: OpenTransaction, memory: Memory, request: MergedRequest,
   const intake = { random: memory.options.random, most: request.maxIntake };
   // Arrivals that were chosen earlier are chosen again, so that a newcomer is among them.
   const from = { ...memory.beginSurvey(), wanted: [] };
-  const [state, survey, basics] = await Promise.all([
+  const [state, survey, known] = await Promise.all([
     takeLock(tx),
     readSurvey(tx, from, intake),
-    readBasics(tx),
+    kept ? readTime(tx).then((time) => ({ ...time, books: kept })) : readBasics(tx),
   ]);
-  const isConfirmed = memory.confirm(state, basics);
+  const isConfirmed = memory.confirm(state, known);
   if (kept && !isConfirmed) return { books: undefined, survey };
   memory.noteSurvey(from, survey);
   // In a flood, the first reads only list arrivals to choose from.
   for (let reads = 1; reads < 3 && survey.arrived.more && survey.arrived.taken.length === 0; reads++) {
     survey.arrived = await readArrivals(tx, survey.arrived.next, intake);
   }
-  const books = kept ?? memory.open(state, basics, request.meter);
-  books.ledger.nowMs = basics.nowMs;
+  const books = "books" in known ? known.books : memory.open(state, known, request.meter);
+  books.ledger.nowMs = known.nowMs;
   return { books, survey };
 }
