@@ -53,7 +53,7 @@ export async function openLab({ builds, chosen, scale, memorySeconds }: Command)
     const child = startChild(join(benchFolder, "dist/child.js"), { name, argument, prepares }, node);
     const exited = once(child, "exit");
     const limitSeconds =
-      prepares || name.startsWith("memory/") ? 1_200 + memorySeconds : 180 * Math.max(1, scale);
+      prepares || /^(memory|usage)\//.test(name) ? 1_200 + memorySeconds : 180 * Math.max(1, scale);
     const limit = setTimeout(() => child.kill("SIGTERM"), limitSeconds * 1_000);
     try {
       return await nextMessage(child);
