@@ -28,7 +28,7 @@ export async function* answerReadJobs(
     throw new EvenkeelError("invalid_input", message, { field: "ids" });
   }
   const { timeoutMs = Number.POSITIVE_INFINITY } = checkWaitOptions({ timeout: waitMs });
-  const endAt = performance.now() + timeoutMs;
+  const askedAt = performance.now();
   const ending = new AbortController();
   setMaxListeners(0, ending.signal);
   const bell = new Bell();
@@ -54,6 +54,8 @@ export async function* answerReadJobs(
       .then(bell.ring);
   }
 
+  // However long the rests were, the jobs that came last must have time to be read.
+  const endAt = Math.max(askedAt + timeoutMs, performance.now() + Math.min(timeoutMs, 1_000));
   signal.addEventListener("abort", bell.ring);
   try {
     for (let left = distinct.size; left > 0 && !signal.aborted; ) {

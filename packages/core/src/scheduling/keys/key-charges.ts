@@ -55,8 +55,10 @@ export function chargeHolding(ledger: Ledger, job: Job, lease: Lease, ended: boo
   for (const demand of keysOf(job)) {
     if (!isHeldByTurns(demand)) continue;
     const claim = claimOf(ledger.permit(demand.key), job.share.account.id);
-    claim.provisional = Math.max(0, claim.provisional - refundMs / lease.weight);
-    claim.tag += (heldMs - beforeMs - refundMs) / lease.weight;
+    // A recount may have refunded it already.
+    const refund = Math.min(claim.provisional, refundMs / lease.weight);
+    claim.provisional -= refund;
+    claim.tag += (heldMs - beforeMs) / lease.weight - refund;
     drift(useOf(claim.permit), heldMs - beforeMs, lease.weight);
     touchClaim(ledger, claim);
     lease.keys = { ...lease.keys, heldMs };

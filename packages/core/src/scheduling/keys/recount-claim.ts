@@ -14,8 +14,11 @@ export interface WaitingJobs {
   priority: number;
 }
 
-/** Sets a claim's counts from its jobs, and keeps its tag. Its tenant must be loaded. The caller adds the key up again. */
+/** Sets a claim's counts from its jobs, and keeps the settled part of its tag. Its tenant must be loaded. The caller adds the key up again. */
 export function recountClaim(ledger: Ledger, claim: Claim, groups: readonly WaitingJobs[]): void {
+  // A job that has been deleted would never have its estimate refunded.
+  claim.tag -= claim.provisional;
+  claim.provisional = 0;
   claim.lines = {};
   claim.ready = {};
   claim.weight = groups.length > 0 ? weightNow(ledger, ledger.account(claim.tenant)) : 0;

@@ -195,6 +195,20 @@ it.each([
   expect((await h.sql("select key from permits union all select key from claims")).rows).toEqual([]);
 });
 
+it("the estimate of a running job that is deleted does not stay on its tenant's claim at a global key", async () => {
+  const h = await open();
+  const concurrency = { key: "k", scope: "global", limit: 1, onConflict: "block" };
+  const lost = await h.add({ concurrency, estCostMs: 100_000 });
+  await h.start();
+  await h.addMany(10, { concurrency, tenant: "rival" });
+  await h.intake();
+  await h.remove(lost, bothTables);
+  await h.store.repairs.repair();
+
+  const next = await h.add({ concurrency });
+  expect((await h.drain()).indexOf(next)).toBeOneOf([0, 1, 2]);
+});
+
 it("a repair queues a job again whose arrival was deleted", async () => {
   const h = await open();
   const id = await h.add();
