@@ -40,6 +40,24 @@ export function totalCapCases(test: StoreTest): void {
     expect(Math.abs(countOf(steps.flat(), "heavy") / steps.length - 4)).toBeLessThan(0.4);
   });
 
+  test("G5: a tenant with short jobs loses none of a tier's one seat while it waits for a long job", async (h) => {
+    await h.store.tiers.set("free", { totalCap: 1 });
+    await h.addMany(10, { tenant: "long", queue: "first", estCostMs: 20_000 });
+    await h.addMany(100, { tenant: "short", queue: "first", estCostMs: 1_000 });
+    await h.intake();
+    const steps = await serve(h, 120, (tenant) => (tenant === "long" ? 20 : 1));
+    expect(Math.abs(countOf(steps.flat(), "short") - 60)).toBeLessThanOrEqual(2);
+  });
+
+  test("G5: the seats that a tenant went without, on an estimate that was too high, are made up to it", async (h) => {
+    await h.store.tiers.set("free", { totalCap: 4 });
+    await h.addMany(100, { tenant: "wary", queue: "first", estCostMs: 3_600_000 });
+    await h.addMany(200, { tenant: "plain", queue: "first", estCostMs: 1_000 });
+    await h.intake();
+    const steps = await serve(h, 60, (tenant) => (tenant === "wary" ? 10 : 1));
+    expect(Math.abs(countOf(steps.flat(), "wary") - 120)).toBeLessThanOrEqual(8);
+  });
+
   test("of many tenants in a full tier, each has a seat before any has a second", async (h) => {
     await h.store.tiers.set("free", { totalCap: 10 });
     await h.addAll(

@@ -78,3 +78,29 @@ it("G5: somebody gives way to a newcomer, and the planner gives each freed slot 
     { seed: 1, numRuns: 300 },
   );
 });
+
+it.each([
+  [2, 0],
+  [0, 1],
+])(
+  "on a worker with queue weights, for a tenant that holds %i slots in another queue, %i give way",
+  (held, count) => {
+    const ledger = emptyLedger();
+    for (let index = 0; index < 20; index++) {
+      submit(ledger, { tenant: "hog" });
+      submit(ledger, { tenant: "waiter", queue: "other" });
+    }
+    const running = [
+      ...plan(ledger, credit(8 - held)),
+      ...plan(ledger, [{ ...credit(held)[0], queues: ["other"] }]),
+    ];
+    ledger.nowMs += afterMs;
+    const worker = { id: "worker", size: "sm", queues: ["default", "other"], held: new Map() };
+    for (const { share } of running)
+      worker.held.set(share.account, (worker.held.get(share.account) ?? 0) + 1);
+    const waiters = new Set(shortShares(ledger, [worker]).keys());
+    const candidates = running.map((job) => ({ job, worker, mode: "at_once", weighsQueues: true }));
+    const scene = { afterMs, workers: [worker], waiters, candidates, asked: [], freed: [] };
+    expect(chooseWhoGivesWay(ledger, scene).ask).toHaveLength(count);
+  },
+);

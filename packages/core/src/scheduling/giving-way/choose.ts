@@ -139,11 +139,15 @@ function furthestOver(
 ): Candidate | undefined {
   const excessOf = ({ job }: Candidate) => pool.excess(job.share.account);
   const losesWork = ({ mode }: Candidate) => Number(mode === "at_once");
+  // Between a worker's queues its weights decide, and would soon give the slot back.
+  const isWeighed = ({ job, weighsQueues }: Candidate) =>
+    weighsQueues && job.share.lane.queue !== waiter.lane.queue && pool.held(waiter.account) > 0;
   return [...candidates]
     .filter(
       ({ job: { share } }) =>
         share.account !== taker.share.account && pool.gainsByMove(share.account, waiter.account),
     )
+    .filter((candidate) => !isWeighed(candidate))
     .sort(
       (a, b) =>
         excessOf(b) - excessOf(a) ||

@@ -107,6 +107,8 @@ export class Seats {
     for (let bid = bids.top; bid && left > 0; bid = bids.top) {
       const { account } = bid;
       if (bid.left > 0) {
+        // The clock has moved on while it stood in line, which was no idle time.
+        if (account.waitsForSeat) total.clock = Math.min(total.clock, bid.tag);
         this.#setWaits(account, false);
         this.#dealt.set(account, (this.#dealt.get(account) ?? 0) + 1);
         bid.tag += bid.step;
@@ -141,7 +143,8 @@ export class Seats {
       );
       const left = first && !isHeldBack(ledger, account) ? Math.min(usable, capRoom(ledger, account)) : 0;
       if (left === 0 && !account.waitsForSeat) continue;
-      const tag = Math.max(total.clock, (account.tierTag ?? 0) + provisionalOf(account));
+      const own = (account.tierTag ?? 0) + provisionalOf(account);
+      const tag = account.waitsForSeat ? own : Math.max(total.clock, own);
       const estimateMs = first ? estimateMsOf(first, first.window[0]?.rules?.estCostMs) : 0;
       bids.push({ account, tag, step: estimateMs / weightNow(ledger, account), left });
     }
