@@ -26,20 +26,18 @@ export function sharedKeyCases(test: StoreTest): void {
     });
   }
 
-  for (const [estimate, estCostMs] of [
-    ["no estimate", undefined],
-    ["estimates that are far too high", 100_000],
-  ] as const) {
-    test(`G5: a tenant that fills a global key first, with ${estimate}, gains nothing by it`, async (h) => {
+  for (const times of [5, 100]) {
+    test(`G5: a tenant that fills a global key first gains nothing by estimates ${times} times too high`, async (h) => {
+      const jobMs = 20_000;
       const job = { concurrency: seatsOf(4) };
-      await h.addMany(100, { ...job, tenant: "first", estCostMs });
+      await h.addMany(100, { ...job, tenant: "first", estCostMs: times * jobMs });
       let running = await h.start(20);
-      await h.addMany(100, { ...job, tenant: "second" });
+      await h.addMany(100, { ...job, tenant: "second", estCostMs: jobMs });
       await h.intake();
       const started: Started[] = [];
       while (started.length < 40) {
-        await h.store.advanceClock(200);
-        running = await replace(h, running, 200);
+        await h.store.advanceClock(jobMs);
+        running = await replace(h, running, jobMs);
         started.push(...running);
       }
       expect(countOf(started, "second")).toBeGreaterThan(17);

@@ -1,8 +1,11 @@
 import { expect } from "vitest";
-import { credit, type Harness, leaseMs, only, reportOf, type Started, type StoreTest } from "./harness.js";
+import { credit, type Harness, only, reportOf, type Started, type StoreTest } from "./harness.js";
 
 const countOf = (started: readonly { tenant: string }[], name: string) =>
   started.filter(({ tenant }) => tenant === name).length;
+
+/** Real time passes too and is charged, so a close comparison needs steps beside which it is nothing. */
+const longStepMs = 20_000;
 
 export function totalCapCases(test: StoreTest): void {
   test("G4: a tier's totalCap holds for its tenants together, and others use the slots that it leaves", async (h) => {
@@ -42,19 +45,19 @@ export function totalCapCases(test: StoreTest): void {
 
   test("G5: a tenant with short jobs loses none of a tier's one seat while it waits for a long job", async (h) => {
     await h.store.tiers.set("free", { totalCap: 1 });
-    await h.addMany(10, { tenant: "long", queue: "first", estCostMs: 20_000 });
-    await h.addMany(100, { tenant: "short", queue: "first", estCostMs: 1_000 });
+    await h.addMany(10, { tenant: "long", queue: "first", estCostMs: 20 * longStepMs });
+    await h.addMany(100, { tenant: "short", queue: "first", estCostMs: longStepMs });
     await h.intake();
-    const steps = await serve(h, 120, (tenant) => (tenant === "long" ? 20 : 1));
+    const steps = await serve(h, 120, (tenant) => (tenant === "long" ? 20 : 1), longStepMs);
     expect(Math.abs(countOf(steps.flat(), "short") - 60)).toBeLessThanOrEqual(2);
   });
 
   test("G5: the seats that a tenant went without, on an estimate that was too high, are made up to it", async (h) => {
     await h.store.tiers.set("free", { totalCap: 4 });
-    await h.addMany(100, { tenant: "wary", queue: "first", estCostMs: 3_600_000 });
-    await h.addMany(200, { tenant: "plain", queue: "first", estCostMs: 1_000 });
+    await h.addMany(100, { tenant: "wary", queue: "first", estCostMs: 3_600 * longStepMs });
+    await h.addMany(200, { tenant: "plain", queue: "first", estCostMs: longStepMs });
     await h.intake();
-    const steps = await serve(h, 60, (tenant) => (tenant === "wary" ? 10 : 1));
+    const steps = await serve(h, 60, (tenant) => (tenant === "wary" ? 10 : 1), longStepMs);
     expect(Math.abs(countOf(steps.flat(), "wary") - 120)).toBeLessThanOrEqual(8);
   });
 
@@ -102,21 +105,26 @@ export function totalCapCases(test: StoreTest): void {
 }
 
 /** Runs a worker with slots to spare in steps of a second, and returns what ran in each. */
-async function serve(h: Harness, count: number, stepsOf: (tenant: string) => number): Promise<Started[][]> {
+async function serve(
+  h: Harness,
+  count: number,
+  stepsOf: (tenant: string) => number,
+  stepMs = 1_000,
+): Promise<Started[][]> {
   const steps: Started[][] = [];
   let running: (Started & { endsAt: number })[] = [];
   for (let step = 0; step < count; step++) {
     const reports = running
       .filter(({ endsAt }) => endsAt === step)
-      .map((job) => reportOf(job, { outcome: { type: "succeeded" }, slotMs: 1_000 * stepsOf(job.tenant) }));
+      .map((job) => reportOf(job, { outcome: { type: "succeeded" }, slotMs: stepMs * stepsOf(job.tenant) }));
     const credits = [credit(20, { queues: ["first", "second"] })];
-    const { assignments } = await h.store.rounds.run({ leaseMs, reports, credits });
+    const { assignments } = await h.store.rounds.run({ leaseMs: 30 * stepMs, reports, credits });
     running = [
       ...running.filter(({ endsAt }) => endsAt > step),
       ...assignments.map(({ job, workerId }) => ({ ...job, workerId, endsAt: step + stepsOf(job.tenant) })),
     ];
     steps.push(running);
-    await h.store.advanceClock(1_000);
+    await h.store.advanceClock(stepMs);
   }
   return steps;
 }

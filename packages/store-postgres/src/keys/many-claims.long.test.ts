@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { countOf, rateOf, reopenMs, seatsOf } from "../../../contract-tests/src/store/key-harness.js";
 import { openHarness } from "../fixtures/sessions.js";
 
-const jobMs = 10_000;
+const jobMs = 25_000;
 
 test.each([
   ["concurrency key", { concurrency: seatsOf(100) }, jobMs],
