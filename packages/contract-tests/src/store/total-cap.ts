@@ -104,7 +104,7 @@ export function totalCapCases(test: StoreTest): void {
   });
 }
 
-/** Runs a worker with slots to spare in steps of a second, and returns what ran in each. */
+/** Runs a worker with slots to spare in steps of `stepMs`, and returns what ran in each. */
 async function serve(
   h: Harness,
   count: number,
