@@ -1,4 +1,4 @@
-import type { Line } from "../ledger/key-records.js";
+import type { Line, Terms } from "../ledger/key-records.js";
 import type { Ledger } from "../ledger/ledger.js";
 import type { Claim, Job, Permit } from "../ledger/records.js";
 import { Heap } from "../planner/heap.js";
@@ -85,10 +85,12 @@ export function serveTurns(ledger: Ledger, permit: Permit, fronts: readonly Line
       order.topChanged();
     }
   }
-  // Claims that were not read have a later turn, so they wait behind a job that the key is saving up for.
   const isSaving = pass.savedFor.size > 0;
+  // Claims that were not read have a later turn, so they wait behind a job that the key is saving up for, unless they
+  // may give a higher limit than it does.
+  const stopsAll = pass.savedFor.has(termsName(pass, { ...use.terms, limit: use.highestLimit }));
   if (isSaving || !isCutShort) use.isScarce = isSaving;
-  permit.unsettled = wasUnsettled || (pass.hasMoved && (isCutShort || (last !== undefined && !isSaving)));
+  permit.unsettled = wasUnsettled || (pass.hasMoved && (isCutShort || (last !== undefined && !stopsAll)));
   // Whatever else is to wake the key, a pass that has left an open line behind never ends without a timer.
   if (isCutShort) use.opensAtMs = Math.min(use.opensAtMs ?? Infinity, ledger.nowMs + retryMs);
   else if (isSaving || last) use.opensAtMs ??= ledger.nowMs + recheckMs;
@@ -180,7 +182,7 @@ function mayServe(pass: Pass, front: LineFront): boolean {
   return false;
 }
 
-function termsName({ permit }: Pass, line: Line): string {
+function termsName({ permit }: Pass, line: Terms): string {
   const { limit, perMs } = termsOf(useOf(permit), line);
   return `${limit}/${perMs}`;
 }
