@@ -30,7 +30,8 @@ const tokensOf = (calls) => sum(calls.map(({ tokens }) => tokens));
 test("G4, G5: 50 tenants on three replicas use an API's quota by their weights, with no 429", async () => {
   const quota = { requests: 600, tokens: 55_000, perMs: 5_000 };
   const { client, api, flood, work } = await open(quota);
-  const periods = 5;
+  // The sample may end inside a burst, whose calls come in any order. So one period must be under 5% of it.
+  const periods = 22;
   const measured = periods * quota.tokens;
   // Most are free, since the lightest tenant needs dozens of jobs for one job to be under 5% of its share.
   const paying = [
@@ -53,7 +54,7 @@ test("G4, G5: 50 tenants on three replicas use an API's quota by their weights, 
     );
   }
   await work();
-  await until(() => tokensOf(api.served) > measured || api.refused.length > 0, { timeoutMs: 50_000 });
+  await until(() => tokensOf(api.served) > measured || api.refused.length > 0, { timeoutMs: 180_000 });
 
   expect(api.refused).toEqual([]);
   expect(api.served.filter(({ attempt }) => attempt !== "1")).toEqual([]);
@@ -70,7 +71,7 @@ test("G4, G5: 50 tenants on three replicas use an API's quota by their weights, 
     const share = tokensOf(sample.filter(({ tenant }) => tenant === id)) / owed(weight);
     expect(Math.abs(share - 1), id).toBeLessThan(0.05);
   }
-}, 120_000);
+}, 240_000);
 
 test("G5: behind a flood of 10,000, a quiet tenant gets one of a rate limit's next openings", async () => {
   const { client, api, ask, flood, work } = await open({ requests: 4, tokens: 1_000, perMs: 500 });
