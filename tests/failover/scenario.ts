@@ -59,9 +59,11 @@ export async function expectEveryEventAfterFailover(pair, connectionString: stri
   let waiter: Promise<unknown> | undefined;
   if (lost > 0) {
     await pair.fallBehind();
-    await run(lost);
+    const [undone] = await run(lost);
     const { id } = await client.submit("quick", null, { tenant: "acme", delay: "1h" });
     waiter = clients.direct.result(id, { timeout: "30s" }).catch((error) => error);
+    // A wait outlasts an outage once its first read has been answered, and waits that begin together share that read.
+    await clients.direct.result(undone);
     await until(() => heard.direct.some(({ jobId }) => jobId === id));
   } else await pair.catchUp();
   const checkpoint = heard.direct.at(-1).id;
