@@ -453,7 +453,7 @@ create table evenkeel.shares (
   average_estimated_cost_ms double precision,
   changed_at double precision not null default (date_part('epoch'::text, now()) * (1000)::double precision),
   CHECK (LEAST(ready, running::bigint, backlog - ready) >= 0 AND provisional >= 0::numeric AND (ready > 0 OR NOT runnable)),
-  PRIMARY KEY (tenant, queue, size)
+  PRIMARY KEY (changed_at, id)
 ) with (fillfactor=50, autovacuum_vacuum_scale_factor=0.02);
 
 create table evenkeel.sinks (
@@ -655,6 +655,7 @@ CREATE INDEX queueing_keys_by_job ON evenkeel.queueing_keys USING btree (job_id)
 CREATE INDEX receipts_by_age ON evenkeel.receipts USING btree (created_at);
 CREATE INDEX schedules_deleted ON evenkeel.schedules USING btree (deleted_at) WHERE deleted_at IS NOT NULL;
 CREATE INDEX schedules_due ON evenkeel.schedules USING btree (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX shares_by_tenant ON evenkeel.shares USING btree (tenant, queue, size);
 CREATE INDEX shares_idle ON evenkeel.shares USING btree (lane_id, changed_at) WHERE backlog = 0 AND running = 0;
 CREATE INDEX shares_in_turn ON evenkeel.shares USING btree (lane_id, tag, (- tier_weight), head_seq) WHERE runnable;
 CREATE INDEX shares_with_jobs ON evenkeel.shares USING btree (tenant) WHERE backlog > 0 OR running > 0;

@@ -1,4 +1,4 @@
-type Element = string | number | bigint | boolean | null | undefined;
+export type Element = string | number | bigint | boolean | null | undefined;
 
 /** A PostgreSQL array literal, with one element for each row. Pass it as `$1::text::uuid[]` and the like. */
 export function arrayOf<Row>(rows: Iterable<Row>, pick: (row: Row) => Element): string {

@@ -20,6 +20,7 @@ import { givingWay } from "./022-giving-way.js";
 import { earlierUsage } from "./024-earlier-usage.js";
 import { usage } from "./024-usage.js";
 import { overview } from "./027-overview.js";
+import { shareVersions } from "./028-share-versions.js";
 
 /** Forward only: once released, a migration never changes. */
 export const migrations: readonly Migration[] = [
@@ -54,6 +55,7 @@ export const migrations: readonly Migration[] = [
   // In one transaction, so that no job is charged between the two.
   { name: "024-usage", sql: usage + earlierUsage },
   { name: "027-overview", sql: overview, allowsOlderCode: true },
+  { name: "028-share-versions", sql: shareVersions },
 ];
 
 /** What this code names when it takes the scheduler lock. */

@@ -69,7 +69,7 @@ async function open() {
     expect(read.rows).toBeLessThan(rowsPerCredit * credits);
     return read;
   }
-  return { ...h, sql, round, expectCheapRound };
+  return { ...h, sql, round, expectCheapRound, lastRead: () => read };
 }
 
 const tenants = (count, fields = {}) =>
@@ -156,4 +156,18 @@ it("a round does not walk the dead rows of a long history while a snapshot keeps
   await h.addMany(70, { priority: 0 });
   await h.addMany(100, { priority: 1 });
   await h.expectCheapRound();
+});
+
+it("rounds do not walk the versions that earlier ones made of tenants and shares while a snapshot keeps them", async () => {
+  const h = await open();
+  await h.sql.query("begin isolation level repeatable read; select count(*) from pg_class");
+  for (let count = 0; count < 5; count++) await h.addAll(Array(70).fill(tenants(10)).flat());
+  await h.intake();
+  const pages = [];
+  for (let count = 0; count < 300; count++) {
+    expect(await h.round(10)).toBe(10);
+    pages.push(h.lastRead().pages);
+  }
+  // One of them may load the ledger afresh, which does read every version.
+  expect(pages.slice(-20).filter((count) => count >= maxPages).length).toBeLessThan(2);
 });

@@ -23,7 +23,7 @@ export function save(workspace: Workspace, taken: readonly Arrival[] = []): Save
   const { dirty } = ledger;
   deleteArrivals(tx, taken);
   flush(workspace);
-  writeTenants(tx, dirty.accounts);
+  writeTenants(tx, dirty.accounts, ledger.nowMs);
   writeLanes(tx, dirty.lanes, ledger.nowMs);
   writeTierTotals(workspace);
   writeTrees(workspace);
