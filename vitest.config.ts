@@ -62,7 +62,11 @@ class SlowestFirst extends BaseSequencer {
 /** These need no outside program, but take too long to run after every change. */
 function longSuite(): TestUserConfig {
   // These judge shares and quotas in real time, which they cannot do while other files take the cores.
-  const alone = ["tests/{quotas,fairness}/*.long.test.ts", "tests/workers/queue-weights.long.test.ts"];
+  const alone = [
+    "tests/{quotas,fairness}/*.long.test.ts",
+    "tests/workers/queue-weights.long.test.ts",
+    "apps/server/src/demo/demo.long.test.ts",
+  ];
   const groups = [
     { name: "together", include: filesEndingIn(".long.test.ts"), exclude: ["**/node_modules/**", ...alone] },
     { name: "alone", include: alone, maxWorkers: 1 },

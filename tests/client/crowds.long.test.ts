@@ -76,16 +76,17 @@ describe("a crowd of event streams", () => {
       while ((await stream.next()).value.events.length === 0);
     }
     await Promise.all([announce(), ...streams.map(nextEvents)]);
-    // With the clock stopped, no turn is saved up however slowly this runs.
-    const now = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+    // With the clock stopped, no more turns are saved up however slowly this runs.
+    const now = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 100);
     atTestEnd(() => now.mockRestore());
 
     const served = [];
     const reads = streams.map((stream, index) => nextEvents(stream).then(() => served.push(index)));
+    const servedAtOnce = Promise.race(reads)
+      .then(() => new Promise(setImmediate))
+      .then(() => served.length);
     await service.submit([job]).then(() => intake(store));
-    await Promise.race(reads);
-    await new Promise(setImmediate);
-    expect(served.length).toBeLessThan(200);
+    expect(await servedAtOnce).toBeLessThan(200);
     await announce();
     await Promise.all(reads);
   });

@@ -153,7 +153,13 @@ it("a service's streams and waits outlast a database outage", async () => {
       failedReads++;
       throw error;
     });
-  const service = openService({ ...replica, outbox: { ...replica.outbox, read } });
+  let looks = 0;
+  const get = (id) => replica.jobs.get(id).finally(() => looks++);
+  const service = openService({
+    ...replica,
+    jobs: { ...replica.jobs, get },
+    outbox: { ...replica.outbox, read },
+  });
   const [{ id }] = await service.submit([{ name: "x", tenant }]);
   const settled = service.settled(id);
   const [live, behind] = [await service.events(), await service.events()];
@@ -163,7 +169,7 @@ it("a service's streams and waits outlast a database outage", async () => {
       if (states.push(...events.map(({ state }) => state)) === 3) return states;
   };
   const fromLive = statesOf(live);
-  await errorOf(service.settled(id, { timeout: "200ms" }));
+  await until(() => looks > 0);
 
   proxy.cut();
   const fromBehind = statesOf(behind);

@@ -58,6 +58,7 @@ it("G1: a rolling upgrade from the release, under load, loses no job and reruns 
     await patiently(isMet, () => `more submits: ${[...local.errors, ...remote.errors]}`);
   }
 
+  await patiently(() => local.ids.length > 0, "the load's first submit");
   // These two run from before the migration until the last released replica has gone.
   const spanning = await giveEachWorker({ workMs: 3_600_000 });
   await reach("running", spanning);

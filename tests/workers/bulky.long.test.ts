@@ -9,8 +9,10 @@ vi.setConfig({ testTimeout: 180_000 });
 
 const lease = 6_000;
 let cluster: Awaited<ReturnType<typeof startCluster>>;
+let withLongLeases: typeof cluster;
 beforeAll(async () => {
   cluster = await startCluster({ lease });
+  withLongLeases = await startCluster({ lease: 2 * lease });
 });
 
 const bulk = "x".repeat(900_000);
@@ -27,8 +29,8 @@ const handlers = [
 ];
 
 /** A worker 70 ms away that also runs another tenant's long job, whose lease `isUndisturbed` checks at the end. */
-async function farWorker(context, { bytesPerSecond = Infinity, ...options }) {
-  const scope = cluster.scope(context);
+async function farWorker(context, { bytesPerSecond = Infinity, on = cluster, ...options }) {
+  const scope = on.scope(context);
   const proxy = await scope.proxy();
   proxy.delay(35);
   proxy.throttle(bytesPerSecond);
@@ -108,7 +110,8 @@ describe.concurrent("on a slow link", () => {
   });
 
   test("a stopping worker delivers the results that it has, for as long as they keep moving", async (context) => {
-    const far = await farWorker(context, { slots: 5, bytesPerSecond: 600_000 });
+    // A stopping worker waits for one lease at most, and these results need nearly 5 s.
+    const far = await farWorker(context, { on: withLongLeases, slots: 5, bytesPerSecond: 600_000 });
     await far.submitMany(4, "bulky");
     await until(async () => (await far.count("succeeded")) > 0);
     await far.worker.stop({ grace: 0 });

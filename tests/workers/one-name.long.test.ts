@@ -71,7 +71,8 @@ test("when every replica has lost the database, callers still hear why, and all 
   const client = createClient({ url, retryFor: "3s" });
   atTestEnd(() => worker.stop({ grace: 0 }).then(() => client.close()));
 
-  await worker.start();
+  // An unhealthy replica ends its connections every second, which may come before the first stream's welcome.
+  await until(() => worker.start().then(() => true));
   await expect(client.tiers.list()).rejects.toMatchObject({
     code: "unavailable",
     message: expect.stringContaining("PostgreSQL"),

@@ -8,9 +8,13 @@ vi.setConfig({ testTimeout: 180_000 });
 
 let cluster: Awaited<ReturnType<typeof startCluster>>;
 let prefetched = new Set();
+const lastAssignments = new Map();
 beforeAll(async () => {
   const onRound = ({ result }) => {
-    for (const each of result.assignments) if (each.prefetched) prefetched.add(each.job.jobId);
+    for (const each of result.assignments) {
+      if (each.prefetched) prefetched.add(each.job.jobId);
+      lastAssignments.set(each.job.jobId, each);
+    }
   };
   cluster = await startCluster({ onRound });
 });
@@ -53,15 +57,15 @@ test("G1: a prefetched job that kills its worker at once fails in the end, and t
   const [poisonId, ...behind] = ids.slice(300);
   // The worker that is left over is the one that finishes the other jobs.
   let worker = await workerProcess({ prefetch: 50 });
-  let kills = 0;
+  const kills = [];
   while (!isFinal((await client.status(poisonId)).state)) {
     await worker.exited;
-    kills += 1;
+    kills.push(lastAssignments.get(poisonId).prefetched ? "prefetched" : "in a slot");
     await until(async () => (await client.status(poisonId)).state !== "running");
     worker = await workerProcess({ prefetch: 50 });
   }
   expect(await final(poisonId)).toMatchObject({ state: "failed", failures: 1, errors: [{ kind: "lost" }] });
-  expect(kills).toBe(prefetched.has(poisonId) ? 2 : 1);
+  expect([["prefetched", "in a slot"], ["in a slot"]]).toContainEqual(kills);
   for (const id of behind) expect(await final(id)).toMatchObject({ state: "succeeded", failures: 0 });
   expect(prefetched.size).toBeGreaterThan(0);
 });
@@ -76,12 +80,12 @@ test("G5: a tenant whose jobs cannot be prefetched gets its share of a prefetchi
     const startedAt = performance.now();
     await new Promise((resolve) => setTimeout(resolve, 20));
     if (job.tenant !== capped && heldMs[capped] === 0) return;
-    if (++runs <= 400) heldMs[job.tenant] += performance.now() - startedAt;
+    if (++runs <= 2_400) heldMs[job.tenant] += performance.now() - startedAt;
   });
   await submitAll(echoes(5_000));
   await worker({ handlers: [echo], slots: 8, prefetch: 100 });
   await until(() => prefetched.size > 0);
-  await submitAll(echoes(1_000, { tenant: capped }));
-  await until(() => runs > 400);
+  await submitAll(echoes(3_000, { tenant: capped }));
+  await until(() => runs > 2_400, { timeoutMs: 120_000 });
   expect(heldMs[capped] / (heldMs[capped] + heldMs[tenant])).toBeGreaterThan(0.35);
 });

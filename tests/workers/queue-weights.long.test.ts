@@ -43,7 +43,7 @@ test.for([
     });
     const queueWeights = { [mail]: 3, [reports]: 1 };
     await worker({ queues: undefined, queueWeights, handlers: [nap], ...(await settings(context)) });
-    await until(() => starts > 120, { timeoutMs: 100_000 });
+    await until(() => starts > 320, { timeoutMs: 100_000 });
     expect(Math.abs(heldMs[mail] / (heldMs[mail] + heldMs[reports]) - 0.75)).toBeLessThan(0.1);
   },
 );

@@ -106,7 +106,7 @@ test.for([
 ])(
   "a job that runs out of %s while a step waits to be stored is not stuck",
   async ([, options, code], context) => {
-    const { submit, worker, proxy } = (await startCluster({ lease: 1_800 })).scope(context);
+    const { submit, worker, proxy } = (await startCluster({ lease })).scope(context);
     const link = await proxy();
     const thrown = [];
     const handler = handle("job", (job) =>

@@ -35,7 +35,9 @@ export function editorCases() {
     expect(await page.locator("[name=cap]").inputValue()).toBe("3");
 
     // The page is kept from noticing, so that it is the server that refuses.
-    await page.route(/overview\/tenants\//, (route) => route.abort());
+    const blind = gate();
+    await page.route(/overview\/tenants\//, (route) => route.abort().then(blind.release));
+    await blind.released;
     await client.tenants.delete(markup);
     await press("Save");
     await see("There is no tenant");
@@ -58,6 +60,7 @@ export function editorCases() {
     await visit("#/tenants?prefix=ze");
     await soon(names).toEqual(["zeta"]);
     await page.getByRole("link", { name: "Clear" }).press("Enter");
+    await soon(names).toHaveLength(3);
     await page.getByRole("link", { name: "Backlog" }).press("Enter");
     await soon(names).toEqual(["zeta", "Café de Zürich", "newcomer"]);
     await fill("Search", "DE zurich ");

@@ -22,6 +22,7 @@ export function jobCases() {
     await visit("#/jobs");
     await fill("Error contains", "BROKE <b");
     await page.keyboard.press("Enter");
+    await page.getByRole("link", { name: "Clear" }).waitFor();
     await see("2 jobs, newest first.");
     expect((await cells("gives up"))["Why, and tags"]).toBe("the file is gone");
     expect(await cells("march")).toMatchObject({

@@ -107,12 +107,13 @@ test("a stop commits waiting reports, keeps leases, unregisters and leaves no ti
 });
 
 test("a dead worker is pruned, and its job fails as lost and runs again", async () => {
-  const { join, submit, service } = await startRig({ lease: "1s", pollInterval: "100ms" });
+  const { join, submit, service, store } = await startRig({ lease: "6s", pollInterval: "100ms" });
   const worker = await join();
   const [id] = await submit(1, { backoff: { initial: 1 } });
   await worker.take();
   await until(async () => (await service.processes.list()).length === 2);
   worker.drop();
+  await store.advanceClock(7_000);
 
   await until(async () => (await service.status(id)).state === "ready");
 

@@ -79,8 +79,11 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
       if (!trap) return true;
       close();
       trap.sprung();
+      trap = undefined;
       return false;
     });
+    // Its sender gave up before the reply, so the trap waits for another.
+    target.on("close", () => trap && traps.push(trap));
     const flush = () => {
       flushUp();
       flushDown();

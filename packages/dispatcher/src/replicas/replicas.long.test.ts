@@ -47,7 +47,7 @@ it.each([
 );
 
 it.each(["cut", "drop"])("a leader whose link to the database is lost (%s) is replaced", async (fault) => {
-  const { leader, follower } = await startPair({ lease: "3s" });
+  const { leader, follower } = await startPair();
   leader.database[fault]();
   await follower.becomes("leader");
   await until(() => leader.role() !== "leader");

@@ -181,7 +181,7 @@ test("a silent worker gets no jobs after two heartbeats, and then loses its stre
   const { join, submit, dispatcher } = await startRig({ lease: "1500ms" });
   const worker = await join();
   const silentAt = performance.now();
-  worker.send({ type: "ready", credits: 1 });
+  await worker.acked(worker.send({ type: "ready", credits: 1 }));
   await until(() => performance.now() - silentAt > 550);
 
   await submit();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { spawnTs, startProxy, until } from "@evenkeel/test-support";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { never, range, read, rig } from "../fixtures/rig.js";
 import { Connection } from "../redis/connection.js";
 import { Ledger } from "./ledger.js";
@@ -21,10 +21,11 @@ const proxyTo = (url) => startProxy(Number(new URL(url).port));
 describe("the restore sweep", () => {
   it("delivers once to a healthy handler that runs for five visibility timeouts", async () => {
     const { open, settled } = rig();
-    const options = { visibilityTimeout: "1s" };
+    const options = { visibilityTimeout: "2s" };
     await open().publish("q", "slow");
-    const readers = [1, 2].map(() => read(open(options), "q", () => sleep(5_000)));
+    const readers = [1, 2].map(() => read(open(options), "q", () => sleep(10_000)));
     await until(() => readers.some(({ seen }) => seen.length > 0));
+    await sleep(5_000);
     await settled();
     expect(readers.flatMap(({ seen }) => seen)).toMatchObject([
       { deliveries: 1, signal: { aborted: false } },
@@ -60,7 +61,10 @@ describe("the restore sweep", () => {
 
     await redis.set(keys.restoreMutex, "someone");
     const transport = open({ visibilityTimeout: 50 });
-    expect(await Promise.all([transport.restoreVisible(), transport.restoreVisible()])).toEqual([
+    const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+    const both = [transport.restoreVisible(), transport.restoreVisible()];
+    clock.mockRestore();
+    expect(await Promise.all(both)).toEqual([
       { outcome: "locked", restored: 0 },
       { outcome: "throttled", restored: 0 },
     ]);
