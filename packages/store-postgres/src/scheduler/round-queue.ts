@@ -93,9 +93,9 @@ export class RoundQueue {
 
   async #serveWithCare(calls: Call[]): Promise<Outcome> {
     const request = this.#merge(calls);
-    const simplify = ({ id, refusal }: Refused) => {
+    const simplify = ({ ids, refusal }: Refused) => {
       const simpler = request.reports.map((report) =>
-        report.jobId === id ? withoutRefused(report, refusal) : undefined,
+        ids.includes(report.jobId) ? withoutRefused(report, refusal) : undefined,
       );
       request.reports = request.reports.map((report, index) => simpler[index] ?? report);
       return simpler.some(Boolean);

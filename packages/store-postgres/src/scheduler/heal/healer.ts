@@ -8,7 +8,8 @@ import { type Journal, openWorkspace, type Workspace } from "../workspace.js";
 import { type Audit, audit, isClean } from "./audit.js";
 import { isDrift } from "./drift.js";
 import { recountAll } from "./recount.js";
-import { findRefused, type Refused, setAside, wasRefused } from "./refusals.js";
+import { findRefused, type Refused, setAside, type Transact, wasRefused } from "./refusals.js";
+import { findUnwelcome } from "./unwelcome.js";
 
 export interface HealerContext {
   database: Database;
@@ -39,6 +40,7 @@ export class Healer {
     options: HealingOptions,
     work: (tx: OpenTransaction, journal: Journal) => Promise<T>,
   ): Promise<T> {
+    const transact: Transact = (probe) => withPatience(this.context, options, probe);
     for (let tries = 1, recounts = 0; ; tries++) {
       let journal: Journal = { flushes: [], changes: [] };
       try {
@@ -50,11 +52,12 @@ export class Healer {
         if (tries === maxTries || !(isDrift(error) || wasRefused(error))) throw error;
         // A row may have been deleted between its read and its write.
         if (tries === 1 && wasOutOfDate(error)) continue;
-        const refused = isDrift(error)
-          ? []
-          : await findRefused((probe) => withPatience(this.context, options, probe), journal);
+        let refused = isDrift(error) ? [] : await findRefused(transact, journal);
+        // Any other row may be refused for a count that has drifted, so a recount goes first.
+        if (refused.length === 0 && recounts > 0 && !isDrift(error) && !wasOutOfDate(error))
+          refused = await findUnwelcome(transact, journal);
         if (refused.length > 0 && !options.simplify) throw error;
-        for (const job of refused) await this.#spare(job, options);
+        for (const jobs of refused) await this.#spare(jobs, options);
         if (refused.length > 0) continue;
         // No job is to blame, so it is a count that has gone below zero, or that the rows do not bear out.
         if (recounts++ === maxRecounts) throw error;
@@ -81,23 +84,23 @@ export class Healer {
     );
   }
 
-  /** Spares the other jobs by giving up on one. */
+  /** Spares the other jobs by giving up on these. */
   async #spare(refused: Refused, options: HealingOptions): Promise<void> {
-    const { id, tenant, refusal } = refused;
+    const { ids, tenant, refusal } = refused;
     const log = (message: string) =>
-      this.context.logger.error({ jobId: id, tenant, error: refusal }, message);
+      this.context.logger.error({ jobId: ids[0], jobs: ids.length, tenant, error: refusal }, message);
     if (options.simplify?.(refused))
       return log("the database refused what a job reported, so that is left out");
     try {
       await this.#change(options, async (workspace) => {
-        for (const job of await loadJobs(workspace, [id])) failRefused(workspace.ledger, job, refusal);
+        for (const job of await loadJobs(workspace, ids)) failRefused(workspace.ledger, job, refusal);
       });
       log("the database refused a job's next step, so the job has failed");
     } catch (error) {
       if (!wasRefused(error)) throw error;
       await this.#change(options, async (workspace) => {
-        setAside(workspace.tx, refused);
-        await recountAll(workspace, { tenants: [tenant], queues: [], keys: [] });
+        if (await setAside(workspace.tx, refused))
+          await recountAll(workspace, { tenants: [tenant], queues: [], keys: [] });
       });
       log('the database refuses every change to a job, so it is set aside until "evenkeel doctor --repair"');
     }

@@ -337,6 +337,53 @@ describe("under a constraint of the database's owner", () => {
     expect(h.logged).toEqual([expect.stringContaining("refuse")]);
   });
 
+  const rate = { key: "odd", scope: "global", limit: 9, perMs: 1_000, units: 1 };
+  it.each([
+    ["tenants", "id <> 'odd'", { tenant: "odd" }, "ready"],
+    ["tenants", "id <> 'odd' or backlog = 0", { tenant: "odd" }, "failed"],
+    ["shares", "queue <> 'odd'", { queue: "odd" }, "ready"],
+    ["lanes", "queue <> 'odd'", { queue: "odd" }, "ready"],
+    ["permits", "key not like '%odd%'", { lock: { key: "odd", scope: "tenant", mode: "mutex" } }, "failed"],
+    ["permits", "key not like '%odd%'", { lock: { key: "odd", scope: "global", mode: "ordered" } }, "failed"],
+    ["permits", "key not like '%odd%'", { rateLimits: [rate] }, "failed"],
+  ])("G8: a rule on %s, that %s, costs only the jobs with %j", async (table, check, fields, state) => {
+    const h = await open();
+    await h.refuse(table, check);
+    const before = await h.addMany(3);
+    const refused = await h.addMany(3, fields);
+    const after = await h.addMany(3, { tenant: "other", lock: { key: "k", scope: "tenant", mode: "mutex" } });
+    expect((await h.drain()).sort()).toEqual([...before, ...after].sort());
+    expect(await Promise.all(refused.map(h.stateOf))).toEqual(Array(3).fill(state));
+    expect(h.logged).toContainEqual(expect.stringContaining("refuse"));
+
+    await h.sql(`alter table ${table} drop constraint picky`);
+    await h.store.repairs.repair();
+    const credits = [credit(3, { queues: ["default", "odd"] })];
+    const { assignments } = await h.store.rounds.run({ leaseMs, credits });
+    expect(assignments.map(({ job }) => job.jobId)).toEqual(state === "ready" ? refused : []);
+  });
+
+  it("G8: a flood from a tenant whose row is refused lets another's jobs finish and start", async () => {
+    const h = await open();
+    const ids = await h.addMany(2);
+    const started = await h.start(1);
+    await h.refuse("tenants", "id <> 'odd'");
+    await h.addMany(2_000, { tenant: "odd" });
+    await h.finish(started);
+    expect(await h.drain()).toEqual([ids[1]]);
+  });
+
+  it("G1: a refusal of every tenant's row costs no job", async () => {
+    const h = await open();
+    const ids = [await h.add({ tenant: "other" })];
+    await h.intake();
+    await h.refuse("tenants", "false");
+    ids.push(await h.add());
+    await expect(h.intake()).rejects.toMatchObject({ message: expect.stringContaining('"picky"') });
+    await h.sql("alter table tenants drop constraint picky");
+    expect((await h.drain()).sort()).toEqual(ids.sort());
+  });
+
   it("G8: an expired lease whose end is refused lets the reaper end the others", async () => {
     const h = await open();
     const ids = await h.addMany(3);

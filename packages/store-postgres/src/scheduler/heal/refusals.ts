@@ -8,7 +8,7 @@ import type { Journal } from "../workspace.js";
 import { writeEvents } from "../write/events.js";
 import { writeJobs } from "../write/flush.js";
 
-const checkAtOnce = statement("set constraints all immediate");
+export const checkAtOnce = statement("set constraints all immediate");
 
 // A made-up job with nothing odd about it, taken from intake to its end.
 const nobody = "'00000000-0000-0000-0000-000000000000'";
@@ -33,15 +33,24 @@ const readSteps = statement<{ id: string; state: string; event_seq: number }>(
 /** A unique index and an exclusion constraint can refuse two rows together that they would take singly. */
 const conflicts = ["23505", "23P01"];
 
-const dropState = statement(`
-  with state as (delete from evenkeel.job_states where id = $1::uuid),
-  alone as (delete from evenkeel.arrivals where tenant = $2::text and job_ids = array[$1::uuid])
-  update evenkeel.arrivals set job_ids = array_remove(job_ids, $1::uuid)
-  where tenant = $2::text and $1::uuid = any(job_ids) and cardinality(job_ids) > 1
+const dropStates = statement(`
+  with touched as materialized (
+    select id, array(select unnest(job_ids) except select unnest($1::text::uuid[]) order by 1) as others
+    from evenkeel.arrivals where tenant = $2::text and job_ids && $1::text::uuid[]
+  ), alone as (
+    delete from evenkeel.arrivals where tenant = $2::text and id = any(array(select id from touched where others = '{}'))
+  ), shared as (
+    update evenkeel.arrivals set job_ids = others
+    from touched where tenant = $2::text and arrivals.id = touched.id and others <> '{}'
+  )
+  delete from evenkeel.job_states where id = any($1::text::uuid[]) returning true
 `);
 
+export type Transact = (work: (tx: OpenTransaction) => Promise<void>) => Promise<void>;
+
+/** Jobs of one tenant that the database refuses for one reason. */
 export interface Refused {
-  id: string;
+  ids: string[];
   tenant: string;
   /** What the database said. */
   refusal: string;
@@ -59,10 +68,7 @@ export function wasRefused(error: unknown): boolean {
  * The jobs whose own writes are refused. It repeats a failed transaction's writes by halves, and commits none.
  * It rejects when the database would refuse any job at all, since failing them one by one would then lose the lot.
  */
-export async function findRefused(
-  transact: (work: (tx: OpenTransaction) => Promise<void>) => Promise<void>,
-  { flushes, changes }: Journal,
-): Promise<Refused[]> {
+export async function findRefused(transact: Transact, { flushes, changes }: Journal): Promise<Refused[]> {
   async function tryWrites(tx: OpenTransaction, suspects: readonly Suspect[]): Promise<void> {
     const [{ version, lastEventId, lastSeq }, ids] = await Promise.all([
       takeLock(tx),
@@ -89,7 +95,11 @@ export async function findRefused(
       if (!wasRefused(error)) throw error;
       const half = suspects.length >> 1;
       if (half === 0)
-        return suspects.map(({ id, share }) => ({ id, tenant: share.account.id, refusal: messageOf(error) }));
+        return suspects.map(({ id, share }) => ({
+          ids: [id],
+          tenant: share.account.id,
+          refusal: messageOf(error),
+        }));
       const [first, second] = [suspects.slice(0, half), suspects.slice(half)];
       const found = [...(await search(first, beside)), ...(await search(second, beside))];
       const isConflict = found.length === 0 && conflicts.includes(sqlState(error) ?? "");
@@ -129,9 +139,9 @@ async function readUnchanged(tx: OpenTransaction, suspects: readonly Suspect[]):
 }
 
 /**
- * The last resort, for a job that cannot even be failed: no round sees it any more. What was submitted stays, and
- * `doctor --repair` queues it again.
+ * The last resort, for jobs that cannot even be failed: no round sees them any more. What was submitted stays, and
+ * `doctor --repair` queues it again. It gives whether any of them had been taken in, and so counted.
  */
-export function setAside(tx: OpenTransaction, { id, tenant }: Refused): void {
-  tx.send(dropState, [id, tenant]);
+export async function setAside(tx: OpenTransaction, { ids, tenant }: Refused): Promise<boolean> {
+  return (await tx.query(dropStates, [listOf(ids), tenant])).length > 0;
 }
