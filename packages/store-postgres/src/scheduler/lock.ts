@@ -3,6 +3,7 @@ import { type Database, type OpenTransaction, sqlState, statement } from "../dat
 import { only } from "../database/indexed.js";
 import { writerVersion } from "../migrations/migrations.js";
 import { needsGap, resumeEvents } from "../outbox/gaps.js";
+import { expectation } from "./expectation.js";
 
 /** The row that is the scheduler lock. */
 export interface SchedulerState {
@@ -19,13 +20,12 @@ const lock = statement<SchedulerState>(`
 `);
 
 // The plan was made by an estimate of the clock, which must not have been ahead of it, nor far behind.
+const isOnTime = `(select offset_ms from evenkeel.clock where id = 1) = $3::float8
+  and (select evenkeel.now_ms()) between $4::float8 - 1 and $4::float8 + 1000`;
+
 const lockIfUnchanged = statement(`
-  select evenkeel.expect(version = $1::bigint and written_by = $2::text, 'another process has written since'),
-    evenkeel.expect(
-      (select offset_ms from evenkeel.clock where id = 1) = $3::float8
-        and evenkeel.now_ms() between $4::float8 - 1 and $4::float8 + 1000,
-      'the clock has moved'
-    )
+  select ${expectation("version = $1::bigint and written_by = $2::text", "another process has written since")},
+    ${expectation(isOnTime, "the clock has moved")}
   from evenkeel.lock_scheduler(${writerVersion})
 `);
 
@@ -51,11 +51,6 @@ export function takeLockAssuming(
   assumed: Pick<SchedulerState, "version" | "writtenBy"> & { offsetMs: number; nowMs: number },
 ): void {
   tx.send(lockIfUnchanged, [assumed.version, assumed.writtenBy, assumed.offsetMs, assumed.nowMs]);
-}
-
-/** Whether the database was not as a transaction assumed. Nothing is wrong with either, and it may be tried afresh. */
-export function wasOutOfDate(error: unknown): boolean {
-  return sqlState(error) === "KE010";
 }
 
 /** Runs a transaction that takes the scheduler lock, again for as long as another holder keeps it waiting. */

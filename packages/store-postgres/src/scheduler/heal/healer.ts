@@ -1,8 +1,9 @@
 import type { Logger } from "@evenkeel/core";
 import { failRefused } from "@evenkeel/core/internal";
 import type { Database, OpenTransaction } from "../../database/database.js";
+import { wasOutOfDate } from "../expectation.js";
 import { loadJobs } from "../load/jobs.js";
-import { wasOutOfDate, withPatience } from "../lock.js";
+import { withPatience } from "../lock.js";
 import { save } from "../phases/save.js";
 import { type Journal, openWorkspace, type Workspace } from "../workspace.js";
 import { type Audit, audit, isClean } from "./audit.js";

@@ -2,7 +2,8 @@ import { messageOf } from "@evenkeel/core/kit";
 import { listOf } from "../../database/arrays.js";
 import { type OpenTransaction, sqlState, statement } from "../../database/database.js";
 import { isRefusal } from "../../database/failures.js";
-import { takeLock, wasOutOfDate } from "../lock.js";
+import { expectation, wasOutOfDate } from "../expectation.js";
+import { takeLock } from "../lock.js";
 import { notesOf } from "../stored-job.js";
 import type { Journal } from "../workspace.js";
 import { writeEvents } from "../write/events.js";
@@ -22,7 +23,7 @@ const plainSteps = [
   "insert into evenkeel.outbox select last_event_id + 1, last_event_id + 1, 0, '[]' from evenkeel.scheduler_state where id = 1",
 ].map((step) =>
   statement(
-    `with done as (${step} returning 1) select evenkeel.expect(count(*) = 1, 'a write was skipped') from done`,
+    `with done as (${step} returning 1) select ${expectation("count(*) = 1", "a write was skipped")} from done`,
   ),
 );
 

@@ -2,6 +2,7 @@ import { limits } from "@evenkeel/core";
 import { isWaiting, type Job, twinKey } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../../database/arrays.js";
 import { type OpenTransaction, statement } from "../../database/database.js";
+import { expectation } from "../expectation.js";
 import { leaseText } from "../stored-job.js";
 
 const changingColumns = `
@@ -41,7 +42,7 @@ const update = statement(`
   )
   where s.ctid = (select ctid from evenkeel.job_states where id = u.id)
   returning 1)
-  select evenkeel.expect(count(*) = $27, 'a job has been deleted') from changed
+  select ${expectation("count(*) = $27", "a job has been deleted")} from changed
 `);
 
 export function insertJobs(tx: OpenTransaction, jobs: readonly Job[]): void {

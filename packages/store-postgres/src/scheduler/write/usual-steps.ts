@@ -2,6 +2,7 @@ import type { Job } from "@evenkeel/core/scheduling";
 import { arrayOf } from "../../database/arrays.js";
 import { type OpenTransaction, type Statement, statement, type Value } from "../../database/database.js";
 import { only } from "../../database/indexed.js";
+import { expectation } from "../expectation.js";
 import { type Addresses, addressOf, leaseText, notesOf } from "../stored-job.js";
 
 // The three steps of nearly every job. They do what the statements in jobs.ts do, at half the cost: that goes by
@@ -53,7 +54,7 @@ const advance = statement<Addresses>(`
         else s.state = 'ready' and (select true from evenkeel.jobs where id = u.id) end
     returning s.ctid
   )
-  select json_agg(ctid) as rows, evenkeel.expect(count(*) = $10, 'a job has been deleted or changed') from changed
+  select json_agg(ctid) as rows, ${expectation("count(*) = $10", "a job has been deleted or changed")} from changed
 `);
 
 /** New jobs with no key that are ready, or have started at once. */
