@@ -345,6 +345,12 @@ describe("under a constraint of the database's owner", () => {
     ["lanes", "queue <> 'odd'", { queue: "odd" }, "ready"],
     ["permits", "key not like '%odd%'", { lock: { key: "odd", scope: "tenant", mode: "mutex" } }, "failed"],
     ["permits", "key not like '%odd%'", { lock: { key: "odd", scope: "global", mode: "ordered" } }, "failed"],
+    [
+      "permits",
+      "key not like '%odd%' or held = 0",
+      { lock: { key: "odd", scope: "tenant", mode: "mutex" } },
+      "failed",
+    ],
     ["permits", "key not like '%odd%'", { rateLimits: [rate] }, "failed"],
   ])("G8: a rule on %s, that %s, costs only the jobs with %j", async (table, check, fields, state) => {
     const h = await open();
@@ -371,6 +377,24 @@ describe("under a constraint of the database's owner", () => {
     await h.addMany(2_000, { tenant: "odd" });
     await h.finish(started);
     expect(await h.drain()).toEqual([ids[1]]);
+  });
+
+  it("G8: of a tenant's jobs that are refused only together, the later fail", async () => {
+    const h = await open();
+    await h.refuse("tenants", "backlog <= 3");
+    const ids = [...(await h.addMany(2)), ...(await h.addMany(2, { queue: "second" }))];
+    await h.intake();
+    expect(await Promise.all(ids.map(h.stateOf))).toEqual(["ready", "ready", "failed", "failed"]);
+  });
+
+  it("G8: a new rule that an idle tenant's rows also break costs only the new jobs", async () => {
+    const h = await open();
+    await h.add({ tenant: "odd-1" });
+    await h.drain();
+    await h.refuse("tenants", "id not like 'odd%'");
+    await h.add({ tenant: "odd-2" });
+    const id = await h.add();
+    expect(await h.drain()).toEqual([id]);
   });
 
   it("G1: a refusal of every tenant's row costs no job", async () => {

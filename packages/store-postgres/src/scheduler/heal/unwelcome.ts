@@ -12,13 +12,14 @@ import { type Journal, openWorkspace } from "../workspace.js";
 import { checkAtOnce, type Refused, type Transact } from "./refusals.js";
 
 const addKeys = statement(`
-  insert into evenkeel.permits (key, held) select unnest($1::text::text[]), 0
-  on conflict (key) do update set held = permits.held
+  insert into evenkeel.permits (key, held) select unnest($1::text::text[]), 1
+  on conflict (key) do update set held = greatest(permits.held, 1)
 `);
 
 const rewriteOthers = statement(`
   with other as materialized (
-    select ctid as row, tenant, queue, size from evenkeel.shares where tenant <> all($1::text::text[]) limit 1
+    select ctid as row, tenant, queue, size from evenkeel.shares
+    where tenant <> all($1::text::text[]) and (backlog > 0 or running > 0) limit 1
   ),
   share as (update evenkeel.shares set running = running where ctid = (select row from other)),
   lane as (update evenkeel.lanes set running = running where (queue, size) = (select queue, size from other))
@@ -28,7 +29,7 @@ const rewriteOthers = statement(`
 /**
  * The jobs whose own rows pass, but that need a row which the database refuses: their tenant's, their queue's or a key's.
  * Jobs that need the same rows are tried and named together, and nothing is committed.
- * It rejects when another tenant's rows are refused in the same way, since no job is to blame then.
+ * It rejects when the rows of another tenant with jobs are refused in the same way, since no round could pass anyway.
  */
 export async function findUnwelcome(transact: Transact, { flushes }: Journal): Promise<Refused[]> {
   const groups = new Map<string, Job[]>();
@@ -42,14 +43,21 @@ export async function findUnwelcome(transact: Transact, { flushes }: Journal): P
     groups.set(rows, group);
   }
 
-  async function search(suspects: readonly Job[][]): Promise<Refused[]> {
-    const refusal = await refusalOf(transact((tx) => tryRows(tx, suspects.flat())));
+  /** The groups `beside` are known to pass, and are tried along with the suspects. */
+  async function search(suspects: readonly Job[][], beside: readonly Job[][] = []): Promise<Refused[]> {
+    const refusal = await refusalOf(transact((tx) => tryRows(tx, [...beside, ...suspects].flat())));
     if (!refusal) return [];
     const half = suspects.length >> 1;
-    if (half > 0)
-      return [...(await search(suspects.slice(0, half))), ...(await search(suspects.slice(half)))];
-    const ids = new Set(suspects.flat().map(({ id }) => id));
-    return [{ ids: [...ids], tenant: suspects[0]?.[0]?.share.account.id ?? "", refusal: messageOf(refusal) }];
+    if (half === 0) {
+      const ids = new Set(suspects.flat().map(({ id }) => id));
+      return [
+        { ids: [...ids], tenant: suspects[0]?.[0]?.share.account.id ?? "", refusal: messageOf(refusal) },
+      ];
+    }
+    const [first, second] = [suspects.slice(0, half), suspects.slice(half)];
+    const found = [...(await search(first, beside)), ...(await search(second, beside))];
+    // A rule on a count can refuse together what it takes in halves.
+    return found.length > 0 ? found : search(second, [...beside, ...first]);
   }
 
   const refused = groups.size > 0 ? await search([...groups.values()]) : [];
