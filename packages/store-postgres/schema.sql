@@ -1439,7 +1439,7 @@ begin
   end loop;
 end $function$;
 
-CREATE OR REPLACE FUNCTION evenkeel.put_step(job uuid, of_attempt integer, worker text, of_kind text, of_name text, of_part text, given text, delay double precision, given_until double precision, fail_fast boolean, now double precision, most_steps integer, most_bytes integer, OUT answer text, OUT step evenkeel.steps)
+CREATE OR REPLACE FUNCTION evenkeel.put_step(job uuid, of_attempt integer, worker text, of_kind text, of_name text, of_part text, given text, delay double precision, given_until double precision, fail_fast boolean, is_behind boolean, now double precision, most_steps integer, most_bytes integer, OUT answer text, OUT step evenkeel.steps)
  RETURNS record
  LANGUAGE plpgsql
 AS $function$
@@ -1472,7 +1472,7 @@ begin
   elsif of_kind = 'waitFor' then
     select id, coalesce('{"payload":' || payload || '}', '{}') into used, given from (
       select * from evenkeel.notifications where job_id = job and name = of_name and not is_used order by id limit 1
-    ) oldest where (created_at > ends_at) is not true;
+    ) oldest where not is_behind and (created_at > ends_at) is not true;
     if not found and (ends_at <= now or (is_new and delay is not distinct from 0)) then given := 'null'; end if;
     is_done := given is not null;
   end if;

@@ -102,6 +102,30 @@ test("a race that is run in a loop loses no notification to the waits that lost"
   expect(await client.result(id)).toEqual([3, { payload: 1 }, { payload: 2 }, { payload: 3 }]);
 });
 
+test.for([[undefined], ["1h"]])(
+  "notifications that come between two open waits for one name go to them in order (timeout: %s)",
+  async ([timeout], context) => {
+    const { client, submit } = await running(context, async (job) => {
+      const first = job.waitFor("reply", { timeout });
+      const second = job
+        .step("notify", async () => {
+          await until(async () => (await client.steps(job.id)).steps.length > 0);
+          for (const payload of [1, 2]) await client.notify(job.id, "reply", payload);
+        })
+        .then(() => job.waitFor("reply", { timeout }));
+      return Promise.all([first, second]);
+    });
+    expect(await client.result(await submit("job"))).toEqual([{ payload: 1 }, { payload: 2 }]);
+  },
+);
+
+test("a wait that is behind another for its name still times out", async (context) => {
+  const { client, submit } = await running(context, (job) =>
+    Promise.race([job.waitFor("reply"), job.waitFor("reply", { timeout: 20 })]),
+  );
+  expect(await client.result(await submit("job"))).toBeNull();
+});
+
 test("a wait for the time that is left keeps its first deadline, though a rerun works out less than none", async (context) => {
   const { client, submit } = await running(context, async (job) => {
     const leftMs = job.attempt === 1 ? 30 : -5;

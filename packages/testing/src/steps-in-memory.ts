@@ -105,7 +105,7 @@ export class StepsInMemory {
         return step.delayMs === 0 || (step.untilMs ?? Infinity) <= this.#nowMs ? {} : undefined;
       case "waitFor": {
         const index = this.#notifications.findIndex(({ name }) => name === step.name);
-        if (index >= 0) return { value: this.#notifications.splice(index, 1)[0]?.json };
+        if (index >= 0 && !step.isBehind) return { value: this.#notifications.splice(index, 1)[0]?.json };
         return step.timeoutMs === 0 ? { value: "null" } : undefined;
       }
       case "join": {

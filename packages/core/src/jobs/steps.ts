@@ -13,8 +13,11 @@ export type NewStep =
   | { kind: "step"; name: string; value?: string }
   /** One of the two times. The first request fixes the end, by the store's clock. */
   | { kind: "sleep"; name: string; delayMs?: number; untilMs?: number }
-  /** Uses up the oldest notification of its name that was sent before the timeout. Another `part` takes the next. */
-  | { kind: "waitFor"; name: string; part?: string; timeoutMs?: number }
+  /**
+   * Uses up the oldest notification of its name that was sent before the timeout. Another `part` takes the next.
+   * One that `isBehind` another open wait for its name takes none, and may only time out.
+   */
+  | { kind: "waitFor"; name: string; part?: string; timeoutMs?: number; isBehind?: boolean }
   /** `name` is the group's. */
   | { kind: "spawn"; name: string; part?: string; children: readonly NewChild[] }
   /** It closes the group `name` to new parts. With `failFast`, the first child to fail or be cancelled ends it. */

@@ -17,7 +17,7 @@ export const steps = `
 -- Every kind of step but a spawn.
 create function evenkeel.put_step(
   job uuid, of_attempt integer, worker text, of_kind text, of_name text, of_part text, given text, delay float8,
-  given_until float8, fail_fast boolean, now float8, most_steps integer, most_bytes integer,
+  given_until float8, fail_fast boolean, is_behind boolean, now float8, most_steps integer, most_bytes integer,
   out answer text, out step evenkeel.steps
 ) language plpgsql as $$
 declare
@@ -47,7 +47,7 @@ begin
   elsif of_kind = 'waitFor' then
     select id, coalesce('{"payload":' || payload || '}', '{}') into used, given from (
       select * from evenkeel.notifications where job_id = job and name = of_name and not is_used order by id limit 1
-    ) oldest where (created_at > ends_at) is not true;
+    ) oldest where not is_behind and (created_at > ends_at) is not true;
     if not found and (ends_at <= now or (is_new and delay is not distinct from 0)) then given := 'null'; end if;
     is_done := given is not null;
   end if;

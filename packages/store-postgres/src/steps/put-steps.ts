@@ -13,10 +13,10 @@ const putEach = writingCall<InColumns<AnswerRow>>(`
     json_agg((step).created_at) as created_at, json_agg((step).finished_at) as finished_at, json_agg((step).until) as until
   from unnest(
     $1::text::uuid[], $2::text::integer[], $3::text::text[], $4::text::text[], $5::text::text[], $6::text::text[],
-    $7::text::text[], $8::text::float8[], $9::text::float8[], $10::text::boolean[]
-  ) u (job, attempt, worker, kind, name, part, value, delay, until, fail_fast)
+    $7::text::text[], $8::text::float8[], $9::text::float8[], $10::text::boolean[], $11::text::boolean[]
+  ) u (job, attempt, worker, kind, name, part, value, delay, until, fail_fast, is_behind)
   cross join lateral evenkeel.put_step(
-    job, attempt, worker, kind, name, part, value, delay, until, fail_fast, (select evenkeel.now_ms()),
+    job, attempt, worker, kind, name, part, value, delay, until, fail_fast, is_behind, (select evenkeel.now_ms()),
     ${limits.steps}, ${limits.jobStepBytes}
   )`);
 
@@ -33,6 +33,7 @@ export async function putSteps(database: Database, puts: readonly StepPut[]): Pr
     arrayOf(puts, delayOf),
     arrayOf(puts, ({ step }) => (step.kind === "sleep" ? step.untilMs : undefined)),
     arrayOf(puts, ({ step }) => step.kind === "join" && step.failFast === true),
+    arrayOf(puts, ({ step }) => step.kind === "waitFor" && step.isBehind === true),
   ]);
   return rowsOf(only(columns));
 }

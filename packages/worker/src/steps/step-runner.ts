@@ -24,6 +24,8 @@ export interface Operation {
   readonly label: string;
   promise?: WatchedPromise<unknown>;
   isSpawn?: boolean;
+  /** The name of the notification that it has asked the store for. */
+  notification?: string;
 }
 
 /** The error of a call that the handler never awaited, if there was one. */
@@ -219,10 +221,20 @@ export class StepRunner {
   };
 
   #tryWaits(): void {
+    // A notification may come between any two calls. So the waits for one name go one by one, and those behind an open
+    // one take none.
+    const unanswered = notificationsOf(this.#inFlight);
+    const open = notificationsOf(this.#waiting.filter(({ operation }) => !operation.promise?.isAbandoned));
     let rival: UntriedWait | undefined;
     for (const wait of this.#untried) {
       const { promise } = wait.operation;
       if (promise?.isAbandoned) continue;
+      if (wait.step.kind === "waitFor") {
+        const { name } = wait.step;
+        if (!open.has(name) && unanswered.has(name)) continue;
+        unanswered.add(name);
+        wait.step = { ...wait.step, isBehind: open.has(name) || undefined };
+      }
       if (!promise?.hasRivals) this.#try(wait);
       else if (!rival || (wait.step.kind === "waitFor" && rival.step.kind !== "waitFor")) rival = wait;
     }
@@ -234,6 +246,7 @@ export class StepRunner {
 
   #try(wait: UntriedWait): void {
     this.#untried.delete(wait);
+    if (wait.step.kind === "waitFor") wait.operation.notification = wait.step.name;
     wait.resolve(this.put(wait.operation, wait.step));
   }
 
@@ -281,6 +294,10 @@ export class StepRunner {
     this.#draining = undefined;
     end(isDone ? this.#unseen.find(({ operation }) => !operation.promise?.wasTouched) : undefined);
   }
+}
+
+function notificationsOf(calls: Iterable<{ operation: Operation }>): Set<string | undefined> {
+  return new Set(Array.from(calls, ({ operation }) => operation.notification));
 }
 
 function outcomeOf(all: Wait[]): Outcome {
